@@ -1,0 +1,142 @@
+#include "command/arguments.hpp"
+
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "process/failure.hpp"
+#include "system/text.hpp"
+
+namespace clpc::compiler {
+namespace {
+
+constexpr const char* usage = R"(Compiles OpenCL kernels ahead of time.
+
+  clpc [options] FILE.cl -o OUTPUT                 .hpp, .h, .clpb, .spv, .ptx, .cubin or .bin
+  clpc [options] FILE.cl... --out-dir DIR --emit EXT [-j N]
+  clpc FILE.clpb -o OUTPUT                         a header, or one image, from a bundle
+  clpc devices | targets | inspect | merge         each has --help)";
+
+/// Takes one value each time that it is given, so that it does not swallow the input files.
+CLI::Option* add_repeatable(CLI::App& app, const std::string& names,
+                            std::vector<std::string>& values, const std::string& help) {
+  return app.add_option(names, values, help)->allow_extra_args(false);
+}
+
+void add_timeout(CLI::App& app, Arguments& arguments) {
+  app.add_option("--timeout", arguments.tools.timeout_seconds,
+                 "The time limit for each driver (600)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+}
+
+void describe_compile(CLI::App& app, Arguments& arguments) {
+  app.set_version_flag("--version", "clpc " CLPC_VERSION);
+  app.footer(compiler_options_help);
+  app.add_option("files", arguments.inputs, "Kernel sources, or bundles")->type_name("FILE");
+  CLI::Option* output = app.add_option("-o", arguments.output, "Its extension says what to write")
+                            ->type_name("OUTPUT");
+  CLI::Option* folder =
+      app.add_option("--out-dir", arguments.output_folder, "Write DIR/STEM.EXT for each file")
+          ->type_name("DIR")
+          ->excludes(output);
+  app.add_option("--emit", arguments.emit, "The kind of output, as its extension")
+      ->type_name("EXT");
+  app.add_option("-j", arguments.jobs, "Compile this many files at once")
+      ->type_name("N")
+      ->check(CLI::Range(1, 256).description(""));
+  add_repeatable(app, "-t,--target", arguments.targets, "See 'clpc targets' (spirv)")
+      ->type_name("TARGET")
+      ->delimiter(',');
+  app.add_flag("--no-source", arguments.no_source, "Leave the source out of the bundle");
+  app.add_option("--name", arguments.name, "The program's name (the file's stem)")
+      ->type_name("NAME")
+      ->excludes(folder);
+  app.add_option("--namespace", arguments.name_space, "For generated code (kernels)")
+      ->type_name("NAME");
+  app.add_option("--data", arguments.data_file, "Put the bytes in this .cpp or .c file")
+      ->type_name("FILE")
+      ->excludes(folder);
+  add_repeatable(app, "--local-size", arguments.local_sizes,
+                 "A work-group size that the kernel will run with")
+      ->type_name("KERNEL=XxY");
+  app.add_option("--ptxas", arguments.tools.ptxas, "NVIDIA's assembler")->type_name("PATH");
+  add_timeout(app, arguments);
+  app.add_flag("-v,--verbose", arguments.tools.verbose, "Show every driver's log");
+}
+
+void describe_devices(CLI::App& app, Arguments& arguments) {
+  app.add_flag("--json", arguments.json, "Print JSON");
+  app.add_option("--device", arguments.selector, "Only those that match")->type_name("SELECTOR");
+  add_timeout(app, arguments);
+}
+
+void describe_inspect(CLI::App& app, Arguments& arguments) {
+  app.add_option("bundle", arguments.inputs, "A .clpb file")->required()->expected(1);
+  CLI::Option* json =
+      app.add_flag("--json", arguments.json, "Print JSON, with the whole interface");
+  app.add_option("--disassemble", arguments.shown_image, "Print this image as text")
+      ->type_name("IMAGE")
+      ->excludes(json);
+}
+
+void describe_merge(CLI::App& app, Arguments& arguments) {
+  app.add_option("bundles", arguments.inputs, "The .clpb files")->required();
+  app.add_option("-o", arguments.output, "The bundle to write")->type_name("FILE")->required();
+}
+
+struct Subcommand {
+  const char* name;
+  Command command;
+  const char* summary;
+  void (*describe)(CLI::App&, Arguments&);
+};
+
+constexpr Subcommand subcommands[] = {
+    {"devices", Command::devices, "Shows this machine's OpenCL platforms and devices.",
+     describe_devices},
+    {"targets", Command::targets, "Shows the targets, and which this machine can build.",
+     [](CLI::App&, Arguments&) {}},
+    {"inspect", Command::inspect, "Shows a bundle's kernels and images.", describe_inspect},
+    {"merge", Command::merge, "Joins bundles of one program.", describe_merge},
+};
+
+}  // namespace
+
+Arguments parse_arguments(const std::vector<std::string>& words, std::ostream& out) {
+  Arguments arguments;
+  arguments.source.colour = isatty(STDERR_FILENO) != 0 && detail::environment("NO_COLOR").empty() &&
+                            detail::environment("TERM") != "dumb";
+  const auto* subcommand = std::ranges::find_if(
+      subcommands, [&](const Subcommand& each) { return !words.empty() && words[0] == each.name; });
+  CLI::App app{usage, "clpc"};
+  std::vector<std::string> rest = expand_response_files(words);
+  if (subcommand != std::end(subcommands)) {
+    arguments.command = subcommand->command;
+    app.name("clpc " + words[0])->description(subcommand->summary);
+    subcommand->describe(app, arguments);
+    rest.erase(rest.begin());
+  } else {
+    describe_compile(app, arguments);
+    rest = take_compiler_options(rest, arguments);
+  }
+  try {
+    app.allow_extras();
+    app.parse(std::vector<std::string>{rest.rbegin(), rest.rend()});
+    for (const std::string& word : app.remaining()) {
+      if (word != "--") {
+        throw CLI::ParseError{
+            (word.starts_with('-') ? "unknown option '" : "unexpected argument '") + word + "'", 2};
+      }
+    }
+  } catch (const CLI::Success& request) {
+    app.exit(request, out);
+    arguments.command = Command::done;
+  } catch (const CLI::ParseError& error) {
+    throw process::setup_failure(std::string{error.what()} + "; see " + app.get_name() + " --help");
+  }
+  return arguments;
+}
+
+}  // namespace clpc::compiler

@@ -1,0 +1,60 @@
+// The command line, as plain data.
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "frontend/source_options.hpp"
+#include "targets/target.hpp"
+
+namespace clpc::compiler {
+
+enum class Command : std::uint8_t { done, compile, devices, targets, inspect, merge };
+
+struct DepfileOptions {
+  bool wanted = false;
+  std::string path;
+  /// Already escaped.
+  std::vector<std::string> targets;
+  bool phony = false;
+};
+
+struct Arguments {
+  Command command = Command::compile;
+  std::vector<std::string> inputs;
+
+  SourceOptions source;
+  bool language_given = false;
+  DepfileOptions depfile;
+
+  std::vector<std::string> targets;
+  ToolSettings tools;
+  std::vector<std::string> local_sizes;
+  bool no_source = false;
+
+  std::string output;
+  std::string output_folder;
+  /// An extension, without its dot.
+  std::string emit;
+  std::string data_file;
+  std::string name;
+  std::string name_space = "kernels";
+  unsigned jobs = 1;
+
+  bool json = false;
+  std::string selector;
+  std::string shown_image;
+};
+
+/// `words` do not include the program's name. Help and the version go to `out`, and give `done`.
+Arguments parse_arguments(const std::vector<std::string>& words, std::ostream& out);
+
+/// Takes the options that are spelled as in Clang, which CLI11 cannot express, and gives the rest.
+std::vector<std::string> take_compiler_options(const std::vector<std::string>& words,
+                                               Arguments& arguments);
+
+/// Those options, for the help text.
+extern const char* const compiler_options_help;
+
+}  // namespace clpc::compiler

@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <map>
+#include <sstream>
+
+#include "command/batch.hpp"
+#include "command/commands.hpp"
+#include "command/outputs.hpp"
+#include "system/text.hpp"
+#include "targets/table.hpp"
+
+namespace clpc::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+using process::setup_failure;
+
+bool is_bundle(const std::string& path) {
+  return path.ends_with(".clpb");
+}
+
+LocalSize parse_local_size(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  const std::string size = equals == std::string::npos ? "" : text.substr(equals + 1);
+  const std::vector<std::string> sides = detail::split(size, "x");
+  LocalSize result{text.substr(0, equals), {1, 1, 1}};
+  bool valid = !sides.empty() && sides.size() <= 3 && detail::join(sides, "x") == size;
+  for (std::size_t i = 0; valid && i < sides.size(); ++i) {
+    std::uint16_t side = 0;
+    const char* end = sides[i].data() + sides[i].size();
+    valid = std::from_chars(sides[i].data(), end, side).ptr == end && side != 0;
+    result.size[i] = side;
+  }
+  if (!valid) {
+    throw setup_failure("--local-size takes KERNEL=64, KERNEL=16x16 or KERNEL=8x8x4, not '" + text +
+                        "'");
+  }
+  return result;
+}
+
+Plan make_plan(const Arguments& arguments, const OutputKind& kind, std::ostream& log) {
+  Plan plan;
+  plan.with_source = !arguments.no_source;
+  plan.one_of_several = arguments.inputs.size() > 1;
+  std::ranges::transform(arguments.local_sizes, std::back_inserter(plan.local_sizes),
+                         parse_local_size);
+
+  std::vector<std::string> names = arguments.targets;
+  if (names.empty()) {
+    names.emplace_back(kind.is_bare_image() ? kind.default_target : "spirv");
+  }
+  for (std::string& name : names) {
+    if (kind.extension == std::string_view{"spv"} && (name == "spirv" || name == "spirv32")) {
+      name += ":1.0";
+    }
+  }
+  std::ostringstream ignored;
+  for (const auto& target : find_targets(names, arguments.tools)) {
+    plan.targets.push_back({target,
+                            target->environment(arguments.source.shows_warnings() ? log : ignored),
+                            arguments.targets.empty() && !kind.is_bare_image()});
+  }
+  return plan;
+}
+
+/// `-t` picks among the images that the bundle has, by name or prefix.
+BuiltProgram reopen_bundle(const std::string& path, const Arguments& arguments) {
+  BuiltProgram program{format::open_contents(path), {path}};
+  if (!arguments.name.empty()) {
+    program.contents.name = arguments.name;
+  }
+  const auto names = [](const std::string& target, const format::Image& image) {
+    return (image.name + ":").starts_with(target + ":");
+  };
+  for (format::Variant& variant : program.contents.variants) {
+    for (const std::string& target : arguments.targets) {
+      if (std::ranges::none_of(variant.images,
+                               [&](const format::Image& image) { return names(target, image); })) {
+        throw setup_failure(
+            fmt::format("'{}' has no image '{}'; 'clpc inspect' lists them", path, target));
+      }
+    }
+    std::erase_if(variant.images, [&](const format::Image& image) {
+      if (image.kind == format::ImageKind::source) {
+        return arguments.no_source;
+      }
+      return !arguments.targets.empty() &&
+             std::ranges::none_of(arguments.targets,
+                                  [&](const std::string& target) { return names(target, image); });
+    });
+    if (variant.images.empty()) {
+      throw setup_failure("no image of '" + path + "' would be left");
+    }
+  }
+  return program;
+}
+
+BuiltProgram build_source(const std::string& path, const Arguments& arguments, const Plan& plan,
+                          std::ostream& log) {
+  Input input{path, arguments.source};
+  if (!arguments.language_given && path.ends_with(".clcpp")) {
+    input.options.language = Language::named("CLC++");
+  }
+  return build_program(arguments.name.empty() ? fs::path{path}.stem().string() : arguments.name,
+                       input, plan, log);
+}
+
+/// The output of each input.
+std::map<std::string, std::string> plan_paths(const Arguments& arguments, const OutputKind& kind) {
+  if (arguments.output_folder.empty()) {
+    if (arguments.inputs.size() > 1) {
+      throw setup_failure("-o takes one input file; for several, use --out-dir DIR --emit EXT");
+    }
+    return {{arguments.inputs[0], arguments.output}};
+  }
+  if (arguments.inputs.size() > 1 &&
+      (!arguments.depfile.path.empty() || !arguments.depfile.targets.empty())) {
+    throw setup_failure(
+        "-MF and -MT take one input file; with -MD alone, each output gets its own depfile");
+  }
+  std::map<std::string, std::string> paths;
+  std::map<std::string, std::string> writers;
+  for (const std::string& input : arguments.inputs) {
+    paths[input] = fs::path{arguments.output_folder} /
+                   (fs::path{input}.stem().string() + "." + kind.extension);
+    if (const auto [earlier, fresh] = writers.emplace(paths[input], input); !fresh) {
+      throw setup_failure(fmt::format("'{}' and '{}' would both be written to '{}'",
+                                      earlier->second, input, paths[input]));
+    }
+  }
+  return paths;
+}
+
+void create_output_folder(const std::string& folder) {
+  std::error_code error;
+  if (!folder.empty() && !fs::create_directories(folder, error) && error) {
+    throw setup_failure(fmt::format("cannot create the folder '{}': {}", folder, error.message()));
+  }
+}
+
+}  // namespace
+
+process::Status compile(const Arguments& arguments, std::ostream& log) {
+  if (arguments.inputs.empty()) {
+    throw setup_failure("no input file; see clpc --help");
+  }
+  if (arguments.output.empty() && arguments.output_folder.empty()) {
+    throw setup_failure("no output; give -o FILE, or --out-dir DIR --emit EXT");
+  }
+  const OutputKind& kind = output_kind(arguments);
+  const std::map<std::string, std::string> paths = plan_paths(arguments, kind);
+  const bool has_sources = !std::ranges::all_of(arguments.inputs, is_bundle);
+  const Plan plan = has_sources ? make_plan(arguments, kind, log) : Plan{};
+  create_output_folder(arguments.output_folder);
+
+  const auto work = [&](const std::string& input, std::ostream& file_log) {
+    const Output output{kind, paths.at(input), input};
+    check_outputs(output, arguments);
+    write_outputs(is_bundle(input) ? reopen_bundle(input, arguments)
+                                   : build_source(input, arguments, plan, file_log),
+                  output, arguments, file_log);
+  };
+  return run_batch(arguments.inputs, arguments.jobs, work, log);
+}
+
+}  // namespace clpc::compiler

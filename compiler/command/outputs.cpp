@@ -1,0 +1,217 @@
+#include "command/outputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <list>
+
+#include "emit/depfile.hpp"
+#include "emit/header.hpp"
+#include "emit/names.hpp"
+#include "format/hash.hpp"
+#include "process/failure.hpp"
+#include "process/scratch.hpp"
+#include "system/files.hpp"
+#include "system/text.hpp"
+
+namespace clpc::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+using format::Image;
+using format::ImageKind;
+using process::setup_failure;
+
+constexpr OutputKind kinds[] = {
+    {"hpp"},
+    {"h"},
+    {"clpb"},
+    {"spv", "spirv", [](const Image& image) { return image.kind == ImageKind::spirv; }},
+    {"ptx", "native:vendor=nvidia",
+     [](const Image& image) { return image.kind == ImageKind::assembly; }},
+    {"cubin", "native:vendor=nvidia",
+     [](const Image& image) { return image.name.ends_with(":cubin"); }},
+    {"bin", "native", [](const Image& image) { return image.name == "native:binary"; }},
+};
+
+bool is_header(const OutputKind& kind) {
+  return kind.extension[0] == 'h' && !kind.is_bare_image();
+}
+
+std::vector<std::string> namespace_parts(const Arguments& arguments) {
+  std::vector<std::string> parts = detail::split(arguments.name_space, ":");
+  if (detail::join(parts, "::") != arguments.name_space || parts.empty() ||
+      !std::ranges::all_of(parts, [](const std::string& part) {
+        return detail::is_identifier(part) && !is_reserved_on_host(part);
+      })) {
+    throw setup_failure("'" + arguments.name_space +
+                        "' cannot be a namespace; use a name such as app::kernels");
+  }
+  return parts;
+}
+
+std::string depfile_path(const Output& output, const Arguments& arguments) {
+  if (!arguments.depfile.path.empty()) {
+    return arguments.depfile.path;
+  }
+  return arguments.depfile.wanted ? fs::path{output.path}.replace_extension(".d").string() : "";
+}
+
+HeaderPlan plan_header(const format::Contents& contents, const Output& output,
+                       const Arguments& arguments) {
+  HeaderPlan plan;
+  plan.scopes = namespace_parts(arguments);
+  plan.scopes.push_back(identifier_for_stem(contents.name));
+  plan.separate_data = !arguments.data_file.empty();
+  std::string identity = detail::join(plan.scopes, "::");
+  for (const format::Variant& variant : contents.variants) {
+    // A header that holds no bytes must not change when a kernel's body does.
+    identity += variant.interface_digest + (plan.separate_data ? "" : variant.program_digest);
+  }
+  if (plan.separate_data) {
+    identity +=
+        arguments.source.mapped(output.input) + "\n" + arguments.source.mapped(arguments.data_file);
+  } else {
+    identity += format::digest(write_contents(contents));
+  }
+  plan.identity = format::digest(identity).substr(0, 16);
+  return plan;
+}
+
+/// Of several SPIR-V versions the lowest, which most drivers take.
+const Image& choose_bare_image(const format::Variant& variant, const Output& output) {
+  std::vector<const Image*> found;
+  for (const Image& image : variant.images) {
+    if (output.kind.holds(image)) {
+      found.push_back(&image);
+    }
+  }
+  if (found.empty()) {
+    throw setup_failure(fmt::format("no target gave a .{} image for '{}'; '-t {}' would",
+                                    output.kind.extension, output.input,
+                                    output.kind.default_target));
+  }
+  const auto family = [](const Image* image) {
+    return image->name.substr(0, image->name.find(':'));
+  };
+  if (found.size() > 1 &&
+      (found[0]->kind != ImageKind::spirv ||
+       std::ranges::count(found, family(found[0]), family) != std::ssize(found))) {
+    throw setup_failure(
+        fmt::format("'{}' has {} images that could be the .{} file; choose one with -t",
+                    output.input, found.size(), output.kind.extension));
+  }
+  return *found.back();
+}
+
+std::string bare_image(const format::Variant& variant, const Output& output,
+                       const Arguments& arguments, std::ostream& log) {
+  const Image& image = choose_bare_image(variant, output);
+  std::vector<std::string> uncarried;
+  for (const char* option : {"-cl-denorms-are-zero", "-cl-fp32-correctly-rounded-divide-sqrt"}) {
+    if (image.kind == ImageKind::spirv && detail::has_word(image.options, option)) {
+      uncarried.emplace_back(option);
+    }
+  }
+  if (!uncarried.empty() && arguments.source.shows_warnings()) {
+    process::warn(
+        log,
+        fmt::format("SPIR-V cannot carry {}; whoever loads '{}' must give that to clBuildProgram",
+                    detail::join(uncarried, " or "), output.path));
+  }
+  return image.payload.copy();
+}
+
+bool already_holds(const std::string& path, const std::string& content) {
+  std::error_code ignored;
+  return fs::file_size(path, ignored) == content.size() && detail::read_file(path) == content;
+}
+
+}  // namespace
+
+const OutputKind& output_kind(const Arguments& arguments) {
+  std::string extension =
+      arguments.emit.empty() ? fs::path{arguments.output}.extension().string() : arguments.emit;
+  extension.erase(0, extension.starts_with('.') ? 1 : 0);
+  std::vector<std::string> known;
+  for (const OutputKind& kind : kinds) {
+    if (extension == kind.extension) {
+      return kind;
+    }
+    known.emplace_back(kind.extension);
+  }
+  throw setup_failure(
+      fmt::format("{}; the kinds of output are {}",
+                  !arguments.emit.empty() ? "unknown kind '--emit " + arguments.emit + "'"
+                  : arguments.output.empty()
+                      ? "--out-dir needs --emit"
+                      : "the extension of '" + arguments.output + "' does not say what to write",
+                  detail::join(known, ", ")));
+}
+
+void check_outputs(const Output& output, const Arguments& arguments) {
+  namespace_parts(arguments);
+  if (!arguments.data_file.empty() && !is_header(output.kind)) {
+    throw setup_failure("--data goes with a .hpp or .h output");
+  }
+  std::vector<fs::path> used;
+  if (!output.input.ends_with(".clpb") || output.kind.extension != std::string_view{"clpb"}) {
+    used.push_back(fs::weakly_canonical(fs::absolute(output.input)));
+  }
+  for (const std::string& path :
+       {output.path, arguments.data_file, depfile_path(output, arguments)}) {
+    if (!path.empty()) {
+      process::check_writable(path);
+      used.push_back(fs::weakly_canonical(fs::absolute(path)));
+      if (std::ranges::count(used, used.back()) > 1) {
+        throw setup_failure("cannot write '" + path + "': it is also the input, or another output");
+      }
+    }
+  }
+}
+
+void write_outputs(const BuiltProgram& program, const Output& output, const Arguments& arguments,
+                   std::ostream& log) {
+  const format::Contents& contents = program.contents;
+  std::error_code ignored;
+  for (const std::string& dependency : program.dependencies) {
+    if (dependency != output.input && fs::equivalent(dependency, output.path, ignored)) {
+      throw setup_failure(
+          fmt::format("cannot write '{}': '{}' includes it", output.path, output.input));
+    }
+  }
+
+  std::list<detail::StagedFile> files;
+  if (output.kind.is_bare_image()) {
+    files.emplace_back(output.path, bare_image(contents.variants.front(), output, arguments, log));
+  } else if (!is_header(output.kind)) {
+    files.emplace_back(output.path, write_contents(contents));
+  } else {
+    const std::string bundle = write_contents(contents);
+    const HeaderPlan plan = plan_header(contents, output, arguments);
+    const std::string header =
+        (output.kind.extension == std::string_view{"h"} ? c_header : cpp_header)(contents, bundle,
+                                                                                 plan);
+    // Left alone if it can be, so that the host code which includes it is not compiled again.
+    if (!plan.separate_data || !already_holds(output.path, header)) {
+      files.emplace_back(output.path, header);
+    }
+    if (plan.separate_data) {
+      files.emplace_back(arguments.data_file, data_file(bundle, plan));
+    }
+  }
+  if (const std::string path = depfile_path(output, arguments); !path.empty()) {
+    std::vector<std::string> targets = arguments.depfile.targets;
+    if (targets.empty()) {
+      targets.push_back(
+          escaped_for_make(arguments.data_file.empty() ? output.path : arguments.data_file));
+    }
+    files.emplace_back(path, depfile(targets, program.dependencies, arguments.depfile.phony));
+  }
+  for (detail::StagedFile& file : files) {
+    file.commit();
+  }
+}
+
+}  // namespace clpc::compiler

@@ -1,0 +1,173 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "emit/header.hpp"
+#include "emit/names.hpp"
+#include "interface/encoding.hpp"
+#include "system/text.hpp"
+
+namespace clpc::compiler {
+namespace {
+
+constexpr const char* own_names = "Program bundle create release program";
+
+/// A launcher's parameter, and the `clpc_argument` that it becomes.
+struct Passing {
+  std::string parameter;
+  std::string argument;
+};
+
+std::string image_type(std::string shape) {
+  shape = shape.substr(0, std::min(shape.find("_depth"), shape.find("_msaa")));
+  std::ranges::transform(shape, shape.begin(), [](char letter) {
+    return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  });
+  return "CL_MEM_OBJECT_" + shape;
+}
+
+Passing passing_of(const Parameter& parameter, const Mirrors& mirrors) {
+  constexpr const char* accesses[] = {"CL_MEM_READ_WRITE", "CL_MEM_READ_ONLY", "CL_MEM_WRITE_ONLY"};
+  const std::string name = "arg_" + parameter.name;
+  const std::uint64_t size = std::max<std::uint64_t>(parameter.type->size, 1);
+  const auto by_value = [&](const std::string& type) {
+    return Passing{type + " " + name,
+                   fmt::format("{{CLPC_VALUE, &{}, sizeof({}), 0, 0}}", name, type)};
+  };
+  switch (parameter.kind) {
+    case ParameterKind::global_pointer:
+    case ParameterKind::constant_pointer:
+      return {
+          "cl_mem " + name,
+          fmt::format("{{CLPC_BUFFER, &{}, 0, 0, {}}}", name,
+                      parameter.access == ParameterAccess::read_only ? accesses[1] : accesses[2])};
+    case ParameterKind::local_pointer:
+      return {"size_t count_" + parameter.name,
+              fmt::format("{{CLPC_LOCAL, NULL, {}, count_{}, 0}}", size, parameter.name)};
+    case ParameterKind::image:
+      return {"cl_mem " + name,
+              fmt::format("{{CLPC_IMAGE, &{}, 0, {}, {}}}", name, image_type(parameter.type->name),
+                          accesses[static_cast<int>(parameter.access)])};
+    case ParameterKind::pipe:
+      return {"cl_mem " + name, fmt::format("{{CLPC_PIPE, &{}, {}, 0, 0}}", name, size)};
+    case ParameterKind::sampler:
+      return by_value("cl_sampler");
+    case ParameterKind::queue:
+      return by_value("cl_command_queue");
+    default:
+      break;
+  }
+  const std::string type = mirrors.spell(*parameter.type);
+  // GCC has a note on the ABI for each value this aligned, and MSVC refuses them on 32 bits.
+  if (parameter.type->is_record() || parameter.type->alignment > 16) {
+    return {fmt::format("const {}* {}", type, name),
+            fmt::format("{{CLPC_VALUE, {}, sizeof({}), 0, 0}}", name, type)};
+  }
+  return by_value(type);
+}
+
+std::string launcher(const Signature& kernel, std::size_t index, const std::string& prefix,
+                     const std::string& name, const Mirrors& mirrors) {
+  std::vector<std::string> parameters{prefix + "Program* program", "cl_command_queue queue",
+                                      "clpc_range range"};
+  std::string arguments;
+  for (const Parameter& parameter : kernel.parameters) {
+    const Passing passing = passing_of(parameter, mirrors);
+    parameters.push_back(passing.parameter);
+    arguments += "      " + passing.argument + ",\n";
+  }
+  parameters.emplace_back("cl_event* event");
+  return "\n/*\n" + kernel_comment(kernel, " *") + " */\n" +
+         parenthesised("", fmt::format("static inline cl_int {}{}(", prefix, name), parameters,
+                       ") {") +
+         (arguments.empty() ? ""
+                            : "  const clpc_argument arguments[] = {\n" + arguments + "  };\n") +
+         fmt::format(
+             "  return clpc_launch({}program(program), {}, queue, &range, {}, {}, event);\n}}\n",
+             prefix, index, arguments.empty() ? "NULL" : "arguments", kernel.parameters.size());
+}
+
+std::string bundle_function(const std::string& bundle, const HeaderPlan& plan,
+                            const std::string& prefix) {
+  if (plan.separate_data) {
+    return fmt::format(
+        "CLPC_EXTERN_C const void* {0}(size_t* size);\n\n"
+        "static inline const void* {1}bundle(size_t* size) {{\n  return {0}(size);\n}}\n",
+        plan.data_symbol(), prefix);
+  }
+  return fmt::format(R"(static inline const void* {}bundle(size_t* size) {{
+  CLPC_ALIGNED(16) static const unsigned char bytes[] = {{
+{}  }};
+  *size = sizeof bytes;
+  return bytes;
+}}
+)",
+                     prefix, byte_list(bundle));
+}
+
+std::string program_functions(const std::string& prefix, const std::string& interface_digest) {
+  return fmt::format(R"(
+typedef struct {0}Program {0}Program;
+
+static inline {0}Program* {0}create(
+    cl_context context, cl_device_id device, const char* options, cl_int* status) {{
+  size_t size = 0;
+  const void* bytes = {0}bundle(&size);
+  return ({0}Program*)clpc_program_create(
+      bytes, size, "{1}", context, device, options, status);
+}}
+
+/* For the clpc_program functions. */
+static inline clpc_program* {0}program({0}Program* program) {{
+  return (clpc_program*)program;
+}}
+
+static inline void {0}release({0}Program* program) {{
+  clpc_program_release({0}program(program));
+}}
+)",
+                     prefix, interface_digest);
+}
+
+}  // namespace
+
+std::string c_header(const format::Contents& contents, const std::string& bundle,
+                     const HeaderPlan& plan) {
+  const format::Variant& variant = contents.variants.front();
+  const Interface interface = read_interface(variant);
+  const std::string prefix = detail::join(plan.scopes, "_") + "_";
+  std::vector<std::string> wanted;
+  wanted.reserve(interface.kernels.size());
+  for (const Signature& kernel : interface.kernels) {
+    wanted.push_back(kernel.name);
+  }
+  const std::vector<std::string> names = host_names(wanted, own_names);
+  const Mirrors mirrors{interface, Dialect::c, prefix,
+                        own_names + (" " + detail::join(names, " "))};
+
+  std::string code =
+      mirrors.definitions().empty()
+          ? ""
+          : shielded_from_macros(mirrors.identifiers(), mirrors.definitions()) + "\n";
+  code += mirrors.aliases().empty() ? "" : mirrors.aliases() + "\n";
+  code +=
+      bundle_function(bundle, plan, prefix) + program_functions(prefix, variant.interface_digest);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    code += launcher(interface.kernels[i], i, prefix, names[i], mirrors);
+  }
+  return fmt::format(
+      R"(/* Launchers for the OpenCL program '{0}'. Generated by clpc: do not edit. */
+/* NOLINTBEGIN */
+#ifndef CLPC_H_{1}
+#define CLPC_H_{1}
+
+#include <clpc/clpc.h>
+
+{2}
+#endif
+/* NOLINTEND */
+)",
+      comment_text(contents.name), plan.identity, code);
+}
+
+}  // namespace clpc::compiler

@@ -1,0 +1,47 @@
+#include "emit/host_layout.hpp"
+
+#include <algorithm>
+
+namespace clpc::compiler {
+namespace {
+
+std::uint64_t rounded_up(std::uint64_t offset, std::uint64_t alignment) {
+  return (offset + alignment - 1) / alignment * alignment;
+}
+
+/// An anonymous member has no declarator to align, so its own members must give it its alignment.
+bool aligns_naturally(const Type& record, bool anonymous) {
+  std::uint64_t end = 0;
+  std::uint64_t widest = 1;
+  for (const Field& field : record.fields) {
+    const std::optional<std::uint64_t> alignment = member_alignment(field, end, record);
+    if (!alignment || (field.name.empty() && (*alignment != field.type->alignment ||
+                                              !aligns_naturally(*field.type, true)))) {
+      return false;
+    }
+    widest = std::max(widest, *alignment);
+    end = std::max(end, field.offset + field.type->size);
+  }
+  return (!anonymous || widest == record.alignment) &&
+         rounded_up(std::max<std::uint64_t>(end, 1), record.alignment) == record.size;
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> member_alignment(const Field& field, std::uint64_t end,
+                                              const Type& record) {
+  const std::uint64_t start = record.kind == TypeKind::union_type ? 0 : end;
+  for (std::uint64_t alignment = field.type->alignment;
+       alignment != 0 && alignment <= record.alignment; alignment *= 2) {
+    if (rounded_up(start, alignment) == field.offset) {
+      return alignment;
+    }
+  }
+  return std::nullopt;
+}
+
+bool needs_packing(const Type& record) {
+  return !aligns_naturally(record, false);
+}
+
+}  // namespace clpc::compiler

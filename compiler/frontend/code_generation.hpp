@@ -1,0 +1,16 @@
+#pragma once
+
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+
+#include "frontend/frontend.hpp"
+
+namespace clpc::compiler {
+
+/// The program as LLVM IR that no pass has run on. Shows errors only, since `parse` has shown the
+/// warnings, and throws if there are any.
+std::unique_ptr<llvm::Module> generate_ir(const Input& input, const Environment& environment,
+                                          const std::vector<std::string>& clang_options,
+                                          llvm::LLVMContext& context, std::ostream& log);
+
+}  // namespace clpc::compiler

@@ -1,0 +1,45 @@
+// The device that the front end pretends to compile for.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+namespace clpc::compiler {
+
+struct Environment {
+  std::string triple = "spirv64";
+  unsigned address_bits = 64;
+  /// Extensions, and OpenCL C 3.0's features.
+  std::set<std::string> extensions;
+  /// Defined, or without a value undefined, once the built-ins have been declared.
+  std::map<std::string, std::optional<std::string>> macros;
+
+  /// Khronos' extensions and features that desktop drivers commonly have. Clang's own default also
+  /// has vendors' extensions and its own, which few devices or none do.
+  static Environment typical();
+
+  bool operator==(const Environment&) const = default;
+};
+
+/// What a predefined macro says something about.
+enum class MacroOwner : std::uint8_t {
+  /// It is the user's, or the same in every compiler.
+  nobody,
+  /// The format that is being compiled to: `__SPIRV__`.
+  image,
+  /// A property that the runtime can query: an extension, or `__IMAGE_SUPPORT__`.
+  device,
+  /// Anything else that a driver's compiler may predefine: `__AMDGCN__`, `FP_FAST_FMAF`.
+  driver,
+};
+
+MacroOwner owner_of(const std::string& macro, unsigned language_version);
+
+inline constexpr const char* version_macro = "__OPENCL_VERSION__";
+/// The values that devices give it.
+inline constexpr const char* opencl_versions[] = {"120", "200", "210", "220", "300", "310"};
+
+}  // namespace clpc::compiler

@@ -1,0 +1,81 @@
+// Clang, seen from the rest of the compiler: files go in, and plain data comes out.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "frontend/environment.hpp"
+#include "frontend/source_options.hpp"
+#include "interface/interface.hpp"
+
+namespace clpc::compiler {
+
+/// The name under which `SourceOptions::macro_directives()` is read.
+inline constexpr const char* command_line_file = "/<command line>";
+
+struct Input {
+  std::string path;
+  SourceOptions options;
+};
+
+/// A predefined macro that the program tested or expanded, and what the parse assumed of it.
+struct MacroUse {
+  std::string name;
+  /// Nothing if it was undefined.
+  std::optional<std::string> value;
+  /// More than its being defined mattered.
+  bool expanded = false;
+};
+
+/// A line of a file, which has its canonical path.
+struct Place {
+  std::string file;
+  unsigned line = 0;
+  auto operator<=>(const Place&) const = default;
+};
+
+/// One execution of an `#include MACRO`.
+struct ComputedInclude {
+  Place place;
+  /// The macros that were expanded, with where each was defined.
+  std::map<std::string, Place> macros;
+  std::string name;
+  bool angled = false;
+  bool operator==(const ComputedInclude&) const = default;
+};
+
+struct Preprocessing {
+  /// In the order of first use.
+  std::vector<MacroUse> macro_uses;
+  std::vector<ComputedInclude> computed_includes;
+  /// For each file, how many times it was open at once.
+  std::map<std::string, unsigned> nesting;
+};
+
+struct Parse {
+  bool valid = false;
+  Interface interface;
+  Preprocessing preprocessing;
+};
+
+enum class Depth : std::uint8_t {
+  /// With warnings.
+  everything,
+  errors_only,
+  /// Skips the bodies of functions.
+  declarations,
+};
+
+/// Clang's diagnostics go to `log`.
+Parse parse(const Input& input, const Environment& environment, Depth depth, std::ostream& log);
+
+/// Equal for two environments if the compiler sees the same program in both. Empty on an error.
+std::string preprocessed_digest(const Input& input, const Environment& environment);
+
+/// Replaces each `@file` with the arguments in it, split as GCC does.
+std::vector<std::string> expand_response_files(const std::vector<std::string>& arguments);
+
+}  // namespace clpc::compiler

@@ -1,0 +1,166 @@
+#include "frontend/invocation.hpp"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/raw_os_ostream.h>
+
+#include "format/definitions.hpp"
+#include "frontend/vendor_builtins.hpp"
+#include "process/failure.hpp"
+#include "system/text.hpp"
+
+namespace clpc::compiler {
+namespace {
+
+constexpr const char* builtins_header = CLPC_CLANG_HEADERS "/opencl-c-base.h";
+
+/// Clang insists that each of these extensions comes with its feature.
+constexpr std::pair<const char*, const char*> twins[] = {
+    {"cl_khr_fp64", "__opencl_c_fp64"},
+    {"cl_khr_3d_image_writes", "__opencl_c_3d_image_writes"},
+};
+
+std::set<std::string> chosen_extensions(const Environment& environment,
+                                        const SourceOptions& options) {
+  std::set<std::string> extensions = environment.extensions;
+  const auto change = [&](const std::string& name, bool on) {
+    if (on) {
+      extensions.insert(name);
+    } else {
+      extensions.erase(name);
+    }
+  };
+  for (const std::string& each : options.extension_changes) {
+    const std::string name = each.substr(1);
+    if (each == "-all") {
+      extensions.clear();
+    }
+    change(name, each[0] == '+');
+    for (const auto& [extension, feature] : twins) {
+      if (name == extension || name == feature) {
+        change(name == extension ? feature : extension, each[0] == '+');
+      }
+    }
+  }
+  return extensions;
+}
+
+std::string environment_text(const Environment& environment,
+                             const std::set<std::string>& extensions) {
+  std::string text =
+      "#pragma clang system_header\n#include \"" + std::string{builtins_header} + "\"\n";
+  text += vendor_builtins;
+  // Clang has macros only for the extensions that change the language, and drivers have them all.
+  for (const std::string& extension : extensions) {
+    if (extension.starts_with("cl") && detail::is_identifier(extension)) {
+      text += format::define_directive(extension, "1");
+    }
+  }
+  if (!extensions.contains("__opencl_c_images")) {
+    text += "#undef __IMAGE_SUPPORT__\n";
+  }
+  for (const auto& [name, value] : environment.macros) {
+    text += value ? format::define_directive(name, *value) : "#undef " + name + "\n";
+  }
+  return text;
+}
+
+std::vector<std::string> command_for(const Input& input, const Environment& environment,
+                                     const std::set<std::string>& extensions) {
+  const SourceOptions& options = input.options;
+  std::vector<std::string> command{"-triple",
+                                   environment.triple,
+                                   "-cl-std=" + options.language.name,
+                                   "-fdeclare-opencl-builtins",
+                                   "-nostdsysteminc",
+                                   "-nobuiltininc",
+                                   "-ferror-limit",
+                                   "19",
+                                   "-fno-threadsafe-statics"};
+  std::string list = "-cl-ext=-all";
+  for (const std::string& extension : extensions) {
+    list += ",+" + extension;
+  }
+  command.push_back(list);
+  for (const std::string& folder : options.include_folders) {
+    command.insert(command.end(), {"-I", folder});
+  }
+  command.insert(command.end(), {"-include", environment_file, "-include", command_line_file});
+  for (const std::string& file : options.forced_includes) {
+    command.insert(command.end(), {"-include", file});
+  }
+  for (const std::string& option : options.opencl_options) {
+    // Only Clang's driver knows this one. Its front end has another name for it.
+    command.push_back(option == "-cl-denorms-are-zero" ? "-fdenormal-fp-math-f32=preserve-sign"
+                                                       : option);
+  }
+  command.insert(command.end(), options.warning_options.begin(), options.warning_options.end());
+  for (const format::Setting& map : options.prefix_maps) {
+    command.push_back("-fmacro-prefix-map=" + map.name + "=" + map.value);
+    command.push_back("-fdebug-prefix-map=" + map.name + "=" + map.value);
+  }
+  command.insert(command.end(), {"-x", options.language.cpp ? "clcpp" : "cl"});
+  command.push_back(input.path.starts_with('-') ? "./" + input.path : input.path);
+  return command;
+}
+
+}  // namespace
+
+bool run_clang(clang::FrontendAction& action, const Input& input, const Environment& environment,
+               const std::vector<std::string>& further_options, std::ostream& log) {
+  if (!llvm::sys::fs::exists(builtins_header)) {
+    throw process::setup_failure(std::string{"Clang's header '"} + builtins_header +
+                                 "' is missing; on Debian, install libclang-common-22-dev");
+  }
+  const std::set<std::string> extensions = chosen_extensions(environment, input.options);
+  std::vector<std::string> command = command_for(input, environment, extensions);
+  command.insert(command.begin(), further_options.begin(), further_options.end());
+  std::vector<const char*> words;
+  words.reserve(command.size());
+  for (const std::string& word : command) {
+    words.push_back(word.c_str());
+  }
+
+  llvm::raw_os_ostream stream{log};
+  stream.enable_colors(input.options.colour);
+  clang::DiagnosticOptions plain;
+  clang::TextDiagnosticPrinter option_printer{stream, plain};
+  option_printer.setPrefix("clpc");
+  clang::DiagnosticsEngine option_errors{clang::DiagnosticIDs::create(), plain, &option_printer,
+                                         false};
+  clang::CompilerInstance compiler;
+  if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), words, option_errors)) {
+    throw process::setup_failure("");
+  }
+  const auto supply = [&](const char* name, const std::string& text) {
+    compiler.getPreprocessorOpts().addRemappedFile(
+        name, llvm::MemoryBuffer::getMemBufferCopy(text, name).release());
+  };
+  supply(environment_file, environment_text(environment, extensions));
+  supply(command_line_file, "#line 1 \"<command line>\"\n" + input.options.macro_directives());
+
+  compiler.getDiagnosticOpts().ShowColors = input.options.colour;
+  compiler.createVirtualFileSystem();
+  compiler.createDiagnostics(
+      new clang::TextDiagnosticPrinter{stream, compiler.getDiagnosticOpts()});
+  compiler.setVerboseOutputStream(stream);
+  return compiler.ExecuteAction(action);
+}
+
+std::vector<std::string> expand_response_files(const std::vector<std::string>& arguments) {
+  llvm::SmallVector<const char*> words;
+  for (const std::string& argument : arguments) {
+    words.push_back(argument.c_str());
+  }
+  llvm::BumpPtrAllocator allocator;
+  llvm::cl::ExpansionContext context{allocator, llvm::cl::TokenizeGNUCommandLine};
+  if (llvm::Error error = context.expandResponseFiles(words)) {
+    throw process::setup_failure(llvm::toString(std::move(error)));
+  }
+  return {words.begin(), words.end()};
+}
+
+}  // namespace clpc::compiler

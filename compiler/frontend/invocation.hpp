@@ -1,0 +1,19 @@
+// Setting Clang up. Only the front end's own files include this.
+#pragma once
+
+#include "frontend/frontend.hpp"
+
+namespace clang {
+class FrontendAction;
+}
+
+namespace clpc::compiler {
+
+/// The name under which the environment's macros are read.
+inline constexpr const char* environment_file = "/<device>";
+
+/// Runs the action, with further options for `clang -cc1`. False if there were errors.
+bool run_clang(clang::FrontendAction& action, const Input& input, const Environment& environment,
+               const std::vector<std::string>& further_options, std::ostream& log);
+
+}  // namespace clpc::compiler

@@ -1,0 +1,113 @@
+#include "interface/interface.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "format/hash.hpp"
+#include "system/text.hpp"
+
+namespace clpc::compiler {
+namespace {
+
+void collect(const TypePointer& type, std::set<std::string>& seen,
+             std::vector<TypePointer>& types) {
+  if (!type || !seen.insert(type->digest).second) {
+    return;
+  }
+  collect(type->element, seen, types);
+  for (const Field& field : type->fields) {
+    collect(field.type, seen, types);
+  }
+  types.push_back(type);
+}
+
+}  // namespace
+
+TypePointer finish_type(Type type) {
+  std::string text =
+      fmt::format("{} {} {} {} {} {}", static_cast<int>(type.kind), type.name, type.size,
+                  type.alignment, type.count, type.element ? type.element->digest : "");
+  for (const Field& field : type.fields) {
+    text += fmt::format(";{} {} {}", field.name, field.offset, field.type->digest);
+  }
+  for (const Enumerator& enumerator : type.enumerators) {
+    text += fmt::format(";{}={}", enumerator.name, enumerator.value);
+  }
+  type.digest = format::digest(text);
+  return std::make_shared<const Type>(std::move(type));
+}
+
+std::string Signature::declaration() const {
+  std::vector<std::string> declarations;
+  declarations.reserve(parameters.size());
+  for (const Parameter& parameter : parameters) {
+    declarations.push_back(parameter.declaration);
+  }
+  return fmt::format("kernel void {}({})", name, detail::join(declarations, ", "));
+}
+
+const Signature* Interface::find(const std::string& kernel) const {
+  const auto found = std::ranges::find(kernels, kernel, &Signature::name);
+  return found != kernels.end() ? &*found : nullptr;
+}
+
+std::string Interface::digest() const {
+  std::string text;
+  for (const Signature& kernel : kernels) {
+    text += kernel.name + "(";
+    for (const Parameter& parameter : kernel.parameters) {
+      text += fmt::format("{} {} {},", static_cast<int>(parameter.kind),
+                          static_cast<int>(parameter.access), parameter.type->digest);
+    }
+    text += ")";
+  }
+  return format::digest(text);
+}
+
+std::vector<TypePointer> Interface::types() const {
+  std::set<std::string> seen;
+  std::vector<TypePointer> types;
+  for (const Signature& kernel : kernels) {
+    for (const Parameter& parameter : kernel.parameters) {
+      collect(parameter.type, seen, types);
+    }
+  }
+  for (const Alias& alias : aliases) {
+    collect(alias.type, seen, types);
+  }
+  return types;
+}
+
+std::string describe(const Type& type) {
+  std::string lengths;
+  const Type* inner = &type;
+  for (; inner->kind == TypeKind::array; inner = inner->element.get()) {
+    lengths += fmt::format("[{}]", inner->count);
+  }
+  return (inner->name.empty() ? "(unnamed)" : inner->name) + lengths;
+}
+
+std::string describe(const Parameter& parameter) {
+  constexpr const char* accesses[] = {"read_write", "read_only", "write_only"};
+  const char* access = accesses[static_cast<int>(parameter.access)];
+  std::string type = describe(*parameter.type);
+  switch (parameter.kind) {
+    case ParameterKind::global_pointer:
+      return fmt::format("global {}{}*",
+                         parameter.access == ParameterAccess::read_only ? "const " : "", type);
+    case ParameterKind::constant_pointer:
+      return "constant " + type + "*";
+    case ParameterKind::local_pointer:
+      return "local " + type + "*";
+    case ParameterKind::image:
+      return fmt::format("{} {}_t", access, type);
+    case ParameterKind::pipe:
+      return fmt::format("{} pipe {}", access, type);
+    default:
+      return type;
+  }
+}
+
+}  // namespace clpc::compiler

@@ -1,0 +1,162 @@
+#include "pipeline/analysis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/branches.hpp"
+#include "interface/compare.hpp"
+#include "process/failure.hpp"
+#include "system/text.hpp"
+
+namespace clpc::compiler {
+namespace {
+
+/// One parse for each target. Targets that cannot differ share one.
+std::vector<Parse> parse_for_targets(const Input& input, const Plan& plan, std::ostream& log) {
+  std::vector<Parse> parses;
+  for (const PlannedTarget& planned : plan.targets) {
+    std::size_t twin = 0;
+    for (; twin < parses.size(); ++twin) {
+      const Environment& other = plan.targets[twin].environment;
+      if (other == planned.environment || (other.address_bits == planned.environment.address_bits &&
+                                           parses[twin].preprocessing.macro_uses.empty())) {
+        break;
+      }
+    }
+    parses.push_back(twin < parses.size()
+                         ? Parse{parses[twin]}
+                         : parse(input, planned.environment,
+                                 parses.empty() ? Depth::everything : Depth::errors_only, log));
+    if (!parses.back().valid) {
+      throw process::kernel_failure(
+          parses.size() == 1
+              ? ""
+              : fmt::format("'{}' does not compile for {}", input.path, planned.target->name()));
+    }
+  }
+  return parses;
+}
+
+void require_agreement(const std::vector<Parse>& parses, const Plan& plan, std::ostream& log) {
+  for (std::size_t later = 1; later < parses.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < later; ++earlier) {
+      for (const Signature& kernel : parses[earlier].interface.kernels) {
+        const Signature* twin = parses[later].interface.find(kernel.name);
+        if (const auto difference = twin != nullptr ? compare(kernel, *twin) : std::nullopt) {
+          log << fmt::format(
+              "{}: error: {} is {} for {}, but {} for {}; one launcher cannot serve both\n",
+              kernel.location, difference->subject, difference->first,
+              plan.targets[earlier].target->name(), difference->second,
+              plan.targets[later].target->name());
+          throw process::kernel_failure();
+        }
+      }
+    }
+  }
+}
+
+std::string path_text(const std::vector<MacroUse>& path) {
+  std::vector<std::string> tests;
+  std::ranges::transform(path, std::back_inserter(tests), condition_text);
+  return tests.empty() ? "1" : detail::join(tests, " && ");
+}
+
+/// An expression for the branches that lack the kernel. Where one macro settles it, that macro
+/// alone, which then also covers the branches that were not explored.
+std::string absence_condition(const std::string& kernel, const std::vector<Branch>& branches) {
+  const auto has_kernel = [&](const Branch& branch) {
+    return branch.parse.interface.find(kernel) != nullptr;
+  };
+  const auto settles = [&](const MacroUse& use) {
+    return std::ranges::all_of(branches, [&](const Branch& branch) {
+      const auto same = std::ranges::find(branch.path, use.name, &MacroUse::name);
+      return !has_kernel(branch) ||
+             (same != branch.path.end() && condition_text(*same) != condition_text(use));
+    });
+  };
+  std::vector<std::string> cases;
+  for (const Branch& branch : branches) {
+    if (!has_kernel(branch)) {
+      const auto single = std::ranges::find_if(branch.path, settles);
+      std::string text =
+          "(" + (single != branch.path.end() ? condition_text(*single) : path_text(branch.path)) +
+          ")";
+      if (std::ranges::count(cases, text) == 0) {
+        cases.push_back(std::move(text));
+      }
+    }
+  }
+  return detail::join(cases, " || ");
+}
+
+KernelDependence find_dependence(const Signature& kernel, const std::vector<Branch>& branches,
+                                 const SourceOptions& options, std::ostream& log) {
+  KernelDependence dependence{absence_condition(kernel.name, branches), ""};
+  for (const Branch& branch : branches) {
+    const Signature* twin = branch.parse.interface.find(kernel.name);
+    if (const auto difference = twin != nullptr ? compare(kernel, *twin) : std::nullopt) {
+      dependence.varying = difference->subject;
+      if (options.shows_warnings()) {
+        const bool fatal = options.warnings_are_errors();
+        log << fmt::format(
+            "{}: {}: {} is {} in the launcher, but {} on a device where {}; the program will not "
+            "load there\n",
+            kernel.location, fatal ? "error" : "warning", difference->subject, difference->first,
+            difference->second, path_text(branch.path));
+        if (fatal) {
+          throw process::kernel_failure();
+        }
+      }
+      break;
+    }
+  }
+  return dependence;
+}
+
+void observe(Preprocessing& all, const Preprocessing& one) {
+  all.computed_includes.insert(all.computed_includes.end(), one.computed_includes.begin(),
+                               one.computed_includes.end());
+  for (const auto& [file, depth] : one.nesting) {
+    all.nesting[file] = std::max(all.nesting[file], depth);
+  }
+}
+
+}  // namespace
+
+Analysis analyse(const Input& input, const Plan& plan, std::ostream& log) {
+  const std::vector<Parse> parses = parse_for_targets(input, plan, log);
+  require_agreement(parses, plan, log);
+
+  Analysis analysis;
+  std::vector<Branch> branches;
+  for (const Parse& each : parses) {
+    analysis.macro_uses.push_back(each.preprocessing.macro_uses);
+    branches.push_back({each.preprocessing.macro_uses, each});
+  }
+  std::ranges::move(explore_branches(input, plan.targets[0].environment, parses[0]),
+                    std::back_inserter(branches));
+  for (const Branch& branch : branches) {
+    observe(analysis.observed, branch.parse.preprocessing);
+  }
+  std::erase_if(branches, [](const Branch& branch) { return !branch.parse.valid; });
+
+  analysis.interface = parses[0].interface;
+  for (const Branch& branch : branches) {
+    absorb(analysis.interface, branch.parse.interface);
+  }
+  if (analysis.interface.kernels.empty()) {
+    throw process::kernel_failure(
+        fmt::format("'{}' has no kernel: no function in it is defined with 'kernel'", input.path));
+  }
+  // An order that does not depend on which target came first, so that bundles can be merged.
+  std::ranges::stable_sort(analysis.interface.kernels, {}, [](const Signature& kernel) {
+    return kernel.optional ? kernel.name : "";
+  });
+  for (const Signature& kernel : analysis.interface.kernels) {
+    analysis.dependences[kernel.name] = find_dependence(kernel, branches, input.options, log);
+  }
+  return analysis;
+}
+
+}  // namespace clpc::compiler

@@ -1,0 +1,32 @@
+// What to build, whichever the file.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "targets/target.hpp"
+
+namespace clpc::compiler {
+
+struct PlannedTarget {
+  std::shared_ptr<const Target> target;
+  Environment environment;
+  /// Nobody asked for it, so its failure is only a warning.
+  bool is_default = false;
+};
+
+struct LocalSize {
+  std::string kernel;
+  format::WorkSize size{};
+};
+
+struct Plan {
+  /// Never empty. The first decides the interface.
+  std::vector<PlannedTarget> targets;
+  bool with_source = true;
+  std::vector<LocalSize> local_sizes;
+  /// Whether a `--local-size` may name a kernel of another file.
+  bool one_of_several = false;
+};
+
+}  // namespace clpc::compiler

@@ -1,0 +1,37 @@
+#include "targets/spirv/back_end.hpp"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include "process/failure.hpp"
+
+namespace clpc::compiler::spirv {
+
+Words run_back_end(llvm::Module& module, unsigned minor) {
+  LLVMInitializeSPIRVTargetInfo();
+  LLVMInitializeSPIRVTarget();
+  LLVMInitializeSPIRVTargetMC();
+  LLVMInitializeSPIRVAsmPrinter();
+  const llvm::Triple triple{module.getTargetTriple().getArchName().str() + "v1." +
+                            std::to_string(minor) + "-unknown-unknown"};
+  module.setTargetTriple(triple);
+  std::string error;
+  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
+  if (target == nullptr) {
+    throw process::setup_failure(error);
+  }
+  const std::unique_ptr<llvm::TargetMachine> machine{target->createTargetMachine(
+      triple, "", "", {}, std::nullopt, std::nullopt, llvm::CodeGenOptLevel::None)};
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream{bytes};
+  llvm::legacy::PassManager passes;
+  if (machine->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile)) {
+    throw process::setup_failure("this LLVM cannot write SPIR-V");
+  }
+  passes.run(module);
+  return words_of(bytes.str().str());
+}
+
+}  // namespace clpc::compiler::spirv

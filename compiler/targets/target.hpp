@@ -1,0 +1,54 @@
+// What `-t` names. A new target is a folder beside this file and a line in table.cpp.
+#pragma once
+
+#include <memory>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "format/contents.hpp"
+#include "frontend/frontend.hpp"
+
+namespace clpc::compiler {
+
+/// Command-line settings for the programs that targets run.
+struct ToolSettings {
+  std::string ptxas;
+  unsigned timeout_seconds = 600;
+  bool verbose = false;
+};
+
+/// One program, for one target to build.
+struct Job {
+  const std::string& name;
+  const Input& input;
+  const Environment& environment;
+  /// Has the kernels, and the images that are built so far.
+  const format::Variant& variant;
+  /// What an image that is compiled in `environment` must ask of the device's macros.
+  std::vector<format::Setting> macro_conditions;
+};
+
+class Target {
+ public:
+  virtual ~Target() = default;
+
+  /// As `-t` takes it.
+  virtual std::string name() const = 0;
+
+  /// Asked once for all files of a command. Throws if this machine cannot build the target.
+  virtual Environment environment(std::ostream& log) const = 0;
+
+  /// True if it builds from the source image or SPIR-V, not with the front end.
+  virtual bool builds_from_images() const { return false; }
+
+  /// Runs in a process of its own, so it may crash and may change LLVM's global state.
+  virtual std::vector<format::Image> build(const Job& job, std::ostream& log) const = 0;
+};
+
+using Targets = std::vector<std::shared_ptr<const Target>>;
+
+/// Makes the targets that `NAME:argument` stands for. Throws if the argument is not valid.
+using TargetFactory = Targets(const std::string& argument, const ToolSettings& settings);
+
+}  // namespace clpc::compiler

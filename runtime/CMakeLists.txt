@@ -1,0 +1,92 @@
+find_path(CLPC_OPENCL_INCLUDE_DIR NAMES CL/cl.h REQUIRED)
+find_path(CLPC_XXHASH_INCLUDE_DIR NAMES xxhash.h REQUIRED)
+find_package(Threads REQUIRED)
+
+# Sets up a target that is built from this folder's sources.
+function(clpc_runtime_part target)
+  clpc_set_warnings(${target})
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  target_include_directories(${target} PRIVATE . include)
+  target_include_directories(${target} SYSTEM PRIVATE "${CLPC_OPENCL_INCLUDE_DIR}"
+                                                      "${CLPC_XXHASH_INCLUDE_DIR}")
+  # Hidden, so that plug-ins with different versions of clpc can share a process.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                             CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
+add_library(
+  clpc_runtime STATIC
+  format/hash.cpp
+  format/merge.cpp
+  format/payload.cpp
+  format/reader.cpp
+  format/record.cpp
+  format/writer.cpp
+  launch/c_interface.cpp
+  launch/geometry.cpp
+  launch/launcher.cpp
+  launch/program.cpp
+  launch/program_state.cpp
+  loading/build.cpp
+  loading/conditions.cpp
+  loading/load.cpp
+  loading/log.cpp
+  objects/buffer.cpp
+  objects/bundle.cpp
+  objects/device.cpp
+  objects/event.cpp
+  objects/half.cpp
+  objects/image.cpp
+  objects/memory_checks.cpp
+  objects/options.cpp
+  objects/queue.cpp
+  objects/shared_memory.cpp
+  opencl/api.cpp
+  opencl/device_facts.cpp
+  opencl/platforms.cpp
+  opencl/references.cpp
+  opencl/selector.cpp
+  opencl/status.cpp
+  system/files.cpp
+  system/text.cpp)
+add_library(clpc::runtime ALIAS clpc_runtime)
+clpc_runtime_part(clpc_runtime)
+set_target_properties(clpc_runtime PROPERTIES OUTPUT_NAME clpc EXPORT_NAME runtime)
+target_include_directories(
+  clpc_runtime INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(clpc_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+# The C interface as a shared library, for bindings from other languages.
+add_library(clpc_c SHARED launch/c_interface.cpp)
+add_library(clpc::c ALIAS clpc_c)
+clpc_runtime_part(clpc_c)
+set_target_properties(clpc_c PROPERTIES OUTPUT_NAME clpc-c EXPORT_NAME c SOVERSION 1)
+target_compile_definitions(clpc_c PRIVATE CLPC_BUILDING_SHARED_LIBRARY)
+target_include_directories(
+  clpc_c INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+                   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(clpc_c PRIVATE clpc_runtime)
+
+install(TARGETS clpc_runtime clpc_c EXPORT clpc)
+install(DIRECTORY include/clpc TYPE INCLUDE)
+
+# The runtime with its internal headers, and what the two programs share.
+add_library(clpc_internal STATIC process/child.cpp process/ptxas.cpp process/scratch.cpp)
+clpc_runtime_part(clpc_internal)
+target_include_directories(clpc_internal PUBLIC .)
+target_include_directories(clpc_internal SYSTEM PUBLIC "${CLPC_OPENCL_INCLUDE_DIR}")
+target_link_libraries(clpc_internal PUBLIC clpc_runtime)
+
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+add_executable(clpc_device tool/commands.cpp tool/description.cpp tool/main.cpp
+                           tool/native_images.cpp tool/survey.cpp)
+add_executable(clpc::device ALIAS clpc_device)
+clpc_runtime_part(clpc_device)
+clpc_link_static_cxx_library(clpc_device)
+set_target_properties(clpc_device PROPERTIES OUTPUT_NAME clpc-device EXPORT_NAME device
+                                             RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+target_compile_definitions(clpc_device PRIVATE CLPC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clpc_device PRIVATE clpc_internal CLI11::CLI11 nlohmann_json::nlohmann_json)
+install(TARGETS clpc_device EXPORT clpc)

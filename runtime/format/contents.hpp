@@ -1,0 +1,110 @@
+// What a bundle holds, as plain data. docs/bundle-format.md gives the encoding.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "format/payload.hpp"
+
+namespace clpc::format {
+
+inline constexpr std::uint32_t current_version = 1;
+inline constexpr std::uint64_t max_bundle_size = std::uint64_t{1} << 30;
+
+/// Three zeros stand for "none".
+using WorkSize = std::array<std::size_t, 3>;
+
+struct Setting {
+  std::string name;
+  std::string value;
+};
+
+inline bool operator==(const Setting& left, const Setting& right) {
+  return left.name == right.name && left.value == right.value;
+}
+
+/// What the runtime needs to know of a kernel. The types are in `Variant::interface_types`.
+struct Kernel {
+  std::string name;
+  std::vector<std::string> parameter_names;
+  /// Exists only under a condition on the device.
+  bool optional = false;
+  /// Its language version allows a range that the local size does not divide.
+  bool partial_groups = false;
+  /// `reqd_work_group_size`, if all targets agree on it.
+  WorkSize required_size{};
+  /// From `--local-size`.
+  std::vector<WorkSize> local_sizes;
+};
+
+/// Images are tried in this order. The values are stored.
+enum class ImageKind : std::uint8_t {
+  machine_code = 1,
+  /// Goes to `clCreateProgramWithBinary`, but the driver still compiles it: PTX.
+  assembly = 2,
+  spirv = 3,
+  source = 4,
+};
+
+/// The names of the conditions that an image can put on a device; see loading/conditions.cpp.
+namespace condition {
+inline constexpr const char* platform_name = "platform_name";
+inline constexpr const char* platform_version = "platform_version";
+inline constexpr const char* device_name = "device_name";
+inline constexpr const char* device_version = "device_version";
+inline constexpr const char* driver_version = "driver_version";
+inline constexpr const char* spirv = "spirv";
+inline constexpr const char* address_bits = "address_bits";
+inline constexpr const char* needs = "needs";
+inline constexpr const char* defined = "defined";
+inline constexpr const char* undefined = "undefined";
+inline constexpr const char* opencl_version = "opencl_version";
+inline constexpr const char* compiler_test = "compiler_test";
+}  // namespace condition
+
+struct Image {
+  std::string name;
+  ImageKind kind = ImageKind::source;
+  /// Among images of one kind, the highest is tried first.
+  std::uint64_t preference = 0;
+  /// For `clBuildProgram`.
+  std::string options;
+  /// All must hold. One that a runtime does not know does not hold.
+  std::vector<Setting> conditions;
+  Payload payload;
+};
+
+/// The program, built with one set of definitions.
+struct Variant {
+  std::vector<Setting> definitions;
+  /// Names the source and options: images of equal digests are interchangeable.
+  std::string program_digest;
+  /// Names the kernels' signatures: launchers of equal digests are interchangeable.
+  std::string interface_digest;
+  /// The options that every image was compiled with, as a driver would take them.
+  std::string options;
+  std::vector<Kernel> kernels;
+  /// Only the compiler decodes this.
+  Payload interface_types;
+  std::vector<Image> images;
+};
+
+struct Contents {
+  std::string name;
+  /// Never empty. The first is the default.
+  std::vector<Variant> variants;
+};
+
+/// In a source image, definitions that are made at load time go in after this line.
+inline constexpr std::string_view end_of_definitions = "\n/* clpc: end of definitions */\n";
+
+/// Checks the header and index, and reads no payload.
+Contents read_contents(const std::shared_ptr<const Storage>& storage);
+/// As above, with the path in any error.
+Contents open_contents(const std::string& path);
+
+std::string write_contents(const Contents& contents);
+
+}  // namespace clpc::format

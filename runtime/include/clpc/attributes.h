@@ -1,0 +1,30 @@
+/* What generated C and C++ code needs of the host's compiler. */
+#ifndef CLPC_ATTRIBUTES_H
+#define CLPC_ATTRIBUTES_H
+
+/* Keeps generated code private to the executable or shared library that holds it. */
+#if defined(__GNUC__) && !defined(_WIN32)
+#define CLPC_HIDDEN __attribute__((visibility("hidden")))
+#else
+#define CLPC_HIDDEN
+#endif
+
+#ifdef __GNUC__
+#define CLPC_EXTENSION __extension__
+#define CLPC_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#else
+#define CLPC_EXTENSION
+#define CLPC_ALIGNED(bytes) __declspec(align(bytes))
+#endif
+
+#ifdef __cplusplus
+#define CLPC_EXTERN_C extern "C" CLPC_HIDDEN
+#else
+#define CLPC_EXTERN_C CLPC_HIDDEN
+#endif
+
+/* C99 has neither alignof nor static assertions. */
+#define CLPC_ALIGNMENT_OF(type) __alignof(type)
+#define CLPC_CHECK(name, condition) typedef char name[(condition) ? 1 : -1]
+
+#endif

@@ -1,0 +1,128 @@
+/* clpc's C interface: bundle bytes in, cl_program out. It is stable, and is what generated C
+ * headers and bindings from other languages call. Every function may be called from any thread.
+ *
+ * On failure, a function gives NULL or an OpenCL error code, and clpc_last_error() says why.
+ * `status` may be NULL. `options` may be NULL, or holds options as clBuildProgram takes them. */
+#ifndef CLPC_CLPC_H
+#define CLPC_CLPC_H
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#ifdef CL_HPP_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION CL_HPP_TARGET_OPENCL_VERSION
+#else
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+#endif
+
+#ifdef __APPLE__
+#include <OpenCL/cl.h>
+#else
+#include <CL/cl.h>
+#endif
+
+#include <stddef.h>
+
+#include "clpc/attributes.h"
+
+#ifdef CLPC_BUILDING_SHARED_LIBRARY
+#define CLPC_API __attribute__((visibility("default")))
+#else
+#define CLPC_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(modernize-*, performance-enum-size): this is C. */
+
+/* Creates and builds the bundle's best image for the device. The program is yours to release. */
+CLPC_API cl_program clpc_load(const void* bundle, size_t size, cl_context context,
+                              cl_device_id device, const char* options, cl_int* status);
+
+/* This thread's last failure. Valid until its next one. */
+CLPC_API const char* clpc_last_error(void);
+
+/* The best device for a selector such as "gpu+vendor=amd". NULL stands for CLPC_DEVICE, or any. */
+CLPC_API cl_device_id clpc_select_device(const char* selector, cl_int* status);
+
+/* A loaded program with its kernels, for launching. */
+typedef struct clpc_program clpc_program;
+
+/* `bundle` must outlive the program. `interface_digest` is NULL, or the digest that `clpc inspect`
+ * shows for the signatures that the caller expects. */
+CLPC_API clpc_program* clpc_program_create(const void* bundle, size_t size,
+                                           const char* interface_digest, cl_context context,
+                                           cl_device_id device, const char* options,
+                                           cl_int* status);
+CLPC_API void clpc_program_release(clpc_program* program);
+
+/* These three stay valid for as long as the program does. */
+CLPC_API cl_program clpc_program_native(clpc_program* program);
+CLPC_API const char* clpc_program_image(clpc_program* program);
+CLPC_API cl_kernel clpc_program_kernel(clpc_program* program, const char* name, cl_int* status);
+
+/* The work-items of a launch, and what it waits for. Members that are left zero take defaults: the
+ * local size is then the kernel's own, or the driver's choice. */
+typedef struct clpc_range {
+  cl_uint dimensions;
+  size_t global[3];
+  size_t local[3];
+  size_t offset[3];
+  /* Nonzero rounds `global` up to whole work-groups. */
+  int round_up;
+  cl_uint wait_count;
+  const cl_event* wait_list;
+} clpc_range;
+
+static inline clpc_range clpc_range_3d(size_t x, size_t y, size_t z) {
+  clpc_range range = {3, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, 0, 0, NULL};
+  range.global[0] = x;
+  range.global[1] = y;
+  range.global[2] = z;
+  return range;
+}
+
+static inline clpc_range clpc_range_2d(size_t x, size_t y) {
+  clpc_range range = clpc_range_3d(x, y, 1);
+  range.dimensions = 2;
+  return range;
+}
+
+static inline clpc_range clpc_range_1d(size_t x) {
+  clpc_range range = clpc_range_3d(x, 1, 1);
+  range.dimensions = 1;
+  return range;
+}
+
+typedef enum clpc_argument_kind {
+  CLPC_VALUE = 0,  /* `size` bytes at `value` */
+  CLPC_LOCAL = 1,  /* `count` elements of `size` bytes */
+  CLPC_SVM = 2,    /* `value` itself */
+  CLPC_BUFFER = 3, /* the cl_mem at `value`, which must allow `access` */
+  CLPC_IMAGE = 4,  /* likewise, and must be of the cl_mem_object_type `count` */
+  CLPC_PIPE = 5    /* the cl_mem at `value`, whose packets must have `size` bytes */
+} clpc_argument_kind;
+
+typedef struct clpc_argument {
+  clpc_argument_kind kind;
+  const void* value;
+  size_t size;
+  size_t count;
+  /* CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY or CL_MEM_READ_WRITE */
+  cl_mem_flags access;
+} clpc_argument;
+
+/* Launches the kernel with this index in the bundle's list. `event` may be NULL; otherwise it
+ * receives an event that is yours to release. */
+CLPC_API cl_int clpc_launch(clpc_program* program, size_t kernel, cl_command_queue queue,
+                            const clpc_range* range, const clpc_argument* arguments, size_t count,
+                            cl_event* event);
+
+/* NOLINTEND(modernize-*, performance-enum-size) */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

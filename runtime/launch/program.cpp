@@ -1,0 +1,44 @@
+#include "clpc/program.hpp"
+
+#include "launch/program_state.hpp"
+
+namespace clpc {
+
+cl_program load(const Bundle& bundle, ContextView context, DeviceView device,
+                const Options& options) {
+  const detail::Request request{detail::choose_variant(bundle.state().contents, options, nullptr),
+                                options, context.native(),
+                                detail::DeviceFacts::of(device.native())};
+  return load_best(bundle.name(), request).built.program.release();
+}
+
+Program::Program(const Bundle& bundle, const char* interface_digest, cl_context context,
+                 cl_device_id device, const Options& options)
+    : state_{detail::Handle<detail::ProgramState*>::adopt(
+          new detail::ProgramState{bundle, interface_digest, context, device, options})} {}
+
+cl_kernel Program::kernel(const std::string& name) const {
+  return state().lend_kernel(name);
+}
+
+bool Program::has_kernel(const std::string& name) const {
+  const auto& launchers = state().first().launchers;
+  const std::size_t index = state().find_kernel(name);
+  return index < launchers.size() && launchers[index]->exists();
+}
+
+const std::string& Program::image() const {
+  return state().first().image;
+}
+
+cl_program Program::native() const {
+  return state().first().program.get();
+}
+
+Event Program::launch(std::size_t kernel, QueueView queue, const Range& range,
+                      std::initializer_list<detail::Argument> arguments,
+                      const WaitList& after) const {
+  return state().launch(kernel, queue, range, arguments.begin(), arguments.size(), after);
+}
+
+}  // namespace clpc

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "clpc/bundle.hpp"
+#include "launch/launcher.hpp"
+#include "loading/load.hpp"
+#include "objects/shared_state.hpp"
+
+namespace clpc::detail {
+
+/// The program as loaded for one device.
+struct DeviceProgram {
+  cl_device_id device = nullptr;
+  std::string image;
+  Handle<cl_program> program;
+  std::vector<std::unique_ptr<Launcher>> launchers;
+  /// What `Program::kernel` has handed out.
+  std::vector<Handle<cl_kernel>> lent_kernels;
+  /// The device that was loaded before this one.
+  std::unique_ptr<DeviceProgram> earlier;
+};
+
+/// What copies of a `Program` share.
+class ProgramState : public Counted {
+ public:
+  ProgramState(Bundle bundle, const char* interface_digest, cl_context context, cl_device_id device,
+               Options options);
+
+  /// For the device that the program was constructed with.
+  DeviceProgram& first() { return on(first_device_); }
+
+  /// The kernel's index, or the number of kernels if there is none of that name.
+  std::size_t find_kernel(const std::string& name) const;
+  cl_kernel lend_kernel(const std::string& name);
+
+  Event launch(std::size_t kernel, QueueView queue, const Range& range, const Argument* arguments,
+               std::size_t argument_count, const WaitList& after);
+
+ private:
+  /// Loads the program for the device if that is still to do. Otherwise takes no lock.
+  DeviceProgram& on(cl_device_id device);
+  DeviceProgram* find(cl_device_id device) const;
+
+  Bundle bundle_;
+  Options options_;
+  const format::Variant& variant_;
+  Handle<cl_context> context_;
+  cl_device_id first_device_;
+
+  std::mutex mutex_;
+  std::unique_ptr<DeviceProgram> devices_;
+  std::atomic<DeviceProgram*> latest_{nullptr};
+};
+
+}  // namespace clpc::detail

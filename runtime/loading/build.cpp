@@ -1,0 +1,150 @@
+#include "loading/build.hpp"
+
+#include <algorithm>
+
+#include "clpc/error.hpp"
+#include "format/definitions.hpp"
+#include "format/record.hpp"
+#include "system/text.hpp"
+
+namespace clpc::detail {
+namespace {
+
+using format::ImageKind;
+
+cl_program create_from_source(std::string_view image, const Request& request, cl_int* status) {
+  const std::size_t marker = image.find(format::end_of_definitions);
+  if (marker == std::string_view::npos) {
+    format::report_damage("its source has no place for definitions");
+  }
+  const std::size_t place = marker + format::end_of_definitions.size();
+  std::string source{image.substr(0, place)};
+  for (const Options::Definition& definition : request.options.definitions()) {
+    source += format::define_directive(definition.name, definition.value);
+    source += "#undef " + format::definition_marker(definition.name) + "\n";
+  }
+  source += image.substr(place);
+  const char* text = source.c_str();
+  const std::size_t size = source.size();
+  return api().clCreateProgramWithSource(request.context, 1, &text, &size, status);
+}
+
+cl_program create_from_spirv(std::string_view image, const Request& request, cl_int* status) {
+  auto create = api().clCreateProgramWithIL;
+  if (create == nullptr || request.device.opencl_version() < 210) {
+    create = reinterpret_cast<decltype(create)>(api().clGetExtensionFunctionAddressForPlatform(
+        request.device.platform(), "clCreateProgramWithILKHR"));
+  }
+  if (create == nullptr) {
+    throw Error{"the OpenCL library has no clCreateProgramWithIL", CL_INVALID_OPERATION};
+  }
+  return create(request.context, image.data(), image.size(), status);
+}
+
+cl_program create_from_binary(std::string_view image, const Request& request, cl_int* status) {
+  cl_device_id device = request.device.device();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(image.data());
+  const std::size_t size = image.size();
+  return api().clCreateProgramWithBinary(request.context, 1, &device, &size, &bytes, nullptr,
+                                         status);
+}
+
+Handle<cl_program> create_program(ImageKind kind, std::string_view bytes, const Request& request) {
+  const auto create = kind == ImageKind::source  ? create_from_source
+                      : kind == ImageKind::spirv ? create_from_spirv
+                                                 : create_from_binary;
+  cl_int status = CL_SUCCESS;
+  auto program = Handle<cl_program>::adopt(create(bytes, request, &status));
+  if (status != CL_SUCCESS || program.get() == nullptr) {
+    throw Error{"the driver refused it: " + status_text(status), status};
+  }
+  return program;
+}
+
+void build_program(cl_program program, const format::Image& image, const Request& request) {
+  std::string options = image.options;
+  if (image.kind == ImageKind::source) {
+    for (const std::string& option : request.options.driver_options()) {
+      options += contains(option, " ") ? " \"" + option + "\"" : " " + option;
+    }
+  }
+  cl_device_id device = request.device.device();
+  const cl_int status =
+      api().clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
+  if (status != CL_SUCCESS) {
+    const std::string log = build_log(program, device);
+    throw Error{
+        "the driver could not build it: " + status_text(status) + (log.empty() ? "" : "\n" + log),
+        status};
+  }
+}
+
+std::vector<Handle<cl_kernel>> create_kernels(cl_program program, const format::Variant& variant) {
+  std::vector<Handle<cl_kernel>> kernels;
+  kernels.reserve(variant.kernels.size());
+  for (const format::Kernel& kernel : variant.kernels) {
+    cl_int status = CL_SUCCESS;
+    kernels.push_back(
+        Handle<cl_kernel>::adopt(api().clCreateKernel(program, kernel.name.c_str(), &status)));
+    if (status != CL_SUCCESS && !(kernel.optional && status == CL_INVALID_KERNEL_NAME)) {
+      throw Error{"the driver built it, but could not create the kernel '" + kernel.name +
+                      "': " + status_text(status),
+                  status};
+    }
+  }
+  return kernels;
+}
+
+}  // namespace
+
+Built build_image(const format::Image& image, const Request& request) {
+  // Damaged bytes must not get further than this: a truncated cubin crashes NVIDIA's driver.
+  std::string scratch;
+  const std::string_view bytes = image.payload.view(scratch);
+  Built built;
+  built.program = create_program(image.kind, bytes, request);
+  build_program(built.program.get(), image, request);
+  built.kernels = create_kernels(built.program.get(), request.variant);
+  // If all kernels are optional, only the source can show that the device really has none.
+  if (image.kind != ImageKind::source &&
+      std::none_of(built.kernels.begin(), built.kernels.end(),
+                   [](const auto& kernel) { return kernel.get() != nullptr; })) {
+    throw Error{"the driver built it, but it has no kernel", CL_INVALID_PROGRAM_EXECUTABLE};
+  }
+  return built;
+}
+
+std::string build_log(cl_program program, cl_device_id device) {
+  return trimmed(query_bytes(api().clGetProgramBuildInfo, program, device,
+                             cl_program_build_info{CL_PROGRAM_BUILD_LOG}));
+}
+
+std::string program_binary(cl_program program, cl_device_id device) {
+  const auto count = query<cl_uint>(api().clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES);
+  const auto ask = [&](cl_program_info property, auto& values) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the elements can be handles.
+    check(api().clGetProgramInfo(program, property, values.size() * sizeof(values[0]),
+                                 static_cast<void*>(values.data()), nullptr),
+          "get the program's binary");
+  };
+  std::vector<cl_device_id> devices(count);
+  std::vector<std::size_t> sizes(count);
+  ask(CL_PROGRAM_DEVICES, devices);
+  ask(CL_PROGRAM_BINARY_SIZES, sizes);
+  // Every device gets room, since not all drivers skip a null entry.
+  std::vector<std::string> binaries(count);
+  std::vector<char*> pointers(count);
+  for (cl_uint i = 0; i < count; ++i) {
+    binaries[i].resize(sizes[i]);
+    pointers[i] = binaries[i].data();
+  }
+  ask(CL_PROGRAM_BINARIES, pointers);
+  for (cl_uint i = 0; i < count; ++i) {
+    if (devices[i] == device && !binaries[i].empty()) {
+      return std::move(binaries[i]);
+    }
+  }
+  throw Error{"the driver gives no binary for its programs", CL_INVALID_BINARY};
+}
+
+}  // namespace clpc::detail

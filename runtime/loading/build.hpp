@@ -1,0 +1,37 @@
+// Taking one image through the driver.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clpc/options.hpp"
+#include "format/contents.hpp"
+#include "opencl/device_facts.hpp"
+
+namespace clpc::detail {
+
+/// The program to load, and where to.
+struct Request {
+  const format::Variant& variant;
+  const Options& options;
+  cl_context context;
+  const DeviceFacts& device;
+};
+
+struct Built {
+  Handle<cl_program> program;
+  /// In the order of the variant's kernels. Null for an optional one that is absent.
+  std::vector<Handle<cl_kernel>> kernels;
+};
+
+/// Verifies the image, creates and builds the program, and creates its kernels: some drivers report
+/// success for an image that they did not understand, and give an empty program. Throws with the
+/// step that failed, and with the driver's log.
+Built build_image(const format::Image& image, const Request& request);
+
+std::string build_log(cl_program program, cl_device_id device);
+
+/// What `clCreateProgramWithBinary` takes to make this program again for the device.
+std::string program_binary(cl_program program, cl_device_id device);
+
+}  // namespace clpc::detail

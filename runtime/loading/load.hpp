@@ -1,0 +1,30 @@
+// Choosing the best image that a device takes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "loading/build.hpp"
+
+namespace clpc::detail {
+
+struct Skipped {
+  std::string image;
+  std::string reason;
+};
+
+struct Loaded {
+  Built built;
+  std::string image;
+  format::ImageKind kind = format::ImageKind::source;
+  std::vector<Skipped> skipped;
+};
+
+/// The variant for these options. With an `interface_digest`, only one that has those signatures.
+const format::Variant& choose_variant(const format::Contents& contents, const Options& options,
+                                      const char* interface_digest);
+
+/// Tries the images in order. If none loads, throws with the reason for each.
+Loaded load_best(const std::string& program_name, const Request& request);
+
+}  // namespace clpc::detail

@@ -1,0 +1,32 @@
+#include "clpc/event.hpp"
+
+#include "clpc/error.hpp"
+#include "opencl/api.hpp"
+
+namespace clpc {
+
+using detail::api;
+
+void Event::wait() const {
+  if (cl_event event = native()) {
+    detail::check(api().clWaitForEvents(1, &event), "complete the command");
+  }
+}
+
+double Event::seconds() const {
+  if (native() == nullptr) {
+    return 0;
+  }
+  wait();
+  const auto time = [&](cl_profiling_info moment) {
+    cl_ulong nanoseconds = 0;
+    detail::check(
+        api().clGetEventProfilingInfo(native(), moment, sizeof nanoseconds, &nanoseconds, nullptr),
+        "time the command (its queue needs CL_QUEUE_PROFILING_ENABLE)");
+    return nanoseconds;
+  };
+  return static_cast<double>(time(CL_PROFILING_COMMAND_END) - time(CL_PROFILING_COMMAND_START)) /
+         1e9;
+}
+
+}  // namespace clpc

@@ -1,0 +1,51 @@
+#include "clpc/queue.hpp"
+
+#include "clpc/error.hpp"
+#include "objects/queue_order.hpp"
+#include "opencl/device_facts.hpp"
+
+namespace clpc {
+
+using detail::api;
+using detail::check;
+using detail::query;
+
+Queue::Queue(Device device)
+    : Queue{detail::DeviceFacts::of(device.native()).shared_context(), device} {}
+
+Queue::Queue(ContextView context, DeviceView device)
+    : context_{context.native()}, device_{device.native()} {
+  cl_int status = CL_SUCCESS;
+  handle_ = detail::Handle<cl_command_queue>::adopt(
+      api().clCreateCommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE, &status));
+  check(status, "create a command queue");
+}
+
+void Queue::wrap(cl_command_queue native) {
+  const QueueView view{native};
+  handle_ = detail::Handle<cl_command_queue>::share(native);
+  context_ = view.context();
+  device_ = view.device();
+}
+
+void Queue::finish() const {
+  check(api().clFinish(native()), "finish the queue");
+}
+
+void QueueView::ask_driver() {
+  if (native_ == nullptr) {
+    throw Error{"the command queue is null", CL_INVALID_COMMAND_QUEUE};
+  }
+  context_ = query<cl_context>(api().clGetCommandQueueInfo, native_, CL_QUEUE_CONTEXT);
+  device_ = query<cl_device_id>(api().clGetCommandQueueInfo, native_, CL_QUEUE_DEVICE);
+}
+
+void detail::order_after_earlier_commands(cl_command_queue queue) {
+  const auto properties =
+      query<cl_command_queue_properties>(api().clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES);
+  if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+    check(api().clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr), "enqueue a barrier");
+  }
+}
+
+}  // namespace clpc

@@ -1,0 +1,61 @@
+#include "clpc/shared_memory.hpp"
+
+#include <limits>
+
+#include "clpc/error.hpp"
+#include "objects/queue_order.hpp"
+#include "opencl/device_facts.hpp"
+
+namespace clpc::detail {
+
+void* allocate_svm(QueueView queue, std::size_t bytes) {
+  const DeviceFacts& facts = DeviceFacts::of(queue.device());
+  if (!facts.has_svm()) {
+    throw Error{"'" + facts.text(CL_DEVICE_NAME) + "' has no shared virtual memory",
+                CL_INVALID_OPERATION};
+  }
+  if (bytes == 0) {
+    return nullptr;
+  }
+  void* pointer = api().clSVMAlloc(queue.context(), CL_MEM_READ_WRITE, bytes, 0);
+  if (pointer == nullptr) {
+    fail(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+         "allocate " + std::to_string(bytes) + " bytes of shared virtual memory");
+  }
+  return pointer;
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): `api()` cannot fail once an object exists.
+void free_svm(const Queue& queue, void* pointer) noexcept {
+  if (pointer != nullptr) {
+    // Unlike a buffer, this memory is not kept alive by the commands that use it.
+    api().clFinish(queue.native());
+    api().clSVMFree(queue.context(), pointer);
+  }
+}
+
+void copy_svm(const Queue& queue, void* to, const void* from, std::size_t bytes) {
+  if (bytes != 0) {
+    order_after_earlier_commands(queue.native());
+    check(api().clEnqueueSVMMemcpy(queue.native(), CL_TRUE, to, from, bytes, 0, nullptr, nullptr),
+          "copy shared virtual memory");
+  }
+}
+
+Handle<cl_mem> create_pipe(QueueView queue, std::size_t packet_size, std::size_t capacity) {
+  const DeviceFacts& facts = DeviceFacts::of(queue.device());
+  if (api().clCreatePipe == nullptr || !facts.supports("__opencl_c_pipes")) {
+    throw Error{"'" + facts.text(CL_DEVICE_NAME) + "' has no pipes", CL_INVALID_OPERATION};
+  }
+  cl_int status = CL_INVALID_PIPE_SIZE;
+  Handle<cl_mem> pipe;
+  if (capacity <= std::numeric_limits<cl_uint>::max()) {
+    pipe = Handle<cl_mem>::adopt(
+        api().clCreatePipe(queue.context(), 0, static_cast<cl_uint>(packet_size),
+                           static_cast<cl_uint>(capacity), nullptr, &status));
+  }
+  check(status, "create a pipe");
+  return pipe;
+}
+
+}  // namespace clpc::detail

@@ -1,0 +1,119 @@
+// The OpenCL entry points, found at run time so that a program starts on a machine without them.
+#pragma once
+
+#include <string>
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+
+#include "clpc/handle.hpp"
+
+namespace clpc::detail {
+
+#define CLPC_OPENCL_1_2(X)                    \
+  X(clGetPlatformIDs)                         \
+  X(clGetPlatformInfo)                        \
+  X(clGetDeviceIDs)                           \
+  X(clGetDeviceInfo)                          \
+  X(clRetainDevice)                           \
+  X(clGetExtensionFunctionAddressForPlatform) \
+  X(clCreateContext)                          \
+  X(clRetainContext)                          \
+  X(clReleaseContext)                         \
+  X(clCreateCommandQueue)                     \
+  X(clRetainCommandQueue)                     \
+  X(clReleaseCommandQueue)                    \
+  X(clGetCommandQueueInfo)                    \
+  X(clFinish)                                 \
+  X(clCreateBuffer)                           \
+  X(clCreateImage)                            \
+  X(clRetainMemObject)                        \
+  X(clReleaseMemObject)                       \
+  X(clGetMemObjectInfo)                       \
+  X(clGetImageInfo)                           \
+  X(clCreateSampler)                          \
+  X(clRetainSampler)                          \
+  X(clReleaseSampler)                         \
+  X(clCreateProgramWithSource)                \
+  X(clCreateProgramWithBinary)                \
+  X(clBuildProgram)                           \
+  X(clGetProgramInfo)                         \
+  X(clGetProgramBuildInfo)                    \
+  X(clRetainProgram)                          \
+  X(clReleaseProgram)                         \
+  X(clCreateKernel)                           \
+  X(clRetainKernel)                           \
+  X(clReleaseKernel)                          \
+  X(clSetKernelArg)                           \
+  X(clGetKernelWorkGroupInfo)                 \
+  X(clWaitForEvents)                          \
+  X(clGetEventProfilingInfo)                  \
+  X(clRetainEvent)                            \
+  X(clReleaseEvent)                           \
+  X(clEnqueueReadBuffer)                      \
+  X(clEnqueueWriteBuffer)                     \
+  X(clEnqueueReadImage)                       \
+  X(clEnqueueWriteImage)                      \
+  X(clEnqueueNDRangeKernel)                   \
+  X(clEnqueueMarkerWithWaitList)              \
+  X(clEnqueueBarrierWithWaitList)
+
+// Null if the library lacks them. Ask the device before calling one: the ICD loader has them all,
+// and calls past the end of an older driver's table.
+#define CLPC_OPENCL_LATER(X)  \
+  X(clCreateProgramWithIL)    \
+  X(clSVMAlloc)               \
+  X(clSVMFree)                \
+  X(clEnqueueSVMMemcpy)       \
+  X(clSetKernelArgSVMPointer) \
+  X(clCreatePipe)             \
+  X(clGetPipeInfo)
+
+struct Api {
+#define CLPC_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+  CLPC_OPENCL_1_2(CLPC_DECLARE)
+  CLPC_OPENCL_LATER(CLPC_DECLARE)
+#undef CLPC_DECLARE
+};
+
+/// Throws, and says what to install, if there is no OpenCL library.
+const Api& api();
+
+/// What to tell someone whose machine has no driver.
+extern const char* const install_advice;
+
+/// "CL_INVALID_VALUE (-30)"
+std::string status_text(cl_int status);
+
+[[noreturn]] void fail(cl_int status, const std::string& action);
+
+/// Throws "cannot ACTION: STATUS" on failure.
+inline void check(cl_int status, const char* action) {
+  if (status != CL_SUCCESS) {
+    fail(status, action);
+  }
+}
+
+/// A fixed-size property, through a `clGet…Info` function.
+template <class T, class Getter, class Object>
+T query(Getter getter, Object object, cl_uint property) {
+  T value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T can be a handle.
+  check(getter(object, property, sizeof(T), static_cast<void*>(&value), nullptr),
+        "query an OpenCL object");
+  return value;
+}
+
+/// A property of any size; empty if the driver does not have it.
+template <class Getter, class... Keys>
+std::string query_bytes(Getter getter, Keys... keys) {
+  std::size_t size = 0;
+  if (getter(keys..., 0, nullptr, &size) != CL_SUCCESS || size == 0) {
+    return {};
+  }
+  std::string bytes(size, '\0');
+  return getter(keys..., size, bytes.data(), nullptr) == CL_SUCCESS ? bytes : std::string{};
+}
+
+}  // namespace clpc::detail

@@ -1,0 +1,24 @@
+// NVIDIA's assembler, which turns PTX into a cubin. The OpenCL driver takes cubins, though NVIDIA
+// does not document it, and loads them some 100 times faster than PTX, which it has to compile.
+#pragma once
+
+#include <string>
+
+#include "process/child.hpp"
+
+namespace clpc::process {
+
+/// `named` if that is given; else on `PATH` or under `CUDA_PATH`; empty if there is none.
+std::string find_ptxas(const std::string& named);
+
+struct Cubin {
+  std::string bytes;
+  /// What `ptxas --verbose` printed: each kernel's registers and memory.
+  std::string report;
+};
+
+/// `options` are the program's OpenCL build options. Throws with ptxas' messages.
+Cubin assemble(const std::string& ptxas, const std::string& ptx, const std::string& architecture,
+               const std::string& options, TimeLimit limit);
+
+}  // namespace clpc::process

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+namespace clpc::process {
+
+/// A private temporary folder, which is removed with all that it holds.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const std::string& path() const { return path_; }
+  std::string operator/(const std::string& name) const { return path_ + "/" + name; }
+
+ private:
+  std::string path_;
+};
+
+/// Throws unless a file can be written at `path`. Lets a command fail before its long work.
+void check_writable(const std::string& path);
+
+}  // namespace clpc::process

@@ -1,0 +1,90 @@
+#include "system/files.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <cstring>
+
+#include "clpc/error.hpp"
+
+namespace clpc::detail {
+namespace {
+
+Error file_error(const char* action, const std::string& path, int code) {
+  return Error{std::string{"cannot "} + action + " '" + path + "': " + std::strerror(code)};
+}
+
+/// Short, so that it fits wherever `path` does. The clock tells apart processes in different
+/// containers, which can have the same id.
+std::string temporary_beside(const std::string& path) {
+  static std::atomic<unsigned> count{0};
+  const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+  return path.substr(0, path.find_last_of('/') + 1) + ".clpc-" + std::to_string(getpid()) + "-" +
+         std::to_string(now) + "-" + std::to_string(count++) + ".tmp";
+}
+
+}  // namespace
+
+InputFile::InputFile(std::string path) : path_{std::move(path)} {
+  struct stat status{};
+  // Checked before opening, which would block on a named pipe.
+  if (stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    throw Error{"cannot read '" + path_ + "': it is not a regular file"};
+  }
+  file_.reset(std::fopen(path_.c_str(), "rb"));
+  if (!file_ || fstat(fileno(file_.get()), &status) != 0) {
+    throw file_error("read", path_, errno);
+  }
+  size_ = static_cast<std::uint64_t>(status.st_size);
+}
+
+std::string InputFile::read(std::uint64_t offset, std::uint64_t size) const {
+  std::string bytes(static_cast<std::size_t>(size), '\0');
+  const std::lock_guard lock{position_};
+  if (std::fseek(file_.get(), static_cast<long>(offset), SEEK_SET) != 0 ||
+      std::fread(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    throw Error{"cannot read '" + path_ + "': it ends early"};
+  }
+  return bytes;
+}
+
+std::string read_file(const std::string& path) {
+  const InputFile file{path};
+  return file.read(0, file.size());
+}
+
+StagedFile::StagedFile(std::string path, std::string_view content)
+    : path_{std::move(path)}, temporary_{temporary_beside(path_)} {
+  File file{std::fopen(temporary_.c_str(), "wbx")};
+  if (!file) {
+    throw file_error("write", path_, errno);
+  }
+  const bool written = std::fwrite(content.data(), 1, content.size(), file.get()) == content.size();
+  if (std::fclose(file.release()) != 0 || !written) {
+    const int code = errno;
+    std::remove(temporary_.c_str());
+    throw file_error("write", path_, code);
+  }
+}
+
+StagedFile::~StagedFile() {
+  if (!temporary_.empty()) {
+    std::remove(temporary_.c_str());
+  }
+}
+
+void StagedFile::commit() {
+  if (std::rename(temporary_.c_str(), path_.c_str()) != 0) {
+    throw file_error("write", path_, errno);
+  }
+  temporary_.clear();
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  StagedFile{path, content}.commit();
+}
+
+}  // namespace clpc::detail

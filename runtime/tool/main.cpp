@@ -1,0 +1,68 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "process/failure.hpp"
+#include "tool/commands.hpp"
+
+namespace {
+
+using clpc::process::setup_failure;
+
+void run(int argc, char** argv) {
+  clpc::tool::Arguments arguments;
+  CLI::App app{"The part of clpc that talks to OpenCL drivers.", "clpc-device"};
+  app.set_version_flag("--version", "clpc-device " CLPC_VERSION);
+  app.require_subcommand(1);
+
+  CLI::App* list = app.add_subcommand("list", "Show this machine's platforms and devices");
+  CLI::App* add = app.add_subcommand("add", "Add this machine's native images to a bundle");
+  CLI::App* load = app.add_subcommand("load", "Load a bundle as a program would, and report");
+  for (CLI::App* command : {list, add, load}) {
+    command->add_option("--device", arguments.selector, "Such as gpu+vendor=amd")
+        ->type_name("SELECTOR");
+  }
+  for (CLI::App* command : {add, load}) {
+    command->add_option("bundle", arguments.bundle, "A .clpb file")->required();
+  }
+  for (CLI::App* command : {list, load}) {
+    command->add_flag("--json", arguments.json, "Print JSON");
+  }
+  for (CLI::App* command : {list, add}) {
+    command->add_option("--timeout", arguments.timeout_seconds, "The time limit for each driver")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(1, 1'000'000));
+    command->add_flag("-w", arguments.no_warnings, "Show no warnings");
+  }
+  list->add_option("-o", arguments.output, "Write to a file")->type_name("FILE");
+  add->add_option("-o", arguments.output, "The bundle to write")->type_name("FILE")->required();
+  add->add_option("--ptxas", arguments.ptxas, "NVIDIA's assembler")->type_name("PATH");
+  add->add_flag("--quiet-start", arguments.quiet_start, "Do not warn of drivers that cannot start");
+  add->add_flag("-v,--verbose", arguments.verbose, "Show every driver's log");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return;
+  } catch (const CLI::ParseError& error) {
+    throw setup_failure(std::string{error.what()} + "; see clpc-device --help");
+  }
+  if (*list) {
+    clpc::tool::list(arguments, std::cout, std::cerr);
+  } else if (*add) {
+    clpc::tool::add(arguments, std::cerr);
+  } else {
+    clpc::tool::load(arguments, std::cout);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    run(argc, argv);
+    return 0;
+  } catch (const std::exception& error) {
+    return static_cast<int>(clpc::process::report(error, std::cerr));
+  }
+}

@@ -1,0 +1,142 @@
+#include "tool/native_images.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "clpc/error.hpp"
+#include "loading/conditions.hpp"
+#include "loading/load.hpp"
+#include "process/ptxas.hpp"
+#include "system/text.hpp"
+
+// After api.hpp, which sets the OpenCL version.
+#include <CL/cl_ext.h>
+
+namespace clpc::tool {
+namespace {
+
+using format::ImageKind;
+
+/// A driver's own code is tried before code of the same kind that was built without it.
+constexpr std::uint64_t native_preference = 1'000'000;
+
+/// The source if there is one, since that is what the driver does best with.
+format::Variant with_portable_images(const std::string& name, format::Variant variant) {
+  const auto is = [](ImageKind kind) {
+    return [kind](const format::Image& image) { return image.kind == kind; };
+  };
+  auto& images = variant.images;
+  const bool has_source = std::any_of(images.begin(), images.end(), is(ImageKind::source));
+  images.erase(std::remove_if(images.begin(), images.end(),
+                              std::not_fn(is(has_source ? ImageKind::source : ImageKind::spirv))),
+               images.end());
+  if (images.empty()) {
+    throw process::setup_failure("the bundle '" + name + "' has no source or SPIR-V to build from");
+  }
+  return variant;
+}
+
+/// PoCL compiles each kernel again at its first launch, for the local size, for whether the offset
+/// is zero and for whether the range is small. This makes it put those forms into the binary. It
+/// has one list for the whole program, which it reads when the binary is asked for.
+void specialise_on_pocl(const detail::Built& built, const detail::Request& request) {
+  std::set<format::WorkSize> sizes;
+  for (std::size_t i = 0; i < built.kernels.size(); ++i) {
+    format::WorkSize required{};
+    if (cl_kernel kernel = built.kernels[i].get()) {
+      detail::api().clGetKernelWorkGroupInfo(kernel, request.device.device(),
+                                             CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
+                                             &required, nullptr);
+      const auto& declared = request.variant.kernels[i].local_sizes;
+      sizes.insert(declared.begin(), declared.end());
+      sizes.insert(required);
+    }
+  }
+  const std::uint64_t limit = request.device.number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  std::vector<std::string> forms;
+  for (const auto& [x, y, z] : sizes) {
+    for (const char* suffix : {"-goffs0-smallgrid", "-goffs0", "-smallgrid", ""}) {
+      if (x != 0 && x * y * z <= limit) {
+        forms.push_back(std::to_string(x) + "-" + std::to_string(y) + "-" + std::to_string(z) +
+                        suffix);
+      }
+    }
+  }
+  setenv("POCL_BINARY_SPECIALIZE_WG", detail::join(forms, ",").c_str(), 1);
+}
+
+/// Not getting a cubin costs speed only, so each failure here is a warning.
+std::optional<format::Image> assemble_cubin(const format::Image& ptx,
+                                            const detail::Request& request,
+                                            const NativeSettings& settings, std::ostream& log) {
+  const detail::DeviceFacts& device = request.device;
+  try {
+    if (settings.ptxas.empty()) {
+      throw Error{"ptxas is not on PATH or under CUDA_PATH"};
+    }
+    const std::string architecture =
+        "sm_" + std::to_string(device.number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)) +
+        std::to_string(device.number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+    format::Image cubin = ptx;
+    cubin.name = "native:cubin";
+    cubin.kind = ImageKind::machine_code;
+    cubin.payload = format::Payload::of(
+        process::assemble(settings.ptxas, ptx.payload.copy(), architecture, ptx.options, {}).bytes);
+    build_image(cubin, request);  // A ptxas that is newer than the driver can make one it refuses.
+    return cubin;
+  } catch (const std::runtime_error& error) {
+    if (settings.warnings) {
+      process::warn(log, "'" + device.text(CL_DEVICE_NAME) +
+                             "' gets PTX only, which its driver must still compile at start-up: " +
+                             error.what());
+    }
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::vector<format::Image> take_native_images(const std::string& program_name,
+                                              const format::Variant& variant,
+                                              const detail::DeviceFacts& device,
+                                              const NativeSettings& settings, std::ostream& log) {
+  const format::Variant portable = with_portable_images(program_name, variant);
+  const Options options =
+      Options{}.image(portable.images.front().kind == ImageKind::source ? "source" : "spirv");
+  const detail::Request request{portable, options, device.shared_context(), device};
+  detail::Loaded loaded;
+  try {
+    loaded = load_best(program_name, request);
+  } catch (const Error& error) {
+    throw process::kernel_failure(error.what());
+  }
+  const std::string driver_log = detail::build_log(loaded.built.program.get(), device.device());
+  if (!driver_log.empty() &&
+      (settings.verbose || (settings.warnings && detail::contains(driver_log, "warning")))) {
+    log << "clpc: the driver of '" << device.text(CL_DEVICE_NAME) << "' says of '" << program_name
+        << "':\n"
+        << driver_log << '\n';
+  }
+
+  specialise_on_pocl(loaded.built, request);
+  format::Image binary;
+  binary.name = "native:binary";
+  binary.kind = ImageKind::machine_code;
+  binary.preference = native_preference;
+  binary.options = portable.images[loaded.skipped.size()].options;
+  binary.conditions = driver_identity(device);
+  binary.payload =
+      format::Payload::of(detail::program_binary(loaded.built.program.get(), device.device()));
+
+  std::vector<format::Image> images;
+  if (device.supports("cl_nv_compiler_options")) {
+    binary.kind = ImageKind::assembly;  // NVIDIA's "binary" is PTX.
+    if (auto cubin = assemble_cubin(binary, request, settings, log)) {
+      images.push_back(std::move(*cubin));
+    }
+  }
+  images.push_back(std::move(binary));
+  return images;
+}
+
+}  // namespace clpc::tool
