@@ -2,14 +2,28 @@
 
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include "process/failure.hpp"
 
 namespace clpc::compiler::spirv {
+namespace {
+
+/// The back end takes its extensions only from LLVM's command line.
+void allow_extensions(const char* list) {
+  llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("spirv-ext");
+  if (option == nullptr || option->addOccurrence(0, option->ArgStr, list)) {
+    throw process::setup_failure("this LLVM cannot write SPIR-V");
+  }
+}
+
+}  // namespace
 
 Words run_back_end(llvm::Module& module, unsigned minor) {
+  // Even for 1.4, it writes no-wrap decorations only if it may use their extension.
+  allow_extensions("+SPV_KHR_no_integer_wrap_decoration,+SPV_INTEL_subgroups");
   LLVMInitializeSPIRVTargetInfo();
   LLVMInitializeSPIRVTarget();
   LLVMInitializeSPIRVTargetMC();

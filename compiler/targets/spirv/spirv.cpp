@@ -5,6 +5,8 @@
 #include "frontend/code_generation.hpp"
 #include "process/failure.hpp"
 #include "targets/spirv/back_end.hpp"
+#include "targets/spirv/module_repairs.hpp"
+#include "targets/spirv/preparation.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -30,7 +32,10 @@ class Spirv : public Target {
     llvm::LLVMContext context;
     const std::unique_ptr<llvm::Module> module =
         generate_ir(job.input, job.environment, {}, context, log);
-    const spirv::Words words = spirv::run_back_end(*module, minor_);
+    spirv::prepare(*module);
+    spirv::Module translated{spirv::run_back_end(*module, minor_)};
+    spirv::repair_module(translated);
+    const spirv::Words words = translated.words();
     if (const std::string fault = spirv::find_fault(words, minor_); !fault.empty()) {
       throw process::kernel_failure("LLVM made an invalid module: " + fault);
     }

@@ -1,0 +1,86 @@
+// A SPIR-V module in a form that can be edited.
+#pragma once
+
+#include <list>
+#include <optional>
+#include <spirv/unified1/spirv.hpp11>
+#include <unordered_map>
+
+#include "targets/spirv/validation.hpp"
+
+namespace clpc::compiler::spirv {
+
+using Id = std::uint32_t;
+using spv::Op;
+
+/// An enumerator of the specification, as an operand.
+template <class Enum>
+constexpr std::uint32_t word(Enum value) {
+  return static_cast<std::uint32_t>(value);
+}
+
+/// The string that starts at `operands[first]`.
+std::string text_at(const Words& operands, std::size_t first);
+
+struct Instruction {
+  Op opcode = Op::OpNop;
+  /// Zero if the instruction has none.
+  Id type = 0;
+  Id result = 0;
+  Words operands;
+};
+
+using Instructions = std::list<Instruction>;
+using Position = Instructions::iterator;
+
+/// To remove an instruction, assign `{}` to it: `OpNop` is not written.
+class Module {
+ public:
+  /// The words need not pass the validator.
+  explicit Module(const Words& words);
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+
+  Words words() const;
+  /// The x of version 1.x.
+  unsigned minor() const;
+
+  Instruction& definition(Id id) const;
+  /// The definition of a value's type.
+  const Instruction& type_of(Id value) const;
+  /// The number of components of a vector type, and 1 for any other type.
+  unsigned width(Id type) const;
+  /// The component type of a vector type, and any other type itself.
+  Id scalar(Id type) const;
+
+  /// Finds or adds a type or a constant.
+  Id declare(Op opcode, Id type, const Words& operands);
+  Id integer_type(unsigned bits);
+  /// A vector of `scalar`, or for a width of 1 `scalar` itself.
+  Id vector_type(Id scalar, unsigned width);
+  Id integer(std::uint32_t value);
+
+  /// Adds an instruction that has a result to `code`, and returns the result.
+  Id insert(Position before, Op opcode, Id type, Words operands);
+  /// Inserts a vector with `value` in each component.
+  Id splat(Position before, Id value, unsigned width);
+
+  bool has(spv::Capability capability) const;
+  void require(spv::Capability capability);
+  void decorate(Id target, spv::Decoration decoration, const Words& operands = {});
+
+  /// Capabilities, extensions, entry points and their modes, source text and names.
+  Instructions preamble;
+  Instructions decorations;
+  /// Types, constants and variables.
+  Instructions globals;
+  Instructions code;
+
+ private:
+  void add(Instructions& section, Position before, Instruction instruction);
+
+  Words header_;
+  std::unordered_map<Id, Instruction*> definitions_;
+};
+
+}  // namespace clpc::compiler::spirv

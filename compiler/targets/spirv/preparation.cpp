@@ -1,0 +1,62 @@
+#include "targets/spirv/preparation.hpp"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Error.h>
+
+#include "process/failure.hpp"
+
+namespace clpc::compiler::spirv {
+namespace {
+
+/// Nothing links to the module, so whatever no kernel uses can go. This also keeps the bodies of
+/// plain `inline` functions, which C leaves to another file to define.
+void hide_all_but_kernels(llvm::Module& module) {
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    const auto* function = llvm::dyn_cast<llvm::Function>(&object);
+    const bool is_kernel =
+        function != nullptr && function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
+    if (!object.isDeclaration() && !object.hasAppendingLinkage() && !is_kernel) {
+      object.setLinkage(llvm::GlobalValue::InternalLinkage);
+      object.setComdat(nullptr);
+    }
+  }
+}
+
+/// Clang puts each kernel's body in a second function, for other kernels to call.
+void inline_kernel_twins(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (function.getName().contains("__clang_ocl_kern_imp_")) {
+      function.removeFnAttr(llvm::Attribute::OptimizeNone);
+      function.removeFnAttr(llvm::Attribute::NoInline);
+      function.addFnAttr(llvm::Attribute::AlwaysInline);
+    }
+  }
+}
+
+/// The driver optimises again, and knows its device. LLVM's other passes make types and intrinsics
+/// that SPIR-V lacks.
+void simplify(llvm::Module& module) {
+  const std::unique_ptr<LLVMOpaquePassBuilderOptions, void (*)(LLVMPassBuilderOptionsRef)> options{
+      LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions};
+  const char* passes = "always-inline,globaldce,function(mem2reg)";
+  if (LLVMErrorRef error = LLVMRunPasses(llvm::wrap(&module), passes, nullptr, options.get())) {
+    throw process::setup_failure(llvm::toString(llvm::unwrap(error)));
+  }
+}
+
+constexpr void (*steps[])(llvm::Module&) = {
+    hide_all_but_kernels,
+    inline_kernel_twins,
+    simplify,
+};
+
+}  // namespace
+
+void prepare(llvm::Module& module) {
+  for (const auto step : steps) {
+    step(module);
+  }
+}
+
+}  // namespace clpc::compiler::spirv

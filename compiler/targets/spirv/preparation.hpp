@@ -1,0 +1,12 @@
+#pragma once
+
+namespace llvm {
+class Module;
+}
+
+namespace clpc::compiler::spirv {
+
+/// Turns Clang's IR into IR that the back end translates correctly. docs/spirv.md lists the steps.
+void prepare(llvm::Module& module);
+
+}  // namespace clpc::compiler::spirv
