@@ -1,0 +1,12 @@
+# Builds NAME.cpp. See docs/performance.md.
+function(add_benchmark name)
+  add_executable(${name} ${name}.cpp)
+  clpc_set_warnings(${name})
+  clpc_link_static_cxx_library(${name})
+  target_link_libraries(${name} PRIVATE clpc_internal)
+endfunction()
+
+add_benchmark(start_up)
+
+add_benchmark(first_result)
+add_opencl_kernel(first_result SOURCES ../kernels/matmul/matmul.cl TARGETS native)

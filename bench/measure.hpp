@@ -1,0 +1,52 @@
+// What the benchmarks share.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <functional>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "process/child.hpp"
+#include "process/scratch.hpp"
+
+namespace clpc::bench {
+
+template <class Action>
+double seconds_for(Action action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+}
+
+inline double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+/// Runs the work as a first run on a new machine would: in a new process, with every driver's cache
+/// empty. The caller must not have loaded a driver.
+inline std::string run_cold(const std::function<std::string()>& work) {
+  const process::ScratchFolder caches;
+  process::Child child{[&](std::ostream&) {
+    for (const char* variable : {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME"}) {
+      setenv(variable, caches.path().c_str(), 1);
+    }
+    return work();
+  }};
+  return child.wait().take(std::cerr, "the driver");
+}
+
+/// The median of what `measure` gives in that many cold runs.
+inline double cold_median(int runs, const std::function<double()>& measure) {
+  std::vector<double> values;
+  values.reserve(runs);
+  for (int i = 0; i < runs; ++i) {
+    values.push_back(std::stod(run_cold([&] { return std::to_string(measure()); })));
+  }
+  return median(values);
+}
+
+}  // namespace clpc::bench

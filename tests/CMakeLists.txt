@@ -1,0 +1,41 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+include(GoogleTest)
+include(Drivers.cmake)
+
+# Sets up a target of the tests.
+function(clpc_test_part target)
+  clpc_set_warnings(${target})
+  # Tests spend their time in drivers and compilers, so optimising them only slows the build.
+  target_compile_options(${target} PRIVATE -O0)
+endfunction()
+
+add_library(clpc_test_support STATIC support/drivers.cpp support/main.cpp support/on_device.cpp
+                                     support/workspace.cpp)
+clpc_test_part(clpc_test_support)
+target_include_directories(clpc_test_support PUBLIC .)
+target_compile_definitions(clpc_test_support PRIVATE CLPC_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
+                                                     CLPC_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_link_libraries(clpc_test_support PUBLIC clpc_internal GTest::gmock GTest::gtest
+                                               nlohmann_json::nlohmann_json)
+add_dependencies(clpc_test_support clpc_compiler)
+
+# Files named *_test.cpp load no driver into their own process, and run once.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(clpc_tests ${sources})
+clpc_test_part(clpc_tests)
+target_link_libraries(clpc_tests PRIVATE clpc_test_support)
+gtest_discover_tests(clpc_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                     PROPERTIES SKIP_RETURN_CODE 77)
+
+# Files named *_on_device.cpp do, and run once for each driver.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_on_device.cpp)
+add_executable(clpc_device_tests ${sources})
+clpc_test_part(clpc_device_tests)
+clpc_link_static_cxx_library(clpc_device_tests)
+target_link_libraries(clpc_device_tests PRIVATE clpc_test_support)
+foreach(driver IN LISTS test_drivers)
+  add_test(NAME on_device.${driver} COMMAND clpc_device_tests --gtest_brief=1)
+  set_tests_properties(on_device.${driver} PROPERTIES ENVIRONMENT CLPC_TEST_DRIVER=${driver}
+                                                      SKIP_RETURN_CODE 77 COST 100)
+endforeach()

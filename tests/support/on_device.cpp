@@ -1,0 +1,69 @@
+#include "support/on_device.hpp"
+
+#include <algorithm>
+
+#include "launch/program_state.hpp"
+#include "system/text.hpp"
+
+namespace clpc::test {
+namespace {
+
+void require_success(const Run& run) {
+  if (run.status != 0) {
+    throw std::runtime_error{run.err};
+  }
+}
+
+}  // namespace
+
+std::size_t AnyProgram::index_of(const std::string& kernel) const {
+  return state().find_kernel(kernel);
+}
+
+Bundle DeviceTest::compile(const std::string& source, Words options) const {
+  write("test.cl", source);
+  options.insert(options.end(), {"test.cl", "-o", "test.clpb"});
+  require_success(clpc(options));
+  return Bundle::open(path("test.clpb"));
+}
+
+Bundle DeviceTest::with_native_images(const Bundle& bundle) {
+  static std::map<std::string, Bundle> made;
+  const std::string bytes = write_contents(bundle.state().contents);
+  if (made.count(bytes) == 0) {
+    const Workspace workspace;
+    workspace.write("in.clpb", bytes);
+    require_success(workspace.clpc_device({"add", "in.clpb", "-o", "out.clpb"}));
+    made.emplace(bytes, Bundle::open(workspace.path("out.clpb")));
+  }
+  return made.at(bytes);
+}
+
+AnyProgram ImageTest::load(const std::string& source, Words options) const {
+  if (GetParam() != "source") {
+    options.push_back("--target=" + (is_native() ? "native" : GetParam()));
+  }
+  return {compile(source, std::move(options)), queue, Options{}.image(GetParam())};
+}
+
+std::vector<int> ImageTest::results(const std::string& source, std::size_t count,
+                                    Words options) const {
+  const Buffer<int> out{queue, std::vector<int>(count)};
+  load(source, std::move(options)).run("k", count, out);
+  return out.read(queue);
+}
+
+std::string name_for_test(const testing::TestParamInfo<std::string>& image) {
+  return detail::join(detail::split(image.param, ":."), "_");
+}
+
+Words images_like(const std::string& prefix) {
+  Words images = Driver::current().images();
+  images.erase(
+      std::remove_if(images.begin(), images.end(),
+                     [&](const std::string& name) { return !detail::starts_with(name, prefix); }),
+      images.end());
+  return images;
+}
+
+}  // namespace clpc::test
