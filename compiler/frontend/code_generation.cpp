@@ -1,11 +1,98 @@
 #include "frontend/code_generation.hpp"
 
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/ExprCXX.h>
 #include <clang/CodeGen/CodeGenAction.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
 
 #include "frontend/invocation.hpp"
 #include "process/failure.hpp"
 
 namespace clpc::compiler {
+namespace {
+
+using Undefined = llvm::SetVector<const clang::Decl*>;
+
+/// Reports each use of the given declarations.
+class UseReporter : public clang::DynamicRecursiveASTVisitor {
+ public:
+  UseReporter(const Undefined& undefined, clang::DiagnosticsEngine& diagnostics)
+      : undefined_{undefined}, diagnostics_{diagnostics} {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool VisitDeclRefExpr(clang::DeclRefExpr* use) override {
+    return check(use->getDecl(), use->getLocation());
+  }
+
+  bool VisitMemberExpr(clang::MemberExpr* use) override {
+    return check(use->getMemberDecl(), use->getMemberLoc());
+  }
+
+  bool VisitCXXConstructExpr(clang::CXXConstructExpr* use) override {
+    return check(use->getConstructor(), use->getLocation());
+  }
+
+  /// Always true, so that the visit goes on.
+  bool check(const clang::NamedDecl* declaration, clang::SourceLocation place) {
+    if (undefined_.contains(declaration->getCanonicalDecl())) {
+      diagnostics_.Report(place, diagnostics_.getCustomDiagID(
+                                     clang::DiagnosticsEngine::Error,
+                                     "%select{variable|function}0 %1 is used but never defined"))
+          << (llvm::isa<clang::FunctionDecl>(declaration) ? 1 : 0) << declaration;
+    }
+    return true;
+  }
+
+ private:
+  const Undefined& undefined_;
+  clang::DiagnosticsEngine& diagnostics_;
+};
+
+/// Nothing is linked to a program later, so what it lacks now would fail on the user's machine.
+class WholeProgramAction : public clang::EmitLLVMOnlyAction {
+ public:
+  using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+
+ protected:
+  void ExecuteAction() override {
+    EmitLLVMOnlyAction::ExecuteAction();
+    clang::DiagnosticsEngine& diagnostics = getCompilerInstance().getDiagnostics();
+    const Undefined undefined = diagnostics.hasErrorOccurred() ? Undefined{} : find_undefined();
+    if (undefined.empty()) {
+      return;
+    }
+    UseReporter reporter{undefined, diagnostics};
+    reporter.TraverseAST(getCompilerInstance().getASTContext());
+    if (!diagnostics.hasErrorOccurred()) {
+      // A destructor has no call to point to.
+      reporter.check(llvm::cast<clang::NamedDecl>(undefined[0]), undefined[0]->getLocation());
+    }
+  }
+
+ private:
+  Undefined find_undefined() {
+    Undefined undefined;
+    for (const llvm::GlobalObject& object : getCodeGenerator()->GetModule()->global_objects()) {
+      if (!object.isDeclaration() || object.use_empty()) {
+        continue;
+      }
+      const clang::Decl* declaration = getCodeGenerator()->GetDeclForMangledName(object.getName());
+      if (declaration != nullptr && !is_builtin(*declaration->getCanonicalDecl())) {
+        undefined.insert(declaration->getCanonicalDecl());
+      }
+    }
+    return undefined;
+  }
+
+  bool is_builtin(const clang::Decl& declaration) const {
+    return declaration.isImplicit() ||
+           getCompilerInstance().getSourceManager().isInSystemHeader(declaration.getLocation());
+  }
+};
+
+}  // namespace
 
 std::unique_ptr<llvm::Module> generate_ir(const Input& input, const Environment& environment,
                                           const std::vector<std::string>& clang_options,
@@ -13,10 +100,14 @@ std::unique_ptr<llvm::Module> generate_ir(const Input& input, const Environment&
   // Always -O2, which only shapes the IR here: -O0 would drop the bodies of `inline` functions.
   std::vector<std::string> options{"-emit-llvm-only", "-w", "-O2", "-disable-llvm-passes",
                                    "-ffp-contract=on"};
+  if (input.options.debug) {
+    options.insert(options.end(),
+                   {"-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=."});
+  }
   options.insert(options.end(), clang_options.begin(), clang_options.end());
   Input optimised = input;
   std::erase(optimised.options.opencl_options, "-cl-opt-disable");
-  clang::EmitLLVMOnlyAction action{&context};
+  WholeProgramAction action{&context};
   if (!run_clang(action, optimised, environment, options, log)) {
     throw process::kernel_failure();
   }

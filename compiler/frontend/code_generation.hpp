@@ -8,7 +8,7 @@
 namespace clpc::compiler {
 
 /// The program as LLVM IR that no pass has run on. Shows errors only, since `parse` has shown the
-/// warnings, and throws if there are any.
+/// warnings, and throws if there are any. To use what the program never defines is one.
 std::unique_ptr<llvm::Module> generate_ir(const Input& input, const Environment& environment,
                                           const std::vector<std::string>& clang_options,
                                           llvm::LLVMContext& context, std::ostream& log);

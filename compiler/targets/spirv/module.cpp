@@ -110,6 +110,31 @@ Id Module::scalar(Id type) const {
   return found.opcode == Op::OpTypeVector ? found.operands[0] : type;
 }
 
+std::optional<std::uint32_t> Module::value_of(Id value) const {
+  const Instruction& found = definition(value);
+  if (found.opcode == Op::OpConstant) {
+    return found.operands[0];
+  }
+  return found.opcode == Op::OpConstantNull ? std::optional{0U} : std::nullopt;
+}
+
+std::map<Id, std::string> Module::imported_functions() const {
+  std::map<Id, std::string> names;
+  for (const Instruction& each : decorations) {
+    if (each.opcode == Op::OpDecorate &&
+        each.operands[1] == word(spv::Decoration::LinkageAttributes) &&
+        each.operands.back() == word(spv::LinkageType::Import) &&
+        definition(each.operands[0]).opcode == Op::OpFunction) {
+      names[each.operands[0]] = text_at(each.operands, 2);
+    }
+  }
+  return names;
+}
+
+Id Module::opencl_std() const {
+  return std::ranges::find(preamble, Op::OpExtInstImport, &Instruction::opcode)->result;
+}
+
 Id Module::declare(Op opcode, Id type, const Words& operands) {
   const auto found = std::ranges::find_if(globals, [&](const Instruction& each) {
     return each.opcode == opcode && each.type == type && each.operands == operands;
@@ -131,18 +156,43 @@ Id Module::integer_type(unsigned bits) {
   return declare(Op::OpTypeInt, 0, {bits, 0});
 }
 
+Id Module::float_type(unsigned bits) {
+  if (bits != 32) {
+    require(bits == 16 ? spv::Capability::Float16Buffer : spv::Capability::Float64);
+  }
+  return declare(Op::OpTypeFloat, 0, {bits});
+}
+
 Id Module::vector_type(Id scalar, unsigned width) {
+  if (width > 4) {
+    require(spv::Capability::Vector16);
+  }
   return width == 1 ? scalar : declare(Op::OpTypeVector, 0, {scalar, width});
 }
 
-Id Module::integer(std::uint32_t value) {
-  return declare(Op::OpConstant, integer_type(32), {value});
+Id Module::add_string(const std::string& text) {
+  const auto before = std::ranges::find(preamble, Op::OpSource, &Instruction::opcode);
+  const Id result = header_[bound_word]++;
+  add(preamble, before, {Op::OpString, 0, result, words_of(text + std::string(4, '\0'))});
+  return result;
 }
 
 Id Module::insert(Position before, Op opcode, Id type, Words operands) {
   const Id result = header_[bound_word]++;
   add(code, before, {opcode, type, result, std::move(operands)});
   return result;
+}
+
+Id Module::cast_pointer(Position before, Id pointer, Id pointee) {
+  const Id type = declare(Op::OpTypePointer, 0, {type_of(pointer).operands[0], pointee});
+  const Instruction& value = definition(pointer);
+  if (value.type == type) {
+    return pointer;
+  }
+  if (value.opcode == Op::OpBitcast && definition(value.operands[0]).type == type) {
+    return value.operands[0];
+  }
+  return insert(before, Op::OpBitcast, type, {pointer});
 }
 
 Id Module::splat(Position before, Id value, unsigned width) {
@@ -167,10 +217,9 @@ void Module::require(spv::Capability capability) {
   }
 }
 
-void Module::decorate(Id target, spv::Decoration decoration, const Words& operands) {
-  Words all{target, word(decoration)};
-  all.insert(all.end(), operands.begin(), operands.end());
-  decorations.push_back({Op::OpDecorate, 0, 0, all});
+void Module::decorate(Id target, Words decoration) {
+  decoration.insert(decoration.begin(), target);
+  decorations.push_back({Op::OpDecorate, 0, 0, std::move(decoration)});
 }
 
 void Module::add(Instructions& section, Position before, Instruction instruction) {

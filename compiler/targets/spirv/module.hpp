@@ -2,6 +2,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <optional>
 #include <spirv/unified1/spirv.hpp11>
 #include <unordered_map>
@@ -53,21 +54,32 @@ class Module {
   /// The component type of a vector type, and any other type itself.
   Id scalar(Id type) const;
 
+  /// The low word of an integer constant; nothing for any other value.
+  std::optional<std::uint32_t> value_of(Id value) const;
+  /// The names of the functions that have no body.
+  std::map<Id, std::string> imported_functions() const;
+  /// The extended instruction set, which the back end always imports.
+  Id opencl_std() const;
+
   /// Finds or adds a type or a constant.
   Id declare(Op opcode, Id type, const Words& operands);
   Id integer_type(unsigned bits);
+  Id float_type(unsigned bits);
   /// A vector of `scalar`, or for a width of 1 `scalar` itself.
   Id vector_type(Id scalar, unsigned width);
-  Id integer(std::uint32_t value);
+  Id add_string(const std::string& text);
 
   /// Adds an instruction that has a result to `code`, and returns the result.
   Id insert(Position before, Op opcode, Id type, Words operands);
+  /// The same address as a pointer to `pointee`. Inserts a cast if that takes one.
+  Id cast_pointer(Position before, Id pointer, Id pointee);
   /// Inserts a vector with `value` in each component.
   Id splat(Position before, Id value, unsigned width);
 
   bool has(spv::Capability capability) const;
   void require(spv::Capability capability);
-  void decorate(Id target, spv::Decoration decoration, const Words& operands = {});
+  /// The words are a decoration and its operands.
+  void decorate(Id target, Words decoration);
 
   /// Capabilities, extensions, entry points and their modes, source text and names.
   Instructions preamble;

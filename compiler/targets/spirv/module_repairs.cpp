@@ -39,12 +39,7 @@ void decay_printf_format(Module& module, Position call) {
   if (call->opcode != Op::OpExtInst || call->operands[1] != OpenCLLIB::Printf) {
     return;
   }
-  Id& format = call->operands[2];
-  const Id type = module.declare(Op::OpTypePointer, 0,
-                                 {module.type_of(format).operands[0], module.integer_type(8)});
-  if (module.definition(format).type != type) {
-    format = module.insert(call, Op::OpBitcast, type, {format});
-  }
+  call->operands[2] = module.cast_pointer(call, call->operands[2], module.integer_type(8));
 }
 
 /// One condition may choose between two vectors only from version 1.4.

@@ -45,7 +45,17 @@ void simplify(llvm::Module& module) {
   }
 }
 
+/// No driver runs them, so the objects would silently stay zero.
+void refuse_global_constructors(llvm::Module& module) {
+  if (module.getNamedGlobal("llvm.global_ctors") != nullptr) {
+    throw process::kernel_failure(
+        "an object outside any function has a constructor that must run on the device; make it "
+        "constexpr");
+  }
+}
+
 constexpr void (*steps[])(llvm::Module&) = {
+    refuse_global_constructors,
     hide_all_but_kernels,
     inline_kernel_twins,
     simplify,

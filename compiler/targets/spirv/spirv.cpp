@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "frontend/code_generation.hpp"
 #include "process/failure.hpp"
-#include "targets/spirv/back_end.hpp"
-#include "targets/spirv/module_repairs.hpp"
-#include "targets/spirv/preparation.hpp"
+#include "targets/spirv/translation.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -29,16 +26,7 @@ class Spirv : public Target {
   }
 
   std::vector<format::Image> build(const Job& job, std::ostream& log) const override {
-    llvm::LLVMContext context;
-    const std::unique_ptr<llvm::Module> module =
-        generate_ir(job.input, job.environment, {}, context, log);
-    spirv::prepare(*module);
-    spirv::Module translated{spirv::run_back_end(*module, minor_)};
-    spirv::repair_module(translated);
-    const spirv::Words words = translated.words();
-    if (const std::string fault = spirv::find_fault(words, minor_); !fault.empty()) {
-      throw process::kernel_failure("LLVM made an invalid module: " + fault);
-    }
+    const spirv::Translated module = spirv::translate(job.input, job.environment, minor_, log);
     format::Image image;
     image.name = name();
     image.kind = format::ImageKind::spirv;
@@ -46,9 +34,12 @@ class Spirv : public Target {
     image.options = job.variant.options;
     image.conditions = {{format::condition::spirv, fmt::format("1.{}", minor_)},
                         {format::condition::address_bits, std::to_string(address_bits_)}};
+    for (const std::string& names : module.needs) {
+      image.conditions.push_back({format::condition::needs, names});
+    }
     image.conditions.insert(image.conditions.end(), job.macro_conditions.begin(),
                             job.macro_conditions.end());
-    image.payload = format::Payload::of(spirv::bytes_of(words));
+    image.payload = format::Payload::of(spirv::bytes_of(module.words));
     return {image};
   }
 

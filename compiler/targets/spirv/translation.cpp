@@ -1,12 +1,18 @@
-#include "targets/spirv/back_end.hpp"
+#include "targets/spirv/translation.hpp"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "frontend/code_generation.hpp"
 #include "process/failure.hpp"
+#include "targets/spirv/builtins/builtins.hpp"
+#include "targets/spirv/module_repairs.hpp"
+#include "targets/spirv/needs.hpp"
+#include "targets/spirv/preparation.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {
@@ -18,8 +24,6 @@ void allow_extensions(const char* list) {
     throw process::setup_failure("this LLVM cannot write SPIR-V");
   }
 }
-
-}  // namespace
 
 Words run_back_end(llvm::Module& module, unsigned minor) {
   // Even for 1.4, it writes no-wrap decorations only if it may use their extension.
@@ -46,6 +50,36 @@ Words run_back_end(llvm::Module& module, unsigned minor) {
   }
   passes.run(module);
   return words_of(bytes.str().str());
+}
+
+/// Undefined functions of the user's have been reported, so an import is one of OpenCL's. Whether a
+/// driver would supply it cannot be known.
+void refuse_imports(const Module& module) {
+  if (const auto imports = module.imported_functions(); !imports.empty()) {
+    throw process::kernel_failure("LLVM cannot translate '" +
+                                  llvm::demangle(imports.begin()->second) + "' to SPIR-V");
+  }
+}
+
+}  // namespace
+
+Translated translate(const Input& input, const Environment& environment, unsigned minor,
+                     std::ostream& log) {
+  llvm::LLVMContext context;
+  const std::unique_ptr<llvm::Module> ir = generate_ir(input, environment, {}, context, log);
+  prepare(*ir);
+  Placeholders placeholders;
+  translate_builtins(*ir, placeholders);
+  mark_lines(*ir, placeholders);
+  Module module{run_back_end(*ir, minor)};
+  replace_placeholders(module, placeholders);
+  refuse_imports(module);
+  repair_module(module);
+  Translated result{module.words(), needs_of(module)};
+  if (const std::string fault = find_fault(result.words, minor); !fault.empty()) {
+    throw process::kernel_failure("LLVM made an invalid module: " + fault);
+  }
+  return result;
 }
 
 }  // namespace clpc::compiler::spirv

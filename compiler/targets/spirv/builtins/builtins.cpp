@@ -1,0 +1,135 @@
+#include "targets/spirv/builtins/builtins.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <spirv/unified1/OpenCL.std.h>
+
+#include "targets/spirv/builtins/call.hpp"
+
+namespace clpc::compiler::spirv {
+namespace {
+
+using llvm::Value;
+
+/// These test the components' highest bits, and the back end gives the integers to OpAny.
+Value* translate_any_or_all(Call& call) {
+  if (call.name != "any" && call.name != "all") {
+    return nullptr;
+  }
+  llvm::IRBuilder<>& builder = call.builder;
+  const unsigned width = call.first_type.width;
+  Value* bits = width == 1 ? call[0] : builder.CreateExtractElement(call[0], builder.getInt32(0));
+  for (unsigned i = 1; i < width; ++i) {
+    Value* next = builder.CreateExtractElement(call[0], builder.getInt32(i));
+    bits = call.name == "any" ? builder.CreateOr(bits, next) : builder.CreateAnd(bits, next);
+  }
+  return builder.CreateZExt(builder.CreateIsNeg(bits), call.type());
+}
+
+/// The back end looks only at the predicate's lowest bit.
+Value* translate_vote(Call& call) {
+  llvm::StringRef name = call.name;
+  const bool whole_group = name.consume_front("work_group_");
+  if ((!whole_group && !name.consume_front("sub_group_")) || (name != "any" && name != "all")) {
+    return nullptr;
+  }
+  llvm::IRBuilder<>& builder = call.builder;
+  const spv::Scope scope = whole_group ? spv::Scope::Workgroup : spv::Scope::Subgroup;
+  const Placeholder vote{.opcode = name == "any" ? Op::OpGroupAny : Op::OpGroupAll,
+                         .capability = spv::Capability::Groups};
+  return builder.CreateZExt(
+      call.emit(vote, builder.getInt1Ty(),
+                {builder.getInt32(word(scope)), builder.CreateIsNotNull(call[0])}),
+      call.type());
+}
+
+/// SPIR-V counts formats from 0, and OpenCL C from CLK_R and CLK_SNORM_INT8.
+Value* translate_image_format(Call& call) {
+  const bool is_order = call.name == "get_image_channel_order";
+  if (!is_order && call.name != "get_image_channel_data_type") {
+    return nullptr;
+  }
+  Value* index = call.emit({is_order ? Op::OpImageQueryOrder : Op::OpImageQueryFormat}, call.type(),
+                           {call[0]});
+  return call.builder.CreateAdd(index, call.builder.getInt32(is_order ? 0x10B0 : 0x10D0));
+}
+
+/// The back end leaves a vector's one exponent a scalar.
+Value* translate_ldexp(Call& call) {
+  if (call.name != "ldexp" || call.first_type.width == 1 || call[1]->getType()->isVectorTy()) {
+    return nullptr;
+  }
+  return call.emit({Op::OpExtInst, OpenCLLIB::Ldexp}, call.type(),
+                   {call[0], call.builder.CreateVectorSplat(call.first_type.width, call[1])});
+}
+
+constexpr Translation* translations[] = {
+    translate_any_or_all, translate_atomic,        translate_barrier,
+    translate_conversion, translate_group_copy,    translate_image_format,
+    translate_ldexp,      translate_vector_access, translate_vote,
+};
+
+Value* translate(llvm::CallInst& instruction, Placeholders& placeholders) {
+  Call call{instruction, placeholders};
+  // The back end would split it, and no driver could then tell that it may be fused.
+  if (instruction.getIntrinsicID() == llvm::Intrinsic::fmuladd) {
+    return call.emit({Op::OpExtInst, OpenCLLIB::Mad}, call.type(), {call[0], call[1], call[2]});
+  }
+  for (Translation* translation : translations) {
+    if (Value* replacement = translation(call)) {
+      return replacement;
+    }
+  }
+  return nullptr;
+}
+
+std::uint32_t file_index(const llvm::DILocation& location, std::vector<std::string>& files) {
+  const std::string path = location.getFilename().str();
+  if (std::ranges::count(files, path) == 0) {
+    files.push_back(path);
+  }
+  return static_cast<std::uint32_t>(std::ranges::find(files, path) - files.begin());
+}
+
+}  // namespace
+
+void translate_builtins(llvm::Module& module, Placeholders& placeholders) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(instructions(function))) {
+      auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      if (call == nullptr || call->getCalledFunction() == nullptr ||
+          !call->getCalledFunction()->isDeclaration()) {
+        continue;
+      }
+      if (Value* replacement = translate(*call, placeholders)) {
+        call->replaceAllUsesWith(replacement);
+        call->eraseFromParent();
+      }
+    }
+  }
+}
+
+void mark_lines(llvm::Module& module, Placeholders& placeholders) {
+  for (llvm::Function& function : module) {
+    const llvm::DILocation* current = nullptr;
+    for (llvm::Instruction& instruction : instructions(function)) {
+      const llvm::DILocation* location = instruction.getDebugLoc();
+      if (location != nullptr && location != current && location->getLine() != 0 &&
+          !llvm::isa<llvm::PHINode, llvm::AllocaInst>(instruction)) {
+        llvm::IRBuilder<> builder{&instruction};
+        emit_placeholder(
+            builder, placeholders, {Op::OpLine}, builder.getVoidTy(),
+            {builder.getInt32(file_index(*location, placeholders.files)),
+             builder.getInt32(location->getLine()), builder.getInt32(location->getColumn())});
+        current = location;
+      }
+      if (instruction.isTerminator()) {
+        current = nullptr;  // An OpLine holds to the end of its block.
+      }
+    }
+  }
+  llvm::StripDebugInfo(module);
+}
+
+}  // namespace clpc::compiler::spirv

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "targets/spirv/placeholders.hpp"
+
+namespace llvm {
+class Module;
+}
+
+namespace clpc::compiler::spirv {
+
+/// Replaces the calls of those built-in functions that the back end lacks or gets wrong.
+void translate_builtins(llvm::Module& module, Placeholders& placeholders);
+
+/// Turns the debug information into OpLine, the only form of it that needs no extension.
+void mark_lines(llvm::Module& module, Placeholders& placeholders);
+
+}  // namespace clpc::compiler::spirv

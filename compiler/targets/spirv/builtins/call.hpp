@@ -1,0 +1,51 @@
+// What the translations of built-in functions share.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "targets/spirv/placeholders.hpp"
+
+namespace clpc::compiler::spirv {
+
+/// Inserts a call that will become the instruction.
+llvm::Value* emit_placeholder(llvm::IRBuilder<>& builder, Placeholders& placeholders,
+                              const Placeholder& placeholder, llvm::Type* result,
+                              llvm::ArrayRef<llvm::Value*> arguments);
+
+NumberType number_type(const llvm::Type* type);
+
+/// One call of a built-in function.
+class Call {
+ public:
+  Call(llvm::CallInst& instruction, Placeholders& placeholders);
+
+  llvm::Type* type() const { return instruction_.getType(); }
+  unsigned size() const { return instruction_.arg_size(); }
+  llvm::Value* operator[](unsigned index) const { return instruction_.getArgOperand(index); }
+
+  llvm::Value* emit(const Placeholder& placeholder, llvm::Type* result,
+                    llvm::ArrayRef<llvm::Value*> arguments);
+
+  /// As in the source; empty if the function is not overloaded.
+  llvm::StringRef name;
+  /// The first parameter, or what it points to. Only the mangled name tells these.
+  NumberType first_type;
+  bool first_is_signed = false;
+  /// Inserts before the call.
+  llvm::IRBuilder<> builder;
+
+ private:
+  llvm::CallInst& instruction_;
+  Placeholders& placeholders_;
+};
+
+/// Gives what replaces the call. For another family's function, inserts nothing and gives null.
+using Translation = llvm::Value*(Call& call);
+
+Translation translate_atomic;
+Translation translate_barrier;
+Translation translate_conversion;
+Translation translate_vector_access;
+Translation translate_group_copy;
+
+}  // namespace clpc::compiler::spirv
