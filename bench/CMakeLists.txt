@@ -10,3 +10,8 @@ add_benchmark(start_up)
 
 add_benchmark(first_result)
 add_opencl_kernel(first_result SOURCES ../kernels/matmul/matmul.cl TARGETS native)
+
+add_benchmark(spirv_speed)
+foreach(sample blur matmul reduce square)
+  add_opencl_kernel(spirv_speed SOURCES ../kernels/${sample}/${sample}.cl TARGETS spirv)
+endforeach()

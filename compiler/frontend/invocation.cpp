@@ -97,6 +97,10 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
     command.push_back(option == "-cl-denorms-are-zero" ? "-fdenormal-fp-math-f32=preserve-sign"
                                                        : option);
   }
+  if (!options.warnings_are_errors()) {
+    // An error only since Clang 22. Drivers accept such code, so it exists.
+    command.emplace_back("-Wno-error=incompatible-pointer-types");
+  }
   command.insert(command.end(), options.warning_options.begin(), options.warning_options.end());
   for (const format::Setting& map : options.prefix_maps) {
     command.push_back("-fmacro-prefix-map=" + map.name + "=" + map.value);

@@ -77,9 +77,12 @@ std::vector<format::Image> build_target(const Target& target, const Job& job, st
     const std::string bytes = child.wait().take(log, "LLVM");
     return format::read_contents(format::Storage::owning(bytes)).variants[0].images;
   } catch (const process::Failure& failure) {
+    if (*failure.what() == '\0') {
+      throw;
+    }
     throw process::Failure{
-        failure.status(), fmt::format("cannot build '{}' for {}{}{}", job.input.path, target.name(),
-                                      *failure.what() != '\0' ? ": " : "", failure.what())};
+        failure.status(),
+        fmt::format("cannot build '{}' for {}: {}", job.input.path, target.name(), failure.what())};
   }
 }
 
@@ -101,7 +104,9 @@ void add_target_images(Variant& variant, const std::string& name, const Input& i
         add_image(variant, std::move(image));
       }
     } catch (const process::Failure& failure) {
-      if (!planned.is_default || !has_fallback || input.options.warnings_are_errors()) {
+      // With no message, the front end has reported an error in the program itself.
+      if (*failure.what() == '\0' || !planned.is_default || !has_fallback ||
+          input.options.warnings_are_errors()) {
         throw;
       }
       if (input.options.shows_warnings()) {

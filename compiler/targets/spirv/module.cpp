@@ -8,7 +8,6 @@
 namespace clpc::compiler::spirv {
 namespace {
 
-constexpr std::size_t header_size = 5;
 constexpr std::size_t version_word = 1;
 constexpr std::size_t bound_word = 3;
 
@@ -110,6 +109,11 @@ Id Module::scalar(Id type) const {
   return found.opcode == Op::OpTypeVector ? found.operands[0] : type;
 }
 
+Id Module::member_type(Id type, std::size_t index) const {
+  const Instruction& found = definition(type);
+  return found.operands.at(found.opcode == Op::OpTypeStruct ? index : 0);
+}
+
 std::optional<std::uint32_t> Module::value_of(Id value) const {
   const Instruction& found = definition(value);
   if (found.opcode == Op::OpConstant) {
@@ -181,6 +185,35 @@ Id Module::insert(Position before, Op opcode, Id type, Words operands) {
   const Id result = header_[bound_word]++;
   add(code, before, {opcode, type, result, std::move(operands)});
   return result;
+}
+
+Id Module::byte_pointer_type(std::uint32_t storage_class) {
+  const Id byte = integer_type(8);
+  const Id pointer = declare(Op::OpTypePointer, 0, {storage_class, byte});
+  for (const Id id : {pointer, byte}) {
+    globals.splice(globals.begin(), globals, std::ranges::find(globals, id, &Instruction::result));
+  }
+  return pointer;
+}
+
+Id Module::cast_constant(Position before, Id constant, Id type) {
+  Instruction cast = definition(constant);
+  if (cast.type == type) {
+    return constant;
+  }
+  cast.type = type;
+  if (cast.opcode == Op::OpConstantComposite) {
+    for (std::size_t i = 0; i < cast.operands.size(); ++i) {
+      cast.operands[i] = cast_constant(before, cast.operands[i], member_type(type, i));
+    }
+  } else if (cast.opcode == Op::OpVariable || cast.opcode == Op::OpSpecConstantOp) {
+    cast = {Op::OpSpecConstantOp, type, 0, {word(Op::OpBitcast), constant}};
+  } else if (cast.opcode != Op::OpConstantNull) {
+    return constant;  // The validator will say what is wrong.
+  }
+  cast.result = header_[bound_word]++;
+  add(globals, before, cast);
+  return cast.result;
 }
 
 Id Module::cast_pointer(Position before, Id pointer, Id pointee) {

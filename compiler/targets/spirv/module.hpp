@@ -14,6 +14,9 @@ namespace clpc::compiler::spirv {
 using Id = std::uint32_t;
 using spv::Op;
 
+/// In words.
+inline constexpr std::size_t header_size = 5;
+
 /// An enumerator of the specification, as an operand.
 template <class Enum>
 constexpr std::uint32_t word(Enum value) {
@@ -53,6 +56,8 @@ class Module {
   unsigned width(Id type) const;
   /// The component type of a vector type, and any other type itself.
   Id scalar(Id type) const;
+  /// Of a struct, an array or a vector.
+  Id member_type(Id type, std::size_t index) const;
 
   /// The low word of an integer constant; nothing for any other value.
   std::optional<std::uint32_t> value_of(Id value) const;
@@ -71,6 +76,10 @@ class Module {
 
   /// Adds an instruction that has a result to `code`, and returns the result.
   Id insert(Position before, Op opcode, Id type, Words operands);
+  /// A pointer to bytes. It is declared first, so that any constant can have it.
+  Id byte_pointer_type(std::uint32_t storage_class);
+  /// The constant as a type that differs only in what pointers point to. May add to `globals`.
+  Id cast_constant(Position before, Id constant, Id type);
   /// The same address as a pointer to `pointee`. Inserts a cast if that takes one.
   Id cast_pointer(Position before, Id pointer, Id pointee);
   /// Inserts a vector with `value` in each component.

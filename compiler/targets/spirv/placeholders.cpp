@@ -11,11 +11,19 @@ Id declare_type(Module& module, const NumberType& type) {
   return module.vector_type(scalar, type.width);
 }
 
+Id pointee_for(Module& module, const Instruction& call, const Placeholder& placeholder) {
+  if (placeholder.opcode == Op::OpGroupWaitEvents) {
+    return module.declare(Op::OpTypeEvent, 0, {});
+  }
+  return placeholder.pointee ? declare_type(module, *placeholder.pointee)
+                             : module.definition(call.type).operands[1];
+}
+
 void replace_call(Module& module, Position call, const Placeholder& placeholder) {
   Words operands{call->operands.begin() + 1, call->operands.end()};
   for (Id& operand : operands) {
-    if (placeholder.pointee && module.type_of(operand).opcode == Op::OpTypePointer) {
-      operand = module.cast_pointer(call, operand, declare_type(module, *placeholder.pointee));
+    if (module.type_of(operand).opcode == Op::OpTypePointer) {
+      operand = module.cast_pointer(call, operand, pointee_for(module, *call, placeholder));
     }
   }
   operands.insert(operands.end(), placeholder.literals.begin(), placeholder.literals.end());
@@ -38,6 +46,18 @@ void replace_call(Module& module, Position call, const Placeholder& placeholder)
 Instruction line_marker(const Module& module, const Instruction& call, const Words& files) {
   const auto argument = [&](std::size_t i) { return module.value_of(call.operands[i]).value(); };
   return {Op::OpLine, 0, 0, {files[argument(1)], argument(2), argument(3)}};
+}
+
+void realign_variable(Module& module, const Instruction& call) {
+  Id variable = call.operands[1];
+  while (module.definition(variable).opcode == Op::OpBitcast) {
+    variable = module.definition(variable).operands[0];
+  }
+  module.decorations.remove_if([&](const Instruction& each) {
+    return each.operands[0] == variable && each.operands[1] == word(spv::Decoration::Alignment);
+  });
+  module.decorate(variable,
+                  {word(spv::Decoration::Alignment), module.value_of(call.operands[2]).value()});
 }
 
 void remove_declarations(Module& module,
@@ -82,6 +102,9 @@ void replace_placeholders(Module& module, const Placeholders& placeholders) {
     const Placeholder& placeholder = *functions.at(call->operands[0]);
     if (placeholder.opcode == Op::OpLine) {
       *call = line_marker(module, *call, files);
+    } else if (placeholder.opcode == Op::OpDecorate) {
+      realign_variable(module, *call);
+      *call = {};
     } else {
       replace_call(module, call, placeholder);
     }

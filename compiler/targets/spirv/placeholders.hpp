@@ -21,7 +21,7 @@ struct Placeholder {
   std::uint32_t extended_opcode = 0;
   /// The operands that follow the arguments.
   Words literals = {};
-  /// What all pointers among the arguments point to.
+  /// What all pointers among the arguments point to. Without it, what the result does.
   std::optional<NumberType> pointee = {};
   /// For the result: each a decoration and its operands.
   std::vector<Words> decorations = {};
@@ -29,7 +29,8 @@ struct Placeholder {
   bool operator==(const Placeholder&) const = default;
 };
 
-/// An OpLine's arguments are the index of a file, a line and a column.
+/// Two opcodes are special. An OpLine's arguments are the index of a file, a line and a column. An
+/// OpDecorate's are a variable and its alignment.
 struct Placeholders {
   /// By the name of the function that stands for it.
   std::unordered_map<std::string, Placeholder> instructions;

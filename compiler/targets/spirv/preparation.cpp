@@ -1,6 +1,8 @@
 #include "targets/spirv/preparation.hpp"
 
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/IR/Constants.h>
+
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
 
@@ -54,18 +56,62 @@ void refuse_global_constructors(llvm::Module& module) {
   }
 }
 
+/// The back end crashes on it.
+void refuse_device_enqueue(llvm::Module& module) {
+  for (const llvm::Function& function : module) {
+    if (function.isDeclaration() && function.getName().starts_with("__enqueue_kernel")) {
+      throw process::kernel_failure("LLVM cannot translate 'enqueue_kernel' to SPIR-V");
+    }
+  }
+}
+
+/// A block holds the address of its function, which SPIR-V cannot express. Calls do not use it.
+void forget_block_addresses(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::User* user : llvm::make_early_inc_range(function.users())) {
+      if (llvm::isa<llvm::ConstantExpr>(user) && function.getName().contains("block_invoke")) {
+        user->replaceAllUsesWith(llvm::Constant::getNullValue(user->getType()));
+      }
+    }
+  }
+}
+
+/// Otherwise the back end forbids the driver to fuse operations.
+void allow_contraction(llvm::Module& module) {
+  module.getOrInsertNamedMetadata("opencl.enable.FP_CONTRACT");
+}
+
+/// The parameters' names stay, for `clGetKernelArgInfo`.
+void drop_local_names(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::BasicBlock& block : function) {
+      block.setName("");
+      for (llvm::Instruction& instruction : block) {
+        instruction.setName("");
+      }
+    }
+  }
+}
+
 constexpr void (*steps[])(llvm::Module&) = {
-    refuse_global_constructors,
-    hide_all_but_kernels,
-    inline_kernel_twins,
-    simplify,
+    refuse_global_constructors, refuse_device_enqueue,  hide_all_but_kernels,
+    inline_kernel_twins,        forget_block_addresses, simplify,
+
 };
 
 }  // namespace
 
-void prepare(llvm::Module& module) {
+void prepare(llvm::Module& module, const SourceOptions& options) {
   for (const auto step : steps) {
     step(module);
+  }
+  if (options.has_opencl_option("-cl-mad-enable") ||
+      options.has_opencl_option("-cl-unsafe-math-optimizations") ||
+      options.has_opencl_option("-cl-fast-relaxed-math")) {
+    allow_contraction(module);
+  }
+  if (!options.debug) {
+    drop_local_names(module);
   }
 }
 

@@ -65,13 +65,18 @@ void refuse_imports(const Module& module) {
 
 Translated translate(const Input& input, const Environment& environment, unsigned minor,
                      std::ostream& log) {
+  // SPIR-V has no place for what types may alias. Lifetime markers must stay, though: without them,
+  // Intel's CPU runtime leaves part of a private array unset that the kernel fills with zeros.
+  const std::vector<std::string> clang_options{"-relaxed-aliasing"};
   llvm::LLVMContext context;
-  const std::unique_ptr<llvm::Module> ir = generate_ir(input, environment, {}, context, log);
-  prepare(*ir);
+  const std::unique_ptr<llvm::Module> ir =
+      generate_ir(input, environment, clang_options, context, log);
+  prepare(*ir, input.options);
   Placeholders placeholders;
   translate_builtins(*ir, placeholders);
+  mark_large_alignments(*ir, placeholders);
   mark_lines(*ir, placeholders);
-  Module module{run_back_end(*ir, minor)};
+  Module module{trim_null_constants(run_back_end(*ir, minor))};
   replace_placeholders(module, placeholders);
   refuse_imports(module);
   repair_module(module);

@@ -64,10 +64,59 @@ Value* translate_ldexp(Call& call) {
                    {call[0], call.builder.CreateVectorSplat(call.first_type.width, call[1])});
 }
 
+/// The back end lacks `read_imageh`, so the pixel is read as floats.
+Value* translate_half_pixel(Call& call) {
+  if (call.name != "read_imageh") {
+    return nullptr;
+  }
+  llvm::Function& function = call.function();
+  std::string name = function.getName().str();
+  name.replace(name.find(call.name), call.name.size(), "read_imagef");
+  llvm::FunctionType* type =
+      llvm::FunctionType::get(call.type()->getWithNewType(call.builder.getFloatTy()),
+                              function.getFunctionType()->params(), false);
+  std::vector<Value*> arguments(call.size());
+  for (unsigned i = 0; i < call.size(); ++i) {
+    arguments[i] = call[i];
+  }
+  llvm::CallInst* pixel =
+      call.builder.CreateCall(function.getParent()->getOrInsertFunction(name, type), arguments);
+  return call.builder.CreateFPTrunc(pixel, call.type());
+}
+
+/// The back end does not know the names that Clang gives these.
+Value* translate_address_space_query(Call& call) {
+  constexpr std::pair<const char*, spv::StorageClass> casts[] = {
+      {"__to_global", spv::StorageClass::CrossWorkgroup},
+      {"__to_local", spv::StorageClass::Workgroup},
+      {"__to_private", spv::StorageClass::Function}};
+  for (const auto& [name, storage] : casts) {
+    if (call.name == name) {
+      return call.emit({.opcode = Op::OpGenericCastToPtrExplicit, .literals = {word(storage)}},
+                       call.type(), {call[0]});
+    }
+  }
+  if (call.name != "get_fence") {
+    return nullptr;
+  }
+  Value* semantics =
+      call.emit({.opcode = Op::OpGenericPtrMemSemantics, .pointee = NumberType{false, 8}},
+                call.type(), {call[0]});
+  return call.builder.CreateLShr(semantics, word(spv::MemorySemanticsShift::WorkgroupMemory));
+}
+
 constexpr Translation* translations[] = {
-    translate_any_or_all, translate_atomic,        translate_barrier,
-    translate_conversion, translate_group_copy,    translate_image_format,
-    translate_ldexp,      translate_vector_access, translate_vote,
+    translate_any_or_all,
+    translate_atomic,
+    translate_barrier,
+    translate_conversion,
+    translate_group_copy,
+    translate_image_format,
+    translate_ldexp,
+    translate_vector_access,
+    translate_vote,
+    translate_half_pixel,
+    translate_address_space_query,
 };
 
 Value* translate(llvm::CallInst& instruction, Placeholders& placeholders) {
@@ -105,6 +154,19 @@ void translate_builtins(llvm::Module& module, Placeholders& placeholders) {
       if (Value* replacement = translate(*call, placeholders)) {
         call->replaceAllUsesWith(replacement);
         call->eraseFromParent();
+      }
+    }
+  }
+}
+
+void mark_large_alignments(llvm::Module& module, Placeholders& placeholders) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : instructions(function)) {
+      auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+      if (variable != nullptr && variable->getAlign() >= 128) {
+        llvm::IRBuilder<> builder{variable->getParent()->getTerminator()};
+        emit_placeholder(builder, placeholders, {Op::OpDecorate}, builder.getVoidTy(),
+                         {variable, builder.getInt32(variable->getAlign().value())});
       }
     }
   }

@@ -78,6 +78,7 @@ Call::Call(llvm::CallInst& instruction, Placeholders& placeholders)
     : builder{&instruction}, instruction_{instruction}, placeholders_{placeholders} {
   llvm::StringRef mangled = instruction.getCalledFunction()->getName();
   if (!mangled.consume_front("_Z")) {
+    name = mangled;
     return;
   }
   name = take_identifier(mangled);

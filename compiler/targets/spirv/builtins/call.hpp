@@ -23,10 +23,12 @@ class Call {
   unsigned size() const { return instruction_.arg_size(); }
   llvm::Value* operator[](unsigned index) const { return instruction_.getArgOperand(index); }
 
+  llvm::Function& function() const { return *instruction_.getCalledFunction(); }
+
   llvm::Value* emit(const Placeholder& placeholder, llvm::Type* result,
                     llvm::ArrayRef<llvm::Value*> arguments);
 
-  /// As in the source; empty if the function is not overloaded.
+  /// As in the source.
   llvm::StringRef name;
   /// The first parameter, or what it points to. Only the mangled name tells these.
   NumberType first_type;

@@ -126,8 +126,12 @@ Value* translate_vector_access(Call& call) {
   return call.emit(placeholder, call.type(), {call[0], call[1]});
 }
 
-/// The back end writes a module that cannot be read for these, if the event is 0.
+/// The back end shrinks an array of events to one event, and passes arrays without decay.
 Value* translate_group_copy(Call& call) {
+  Value* scope = call.builder.getInt32(word(spv::Scope::Workgroup));
+  if (call.name == "wait_group_events") {
+    return call.emit({Op::OpGroupWaitEvents}, call.type(), {scope, call[0], call[1]});
+  }
   const bool strided = call.name == "async_work_group_strided_copy";
   if (!strided && call.name != "async_work_group_copy") {
     return nullptr;
@@ -136,8 +140,7 @@ Value* translate_group_copy(Call& call) {
   element.width = element.width == 3 ? 4 : element.width;  // As the specification says.
   Value* stride = strided ? call[3] : llvm::ConstantInt::get(call[2]->getType(), 1);
   return call.emit({.opcode = Op::OpGroupAsyncCopy, .pointee = element}, call.type(),
-                   {call.builder.getInt32(word(spv::Scope::Workgroup)), call[0], call[1], call[2],
-                    stride, call[call.size() - 1]});
+                   {scope, call[0], call[1], call[2], stride, call[call.size() - 1]});
 }
 
 }  // namespace clpc::compiler::spirv
