@@ -97,6 +97,10 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
     command.push_back(option == "-cl-denorms-are-zero" ? "-fdenormal-fp-math-f32=preserve-sign"
                                                        : option);
   }
+  if (options.has_opencl_option("-cl-finite-math-only")) {
+    // Clang's driver would add these. Without them the option does nothing.
+    command.insert(command.end(), {"-menable-no-infs", "-menable-no-nans"});
+  }
   if (!options.warnings_are_errors()) {
     // An error only since Clang 22. Drivers accept such code, so it exists.
     command.emplace_back("-Wno-error=incompatible-pointer-types");

@@ -87,6 +87,10 @@ unsigned Module::minor() const {
   return (header_[version_word] >> 8) & 0xFF;
 }
 
+void Module::set_minor(unsigned minor) {
+  header_[version_word] = 1U << 16 | minor << 8;
+}
+
 Instruction& Module::definition(Id id) const {
   const auto found = definitions_.find(id);
   if (found == definitions_.end()) {

@@ -48,6 +48,7 @@ class Module {
   Words words() const;
   /// The x of version 1.x.
   unsigned minor() const;
+  void set_minor(unsigned minor);
 
   Instruction& definition(Id id) const;
   /// The definition of a value's type.

@@ -3,6 +3,7 @@
 #include <spirv/unified1/OpenCL.std.h>
 
 #include <algorithm>
+#include <set>
 
 namespace clpc::compiler::spirv {
 namespace {
@@ -86,6 +87,21 @@ void relax_half_capability(Module& module) {
   }
 }
 
+/// The placeholders' types are left over, and PoCL 7.1 crashes on one that has an event.
+void drop_unused_function_types(Module& module) {
+  std::set<Id> used;
+  for (const Instruction& instruction : module.code) {
+    if (instruction.opcode == Op::OpFunction) {
+      used.insert(instruction.operands[1]);
+    }
+  }
+  for (Instruction& type : module.globals) {
+    if (type.opcode == Op::OpTypeFunction && !used.contains(type.result)) {
+      type = {};
+    }
+  }
+}
+
 /// The format must be a pointer to char, and the back end passes a pointer to the array.
 void decay_printf_format(Module& module, Position call) {
   if (call->opcode != Op::OpExtInst || call->operands[1] != OpenCLLIB::Printf) {
@@ -112,6 +128,7 @@ constexpr void (*whole_module_repairs[])(Module&) = {
     count_constant_offsets_in_bytes,
     cast_pointers_in_initialisers,
     relax_half_capability,
+    drop_unused_function_types,
 };
 
 constexpr void (*instruction_repairs[])(Module&, Position) = {

@@ -79,6 +79,8 @@ void add_needs(const Module& module, const Instruction& instruction, Needs& need
     }
   } else if (opcode == Op::OpVariable && operands[0] == word(spv::StorageClass::CrossWorkgroup)) {
     needs.insert("__opencl_c_program_scope_global_variables");
+  } else if (opcode == Op::OpImageQueryLevels) {
+    needs.insert("cl_khr_mipmap_image");
   } else if (opcode == Op::OpTypeImage) {
     add_image_needs(operands, needs);
   } else if (is_between(opcode, Op::OpAtomicLoad, Op::OpAtomicXor) ||

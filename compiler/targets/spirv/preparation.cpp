@@ -25,13 +25,32 @@ void hide_all_but_kernels(llvm::Module& module) {
   }
 }
 
+void always_inline(llvm::Function& function) {
+  function.removeFnAttr(llvm::Attribute::OptimizeNone);
+  function.removeFnAttr(llvm::Attribute::NoInline);
+  function.addFnAttr(llvm::Attribute::AlwaysInline);
+}
+
 /// Clang puts each kernel's body in a second function, for other kernels to call.
 void inline_kernel_twins(llvm::Module& module) {
   for (llvm::Function& function : module) {
     if (function.getName().contains("__clang_ocl_kern_imp_")) {
-      function.removeFnAttr(llvm::Attribute::OptimizeNone);
-      function.removeFnAttr(llvm::Attribute::NoInline);
-      function.addFnAttr(llvm::Attribute::AlwaysInline);
+      always_inline(function);
+    }
+  }
+}
+
+/// PoCL 7.1 crashes on a function that takes or gives an event. The IR does not tell which
+/// pointers lead to one, so no function remains.
+void inline_around_events(llvm::Module& module) {
+  if (std::ranges::none_of(module, [](const llvm::Function& each) {
+        return each.getName().starts_with("_Z17wait_group_events");
+      })) {
+    return;
+  }
+  for (llvm::Function& function : module) {
+    if (function.hasInternalLinkage()) {
+      always_inline(function);
     }
   }
 }
@@ -94,8 +113,13 @@ void drop_local_names(llvm::Module& module) {
 }
 
 constexpr void (*steps[])(llvm::Module&) = {
-    refuse_global_constructors, refuse_device_enqueue,  hide_all_but_kernels,
-    inline_kernel_twins,        forget_block_addresses, simplify,
+    refuse_global_constructors,
+    refuse_device_enqueue,
+    hide_all_but_kernels,
+    inline_kernel_twins,
+    inline_around_events,
+    forget_block_addresses,
+    simplify,
 
 };
 

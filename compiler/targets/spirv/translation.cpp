@@ -32,8 +32,9 @@ Words run_back_end(llvm::Module& module, unsigned minor) {
   LLVMInitializeSPIRVTarget();
   LLVMInitializeSPIRVTargetMC();
   LLVMInitializeSPIRVAsmPrinter();
+  // For 1.0 it would refuse pipes, which 1.0 has. The validator judges by the real version.
   const llvm::Triple triple{module.getTargetTriple().getArchName().str() + "v1." +
-                            std::to_string(minor) + "-unknown-unknown"};
+                            std::to_string(std::max(minor, 1U)) + "-unknown-unknown"};
   module.setTargetTriple(triple);
   std::string error;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
@@ -74,9 +75,11 @@ Translated translate(const Input& input, const Environment& environment, unsigne
   prepare(*ir, input.options);
   Placeholders placeholders;
   translate_builtins(*ir, placeholders);
+  hide_integer_casts(*ir, placeholders);
   mark_large_alignments(*ir, placeholders);
   mark_lines(*ir, placeholders);
   Module module{trim_null_constants(run_back_end(*ir, minor))};
+  module.set_minor(minor);
   replace_placeholders(module, placeholders);
   refuse_imports(module);
   repair_module(module);

@@ -27,7 +27,7 @@ Value* translate_any_or_all(Call& call) {
   return builder.CreateZExt(builder.CreateIsNeg(bits), call.type());
 }
 
-/// The back end looks only at the predicate's lowest bit.
+/// The back end looks only at the lowest bit of a constant predicate.
 Value* translate_vote(Call& call) {
   llvm::StringRef name = call.name;
   const bool whole_group = name.consume_front("work_group_");
@@ -44,6 +44,18 @@ Value* translate_vote(Call& call) {
       call.type());
 }
 
+/// The same fault in the extensions' functions, which are otherwise left to the back end.
+Value* translate_predicate(Call& call) {
+  if (!call.name.starts_with("sub_group_") ||
+      !(call.name.contains("_logical_") || call.name.ends_with("uniform_any") ||
+        call.name.ends_with("uniform_all") || call.name == "sub_group_ballot")) {
+    return nullptr;
+  }
+  llvm::SmallVector<Value*> arguments = call.arguments();
+  arguments[0] = call.builder.CreateZExt(call.builder.CreateIsNotNull(call[0]), call[0]->getType());
+  return call.builder.CreateCall(&call.function(), arguments);
+}
+
 /// SPIR-V counts formats from 0, and OpenCL C from CLK_R and CLK_SNORM_INT8.
 Value* translate_image_format(Call& call) {
   const bool is_order = call.name == "get_image_channel_order";
@@ -53,6 +65,16 @@ Value* translate_image_format(Call& call) {
   Value* index = call.emit({is_order ? Op::OpImageQueryOrder : Op::OpImageQueryFormat}, call.type(),
                            {call[0]});
   return call.builder.CreateAdd(index, call.builder.getInt32(is_order ? 0x10B0 : 0x10D0));
+}
+
+/// The fourth component must be 0, and the back end leaves it undefined.
+Value* translate_volume_size(Call& call) {
+  if (call.name != "get_image_dim" || number_type(call.type()).width != 4) {
+    return nullptr;
+  }
+  llvm::Type* type = llvm::FixedVectorType::get(call.builder.getInt32Ty(), 3);
+  Value* size = call.emit({Op::OpImageQuerySizeLod}, type, {call[0], call.builder.getInt32(0)});
+  return call.builder.CreateShuffleVector(size, llvm::Constant::getNullValue(type), {0, 1, 2, 3});
 }
 
 /// The back end leaves a vector's one exponent a scalar.
@@ -75,12 +97,8 @@ Value* translate_half_pixel(Call& call) {
   llvm::FunctionType* type =
       llvm::FunctionType::get(call.type()->getWithNewType(call.builder.getFloatTy()),
                               function.getFunctionType()->params(), false);
-  std::vector<Value*> arguments(call.size());
-  for (unsigned i = 0; i < call.size(); ++i) {
-    arguments[i] = call[i];
-  }
-  llvm::CallInst* pixel =
-      call.builder.CreateCall(function.getParent()->getOrInsertFunction(name, type), arguments);
+  llvm::CallInst* pixel = call.builder.CreateCall(
+      function.getParent()->getOrInsertFunction(name, type), call.arguments());
   return call.builder.CreateFPTrunc(pixel, call.type());
 }
 
@@ -114,7 +132,9 @@ constexpr Translation* translations[] = {
     translate_image_format,
     translate_ldexp,
     translate_vector_access,
+    translate_predicate,
     translate_vote,
+    translate_volume_size,
     translate_half_pixel,
     translate_address_space_query,
 };
@@ -155,6 +175,23 @@ void translate_builtins(llvm::Module& module, Placeholders& placeholders) {
         call->replaceAllUsesWith(replacement);
         call->eraseFromParent();
       }
+    }
+  }
+}
+
+void hide_integer_casts(llvm::Module& module, Placeholders& placeholders) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& cast : llvm::make_early_inc_range(instructions(function))) {
+      if (!llvm::isa<llvm::TruncInst, llvm::SExtInst, llvm::ZExtInst>(cast) ||
+          cast.getType()->isIntOrIntVectorTy(1) ||
+          cast.getOperand(0)->getType()->isIntOrIntVectorTy(1)) {
+        continue;
+      }
+      llvm::IRBuilder<> builder{&cast};
+      const Op opcode = llvm::isa<llvm::SExtInst>(cast) ? Op::OpSConvert : Op::OpUConvert;
+      cast.replaceAllUsesWith(
+          emit_placeholder(builder, placeholders, {opcode}, cast.getType(), {cast.getOperand(0)}));
+      cast.eraseFromParent();
     }
   }
 }

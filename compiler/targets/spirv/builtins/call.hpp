@@ -23,6 +23,9 @@ class Call {
   unsigned size() const { return instruction_.arg_size(); }
   llvm::Value* operator[](unsigned index) const { return instruction_.getArgOperand(index); }
 
+  llvm::SmallVector<llvm::Value*> arguments() const {
+    return llvm::to_vector_of<llvm::Value*>(instruction_.args());
+  }
   llvm::Function& function() const { return *instruction_.getCalledFunction(); }
 
   llvm::Value* emit(const Placeholder& placeholder, llvm::Type* result,

@@ -130,7 +130,9 @@ Value* translate_vector_access(Call& call) {
 Value* translate_group_copy(Call& call) {
   Value* scope = call.builder.getInt32(word(spv::Scope::Workgroup));
   if (call.name == "wait_group_events") {
-    return call.emit({Op::OpGroupWaitEvents}, call.type(), {scope, call[0], call[1]});
+    // Clang makes the pointer generic even in OpenCL C 1.2, whose devices may have none such.
+    return call.emit({Op::OpGroupWaitEvents}, call.type(),
+                     {scope, call[0], call[1]->stripPointerCasts()});
   }
   const bool strided = call.name == "async_work_group_strided_copy";
   if (!strided && call.name != "async_work_group_copy") {

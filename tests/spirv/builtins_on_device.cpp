@@ -1,0 +1,212 @@
+// The built-in functions that clpc translates in place of LLVM's back end.
+#include <climits>
+
+#include "opencl/device_facts.hpp"
+#include "support/on_device.hpp"
+
+namespace clpc::test {
+namespace {
+
+using testing::ElementsAre;
+
+class SpirvBuiltins : public ImageTest {
+ protected:
+  bool has(const std::string& extension) const {
+    return detail::DeviceFacts::of(queue.device().native()).supports(extension);
+  }
+
+  /// What the statements write to `out`, from one work-item. They also have a `zero` that no
+  /// compiler can see through.
+  std::vector<int> written(std::size_t count, const std::string& statements, Words options = {}) {
+    const Buffer<int> out{queue, std::vector<int>(count)};
+    load("kernel void k(global int* out, int zero) {" + statements + "}", std::move(options))
+        .run("k", 1, out, 0);
+    return out.read(queue);
+  }
+
+  /// What the statements write to `out`, with the images `picture` and `volume`.
+  std::vector<int> from_images(std::size_t count, const std::string& statements) {
+    const PixelFormat format{Channels::rgba, ChannelType::float32};
+    const Image2D picture{queue, format, {1, 1}, std::vector<float>{1.5F, 2.5F, 3.5F, 4.5F}};
+    const Image3D volume{queue, format, {4, 3, 2}};
+    const Buffer<int> out{queue, std::vector<int>(count)};
+    load("kernel void k(global int* out, image2d_t picture, image3d_t volume) {" + statements + "}")
+        .run("k", 1, out, ImageParameter<Shape::image2d, Access::read_only>{picture},
+             ImageParameter<Shape::image3d, Access::read_only>{volume});
+    return out.read(queue);
+  }
+};
+
+ON_IMAGES(SpirvBuiltins, "spirv:1.4");
+
+TEST_P(SpirvBuiltins, IntegerConversionsFollowTheSourcesSign) {
+  EXPECT_THAT(written(9, R"(
+      out[0] = convert_int((char)(zero - 1));
+      out[1] = convert_uint((uchar)(zero + 200));
+      out[2] = convert_int(zero + 7u);
+      out[3] = convert_char_sat(zero - 1000);
+      out[4] = convert_uchar_sat(zero + 0x80000000u);
+      out[5] = convert_int_sat(zero + 0x80000000u);
+      out[6] = convert_ulong_sat((short)(zero - 3)) == 0;
+      vstore2(convert_int2(convert_ushort2_sat((long2)(zero - 1, 1L << 40))), 0, out + 7);)"),
+              ElementsAre(-1, 200, 7, -128, 255, INT_MAX, 1, 0, 65535));
+}
+
+TEST_P(SpirvBuiltins, ALongIsNarrowedAndWidenedAgain) {
+  EXPECT_THAT(written(2, "out[0] = (uchar)(zero + 0x1FEL); out[1] = (char)(zero + 0x1FEL);"),
+              ElementsAre(254, -2));
+}
+
+TEST_P(SpirvBuiltins, FloatConversionsRoundAndSaturate) {
+  EXPECT_THAT(written(6, R"(
+      out[0] = convert_int_rtn(zero - 1.5f);
+      out[1] = convert_int_rte(zero + 3.5f);
+      out[2] = convert_uchar_sat(zero + 300.0f);
+      out[3] = convert_float_rtp(zero + 16777217);
+      out[4] = convert_float(zero + 0x80000000u) > 0;
+      out[5] = convert_float(zero + 4.0f);)"),
+              ElementsAre(-2, 4, 255, 16777218, 1, 4));
+}
+
+TEST_P(SpirvBuiltins, AnyAndAllTestTheHighestBit) {
+  EXPECT_THAT(written(5, R"(
+      out[0] = any((int3)(1, 2, zero + 3));
+      out[1] = any((char2)(1, zero - 2));
+      out[2] = all((long2)(-1, zero + 1));
+      out[3] = all((short4)(zero - 2));
+      out[4] = all(zero + 1);)"),
+              ElementsAre(0, 1, 0, 1, 0));
+}
+
+TEST_P(SpirvBuiltins, OneExponentScalesAWholeVector) {
+  EXPECT_THAT(written(2, "vstore2(convert_int2(ldexp((float2)(1, 3), zero + 4)), 0, out);"),
+              ElementsAre(16, 48));
+}
+
+TEST_P(SpirvBuiltins, VectorsLoadFromLocalArraysAndAlignedHalves) {
+  EXPECT_THAT(written(5, R"(
+      local int numbers[4];
+      local ushort4 halves[2];
+      vstore4((int4)(1, 2, 3, 4), zero, numbers);
+      vstore2(vload2(1, numbers), 0, out);
+      vstore_half8((float8)(0, 1, 2, 3, 4, 5, 6, 7), zero, (local half*)halves);
+      out[2] = vloada_half3(1, (local half*)halves).x;
+      out[3] = vload_half3(1, (local half*)halves).x;
+      vstore_half_rtp(2049.0f, zero, (local half*)halves);
+      out[4] = vload_half(0, (local half*)halves);)"),
+              ElementsAre(3, 4, 4, 3, 2050));
+}
+
+TEST_P(SpirvBuiltins, GroupCopiesWaitForAnArrayOfEvents) {
+  EXPECT_THAT(written(6, R"(
+      local int copy[4];
+      vstore4((int4)(5, 6, 7, 8), 0, out);
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      event_t events[2];
+      events[0] = async_work_group_copy(copy, out + 2, 2, 0);
+      events[1] = async_work_group_strided_copy(copy + 2, out, 2, 3, 0);
+      wait_group_events(2, events);
+      out[4] = copy[1] * 10 + copy[0];
+      out[5] = copy[3] * 10 + copy[2];)"),
+              ElementsAre(5, 6, 7, 8, 87, 85));
+}
+
+TEST_P(SpirvBuiltins, OldAtomicsKeepTheirSign) {
+  EXPECT_THAT(written(6, R"(
+      atomic_min(out, -3);
+      atomic_max((global uint*)out + 1, -3);
+      out[3] = atomic_dec(out + 2) + 10;
+      mem_fence(CLK_GLOBAL_MEM_FENCE);
+      atomic_cmpxchg(out + 4, 0, 9);
+      atomic_cmpxchg(out + 4, 0, 8);
+      atomic_xchg((global float*)out + 5, 1.0f);)"),
+              ElementsAre(-3, -3, -1, 10, 9, 0x3F800000));
+}
+
+TEST_P(SpirvBuiltins, C11AtomicsTakeFloatsAndAnyOrder) {
+  EXPECT_THAT(written(5, R"(
+      atomic_fetch_min_explicit((global atomic_int*)out, -4, (memory_order)zero);
+      global atomic_float* shared = (global atomic_float*)out + 1;
+      atomic_store(shared, 2.0f);
+      float expected = 5.0f;
+      out[2] = atomic_compare_exchange_weak(shared, &expected, 7.0f);
+      out[3] = expected;
+      out[4] = atomic_compare_exchange_strong(shared, &expected, 1.0f);)",
+                      {"-cl-std=CL3.0"}),
+              ElementsAre(-4, 0x3F800000, 0, 2, 1));
+}
+
+TEST_P(SpirvBuiltins, VotesTakeAnyNonZeroValueAsTrue) {
+  EXPECT_THAT(written(3, R"(
+      out[0] = sub_group_any(2) != 0;
+      sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+      out[1] = sub_group_all(zero) != 0;
+      out[2] = sub_group_reduce_min(zero - 6);)",
+                      {"-cl-std=CL3.0"}),
+              ElementsAre(1, 0, -6));
+}
+
+TEST_P(SpirvBuiltins, BallotsTakeAnEvenConstantAsTrue) {
+  EXPECT_THAT(written(1, "out[0] = sub_group_ballot(2).x & 1;",
+                      {"-cl-std=CL3.0", "-cl-ext=+cl_khr_subgroup_ballot"}),
+              ElementsAre(1));
+}
+
+TEST_P(SpirvBuiltins, GenericPointersTellTheirAddressSpace) {
+  EXPECT_THAT(written(3, R"(
+      int* pointer = out + zero;
+      *to_global(pointer) = 4;
+      int own = 6;
+      out[1] = *to_private(&own + zero);
+      out[2] = (get_fence(pointer) & CLK_GLOBAL_MEM_FENCE) != 0;)",
+                      {"-cl-std=CL3.0"}),
+              ElementsAre(4, 6, 1));
+}
+
+TEST_P(SpirvBuiltins, ImagesTellTheirFormatAndSize) {
+  EXPECT_THAT(from_images(6, R"(
+      vstore4(get_image_dim(volume), 0, out);
+      out[4] = get_image_channel_data_type(picture);
+      out[5] = get_image_channel_order(picture);)"),
+              ElementsAre(4, 3, 2, 0, CL_FLOAT, CL_RGBA));
+}
+
+TEST_P(SpirvBuiltins, PipesCarryPackets) {
+  if (!has("__opencl_c_pipes")) {
+    GTEST_SKIP() << "the device has no pipes";
+  }
+  const AnyProgram program = load(R"(
+      kernel void send(write_only pipe int p) {
+        int first = 5, second = 6;
+        write_pipe(p, &first);
+        const reserve_id_t place = reserve_write_pipe(p, 1);
+        if (is_valid_reserve_id(place)) {
+          write_pipe(p, place, 0, &second);
+          commit_write_pipe(p, place);
+        }
+      }
+      kernel void receive(read_only pipe int p, global int* out) {
+        out[0] = get_pipe_num_packets(p);
+        read_pipe(p, out + 1);
+        read_pipe(p, out + 2);
+      })",
+                                  {"-cl-std=CL2.0"});
+  const Pipe<int> pipe{queue, 4};
+  const Buffer<int> out{queue, std::vector<int>(3)};
+  program.run("send", 1, PipeParameter<int>{pipe});
+  program.run("receive", 1, PipeParameter<int>{pipe}, out);
+  EXPECT_THAT(out.read(queue), ElementsAre(2, 5, 6));
+}
+
+TEST_P(SpirvBuiltins, PixelsAreReadAsHalves) {
+  if (!has("cl_khr_fp16")) {
+    GTEST_SKIP() << "the device lacks cl_khr_fp16";
+  }
+  EXPECT_THAT(from_images(1, R"(
+      #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+      out[0] = read_imageh(picture, (int2)0).y * 2.0h;)"),
+              ElementsAre(5));
+}
+
+}  // namespace
+}  // namespace clpc::test

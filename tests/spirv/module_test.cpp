@@ -1,0 +1,146 @@
+// What a module says, where no CPU driver's results would show it.
+#include "format/contents.hpp"
+#include "support/workspace.hpp"
+
+namespace clpc::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class SpirvModule : public CommandTest {
+ protected:
+  test::Run compile(const std::string& source, Words options) const {
+    write("test.cl", source);
+    options.insert(options.end(), {"test.cl", "-o", "test.clpb"});
+    return clpc(options);
+  }
+
+  std::string text(const std::string& source, Words options = {},
+                   const std::string& image = "spirv:1.4") const {
+    options.insert(options.end(), {"-t", image});
+    EXPECT_THAT(compile(source, options), SucceedsSilently());
+    return clpc({"inspect", "test.clpb", "--disassemble", image}).out;
+  }
+
+  Words needs(const std::string& source, Words options = {}) const {
+    options.insert(options.end(), {"-t", "spirv:1.0", "--no-source"});
+    EXPECT_THAT(compile(source, options), SucceedsSilently());
+    const format::Contents contents = format::open_contents(path("test.clpb"));
+    Words names;
+    for (const format::Setting& condition : contents.variants[0].images[0].conditions) {
+      if (condition.name == format::condition::needs) {
+        names.push_back(condition.value);
+      }
+    }
+    return names;
+  }
+};
+
+constexpr const char* add_kernel = "kernel void k(global int* p) {\n  p[0] = p[1] + p[2];\n}";
+
+TEST_F(SpirvModule, EachVersionAndWidthIsValid) {
+  for (const std::string version : {"1.0", "1.1", "1.2", "1.3", "1.4"}) {
+    EXPECT_THAT(
+        text("#include \"" + checked_in("kernels/blur/blur.cl") + "\"", {}, "spirv:" + version),
+        AllOf(HasSubstr("Version: " + version), HasSubstr("Physical64")));
+  }
+  EXPECT_THAT(text(add_kernel, {}, "spirv32:1.2"), HasSubstr("Physical32"));
+}
+
+TEST_F(SpirvModule, OnlyVersion14SaysThatIntegersDoNotWrap) {
+  EXPECT_THAT(text(add_kernel), AllOf(HasSubstr("NoSignedWrap"), Not(HasSubstr("OpExtension"))));
+  EXPECT_THAT(text(add_kernel, {}, "spirv:1.3"),
+              AllOf(HasSubstr("OpIAdd"), Not(HasSubstr("Wrap")), Not(HasSubstr("OpExtension"))));
+}
+
+TEST_F(SpirvModule, AKernelHasOneBody) {
+  EXPECT_THAT(text("__attribute__((noinline)) " + std::string{add_kernel}, {"-O0"}),
+              AllOf(HasSubstr("OpIAdd"), Not(HasSubstr("kern_imp")), Not(HasSubstr("Export"))));
+}
+
+TEST_F(SpirvModule, OnlyDebugInformationNamesTheFile) {
+  EXPECT_THAT(text(add_kernel, {"-g"}),
+              AllOf(HasSubstr("test.cl\""), ContainsRegex("OpLine %[0-9]+ 2 15")));
+  ASSERT_THAT(clpc({"test.cl", "-o", "first.spv"}), Succeeds());
+  write("elsewhere/other.cl", add_kernel);
+  ASSERT_THAT(clpc({path("elsewhere/other.cl"), "-o", "second.spv"}), Succeeds());
+  EXPECT_EQ(read("first.spv"), read("second.spv"));
+}
+
+TEST_F(SpirvModule, AtomicsKeepTheirScopeAndOrder) {
+  const std::string module = text(R"(kernel void k(global atomic_int* p, global int* q) {
+      atomic_fetch_add(p, 7);
+      atomic_fetch_or_explicit(p, 7, memory_order_release, memory_scope_work_group);
+      atomic_sub(q, 7); })",
+                                  {"-cl-std=CL2.0"});
+  // The scopes are 1 for the device and 2 for the work-group.
+  EXPECT_THAT(module, ContainsRegex("OpAtomicIAdd [^\n]* %uint_1 %uint_16 %uint_7"));
+  EXPECT_THAT(module, ContainsRegex("OpAtomicOr [^\n]* %uint_2 %uint_4 %uint_7"));
+  EXPECT_THAT(module, ContainsRegex("OpAtomicISub [^\n]* %uint_1 %uint_0 %uint_7"));
+}
+
+TEST_F(SpirvModule, MathsOptionsKeepTheirMeaning) {
+  const char* source =
+      "kernel void k(global float* p) { p[0] = p[1] * p[2] + p[3]; p[1] /= p[4]; }";
+  EXPECT_THAT(text(source), AllOf(HasSubstr(" mad "), HasSubstr("ContractionOff"),
+                                  Not(HasSubstr("FPFastMathMode"))));
+  EXPECT_THAT(text(source, {"-cl-mad-enable"}),
+              AllOf(HasSubstr("OpFDiv"), Not(HasSubstr("ContractionOff"))));
+  EXPECT_THAT(text(source, {"-cl-finite-math-only"}), HasSubstr("FPFastMathMode NotNaN|NotInf\n"));
+  EXPECT_THAT(text(source, {"-cl-no-signed-zeros"}), HasSubstr("FPFastMathMode NSZ\n"));
+  EXPECT_THAT(text(source, {"-cl-fast-relaxed-math"}), ContainsRegex("FPFastMathMode [^\n]*Fast"));
+}
+
+TEST_F(SpirvModule, AnImageNeedsOnlyWhatItUses) {
+  EXPECT_THAT(needs("double unused(double x) { return x; }" + std::string{add_kernel}), IsEmpty());
+  EXPECT_THAT(needs("kernel void k(global half* p) { vstore_half(vload_half(1, p), 0, p); }"),
+              IsEmpty());
+  EXPECT_THAT(needs(R"(kernel void k(global int* p, local int* q) {
+      event_t event = async_work_group_copy(q, p, 1, 0);
+      wait_group_events(1, &event); })"),
+              IsEmpty());
+  EXPECT_THAT(needs("kernel void k(global double* p) { p[0] *= 2; }"), ElementsAre("cl_khr_fp64"));
+  EXPECT_THAT(needs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half* p) "
+                    "{ p[0] *= p[1]; }"),
+              ElementsAre("cl_khr_fp16"));
+  EXPECT_THAT(needs("kernel void k(global long* p) { atom_max(p, 1L); }"),
+              ElementsAre("cl_khr_int64_extended_atomics"));
+  EXPECT_THAT(
+      needs("kernel void k(write_only image3d_t i) { write_imagef(i, (int4)0, (float4)0); }"),
+      ElementsAre("__opencl_c_images", "cl_khr_3d_image_writes"));
+  EXPECT_THAT(
+      needs("kernel void k(global int* p) { p[0] = get_sub_group_id(); }", {"-cl-std=CL3.0"}),
+      ElementsAre(HasSubstr("cl_khr_subgroups")));
+  EXPECT_THAT(needs("kernel void k(write_only pipe int p) { int x = 1; write_pipe(p, &x); }",
+                    {"-cl-std=CL2.0"}),
+              testing::Contains("__opencl_c_pipes"));
+}
+
+TEST_F(SpirvModule, AnUndefinedFunctionIsAnErrorAtItsCall) {
+  EXPECT_THAT(
+      compile("int missing(int);\nkernel void k(global int* p) {\n  p[0] = missing(1);\n}", {}),
+      FailsWith(1, "test.cl:3:10: error: function 'missing' is used but never defined"));
+  EXPECT_THAT(compile("extern constant int far;\nkernel void k(global int* p) { p[0] = far; }", {}),
+              FailsWith(1, "test.cl:2:39: error: variable 'far' is used but never defined"));
+  EXPECT_THAT(compile("struct S { int get(); };\nkernel void k(global int* p) { *p = S{}.get(); }",
+                      {"-cl-std=CLC++"}),
+              FailsWith(1, "test.cl:2:41: error: function 'get' is used but never defined"));
+  EXPECT_THAT(compile("int unused(int);" + std::string{add_kernel}, {}), SucceedsSilently());
+}
+
+TEST_F(SpirvModule, WhatWouldNotRunIsRefused) {
+  EXPECT_THAT(compile("struct S { int x; S() { x = 1; } }; global S s;\nkernel void k(global int* "
+                      "p) { *p = s.x; }",
+                      {"-cl-std=CLC++"}),
+              FailsWith(1, "has a constructor that must run on the device"));
+  EXPECT_THAT(compile(R"(kernel void k(global int* p) {
+      enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *p = 1; }); })",
+                      {"-cl-std=CL2.0", "-t", "spirv"}),
+              FailsWith(1, "cannot translate 'enqueue_kernel'"));
+}
+
+}  // namespace
+}  // namespace clpc::test
