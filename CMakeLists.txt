@@ -16,7 +16,7 @@ add_subdirectory(runtime)
 add_subdirectory(compiler)
 include(cmake/Install.cmake)
 
-if(CLPC_BUILD_SAMPLES)
+if(CLPC_BUILD_SAMPLES OR CLPC_BUILD_TESTS)
   add_subdirectory(kernels)
   add_subdirectory(bench)
 endif()

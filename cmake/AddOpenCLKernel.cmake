@@ -8,13 +8,27 @@ set(CLPC_TARGETS "" CACHE STRING "What add_opencl_kernel() compiles for if it is
 # Appends to a list variable each item, with a prefix. Items can be generator expressions, and can
 # come out as lists or as nothing.
 function(_clpc_append_prefixed variable prefix)
-  if(ARGN)
-    string(REPLACE ";" "$<SEMICOLON>" items "${ARGN}")
-    set(items "$<FILTER:${items},INCLUDE,.>")
-    list(APPEND ${variable}
-         "$<$<NOT:$<STREQUAL:${items},>>:${prefix}$<JOIN:${items},$<SEMICOLON>${prefix}>>")
-    set(${variable} "${${variable}}" PARENT_SCOPE)
-  endif()
+  set(expression "")
+  foreach(item IN LISTS ARGN)
+    if(expression STREQUAL "" AND NOT item MATCHES "\\$<")
+      list(APPEND ${variable} "${prefix}${item}")
+      continue()
+    endif()
+    # An expression that holds a list arrives in pieces.
+    string(APPEND expression "${item}")
+    string(REGEX MATCHALL "\\$<" opened "${expression}")
+    string(REGEX MATCHALL ">" closed "${expression}")
+    list(LENGTH opened opened)
+    list(LENGTH closed closed)
+    if(opened GREATER closed)
+      string(APPEND expression "$<SEMICOLON>")
+    else()
+      set(joined "$<JOIN:$<1:${expression}>,$<SEMICOLON>${prefix}>")
+      list(APPEND ${variable} "$<$<NOT:$<STREQUAL:${joined},>>:${prefix}${joined}>")
+      set(expression "")
+    endif()
+  endforeach()
+  set(${variable} "${${variable}}" PARENT_SCOPE)
 endfunction()
 
 # Compiles one source for a target. The caller's `options` are clpc's.

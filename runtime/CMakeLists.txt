@@ -31,6 +31,7 @@ add_library(
   loading/conditions.cpp
   loading/load.cpp
   loading/log.cpp
+  loading/source_lines.cpp
   objects/buffer.cpp
   objects/bundle.cpp
   objects/device.cpp

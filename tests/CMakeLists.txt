@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(OpenCL REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 include(GoogleTest)
 include(Drivers.cmake)
@@ -20,22 +21,44 @@ target_link_libraries(clpc_test_support PUBLIC clpc_internal GTest::gmock GTest:
                                                nlohmann_json::nlohmann_json)
 add_dependencies(clpc_test_support clpc_compiler)
 
+foreach(stand_in faults broken_driver)
+  add_library(${stand_in} MODULE stand_ins/${stand_in}.c)
+  clpc_test_part(${stand_in})
+endforeach()
+
 # Files named *_test.cpp load no driver into their own process, and run once.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(clpc_tests ${sources})
 clpc_test_part(clpc_tests)
 target_link_libraries(clpc_tests PRIVATE clpc_test_support)
+add_dependencies(clpc_tests square reduce faults broken_driver clpc_c)
 gtest_discover_tests(clpc_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES SKIP_RETURN_CODE 77)
 
 # Files named *_on_device.cpp do, and run once for each driver.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_on_device.cpp)
-add_executable(clpc_device_tests ${sources})
+add_executable(clpc_device_tests ${sources} drivers/c_launchers.c)
 clpc_test_part(clpc_device_tests)
 clpc_link_static_cxx_library(clpc_device_tests)
-target_link_libraries(clpc_device_tests PRIVATE clpc_test_support)
+target_link_libraries(clpc_device_tests PRIVATE clpc_test_support OpenCL::OpenCL)
+set_target_properties(clpc_device_tests PROPERTIES C_STANDARD 99)
+set(kernels drivers/kernels)
+add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl TARGETS spirv
+                  OPTIONS --local-size declared=6)
+add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl LANGUAGE C)
+add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/pictures.cl ${kernels}/partner.cl
+                  TARGETS spirv)
+add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/classes.clcpp TARGETS spirv:1.4)
+add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/channels.cl STANDARD CL2.0 TARGETS spirv:1.4)
+
+add_test(NAME build_samples
+         COMMAND "${CMAKE_COMMAND}" "-DCLPC_BUILD=${PROJECT_BINARY_DIR}"
+                 "-DSAMPLES=${PROJECT_SOURCE_DIR}/kernels" "-DGENERATOR=${CMAKE_GENERATOR}" -P
+                 "${CMAKE_CURRENT_SOURCE_DIR}/kernels/BuildSamples.cmake")
+set_tests_properties(build_samples PROPERTIES FIXTURES_SETUP samples COST 200)
 foreach(driver IN LISTS test_drivers)
   add_test(NAME on_device.${driver} COMMAND clpc_device_tests --gtest_brief=1)
   set_tests_properties(on_device.${driver} PROPERTIES ENVIRONMENT CLPC_TEST_DRIVER=${driver}
-                                                      SKIP_RETURN_CODE 77 COST 100)
+                                                      SKIP_RETURN_CODE 77 FIXTURES_REQUIRED samples
+                                                      COST 100)
 endforeach()

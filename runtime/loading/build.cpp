@@ -5,6 +5,7 @@
 #include "clpc/error.hpp"
 #include "format/definitions.hpp"
 #include "format/record.hpp"
+#include "loading/source_lines.hpp"
 #include "system/text.hpp"
 
 namespace clpc::detail {
@@ -115,8 +116,10 @@ Built build_image(const format::Image& image, const Request& request) {
 }
 
 std::string build_log(cl_program program, cl_device_id device) {
-  return trimmed(query_bytes(api().clGetProgramBuildInfo, program, device,
-                             cl_program_build_info{CL_PROGRAM_BUILD_LOG}));
+  const std::string log = trimmed(query_bytes(api().clGetProgramBuildInfo, program, device,
+                                              cl_program_build_info{CL_PROGRAM_BUILD_LOG}));
+  return with_users_lines(
+      log, query_bytes(api().clGetProgramInfo, program, cl_program_info{CL_PROGRAM_SOURCE}));
 }
 
 std::string program_binary(cl_program program, cl_device_id device) {

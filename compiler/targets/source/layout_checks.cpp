@@ -109,8 +109,8 @@ class CheckWriter {
       path += "[0]";
     }
     if (!element->device_spelling.empty()) {
-      // Pointers can be subtracted only if they point to the same type.
-      test += fmt::format(" && sizeof(&{}{} - (__global {}*)0)", object, path,
+      // Pointers can be subtracted only if they point to the same type. A null one draws a warning.
+      test += fmt::format(" && sizeof(&{}{} - (__global {}*)128) != 0", object, path,
                           element->device_spelling);
     }
     require(message, test);

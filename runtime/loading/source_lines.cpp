@@ -1,0 +1,56 @@
+#include "loading/source_lines.hpp"
+
+#include <cstdlib>
+
+#include "system/text.hpp"
+
+namespace clpc::detail {
+namespace {
+
+/// What Oclgrind, NVIDIA's driver and Mesa call the text that they were given.
+constexpr std::string_view whole_source_names[] = {"input.cl", "<kernel>", "<source>"};
+
+std::string unescaped(std::string_view literal) {
+  std::string text;
+  for (std::size_t i = 1; i + 1 < literal.size(); ++i) {
+    i += literal[i] == '\\' ? 1 : 0;
+    text += literal[i];
+  }
+  return text;
+}
+
+/// "FILE:LINE"; empty if no directive comes before the line.
+std::string users_place(std::string_view source, unsigned long wanted) {
+  constexpr std::string_view directive = "#line ";
+  std::string_view file;
+  unsigned long line = 0;
+  for (unsigned long at = 1; at < wanted && !source.empty(); ++at, ++line) {
+    const std::string_view text = source.substr(0, source.find('\n'));
+    source.remove_prefix(std::min(text.size() + 1, source.size()));
+    if (starts_with(text, directive) && contains(text, "\"")) {
+      line = std::strtoul(text.data() + directive.size(), nullptr, 10) - 1;
+      file = text.substr(text.find('"'));
+    }
+  }
+  return file.empty() ? "" : unescaped(file) + ":" + std::to_string(line);
+}
+
+}  // namespace
+
+std::string with_users_lines(const std::string& log, std::string_view source) {
+  std::vector<std::string> lines = split(log, "\n");
+  for (const std::string_view name : whole_source_names) {
+    const bool is_users = contains(source, "\"" + std::string{name} + "\"");
+    for (std::string& line : lines) {
+      if (!is_users && starts_with(line, std::string{name} + ":")) {
+        char* rest = nullptr;
+        const std::string place =
+            users_place(source, std::strtoul(&line[name.size() + 1], &rest, 10));
+        line = place.empty() ? line : place + rest;
+      }
+    }
+  }
+  return join(lines, "\n");
+}
+
+}  // namespace clpc::detail
