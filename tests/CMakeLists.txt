@@ -47,7 +47,7 @@ add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl TARGETS spirv
                   OPTIONS --local-size declared=6)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl LANGUAGE C)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/pictures.cl ${kernels}/partner.cl
-                  TARGETS spirv)
+                  ${kernels}/conditional.cl TARGETS spirv)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/classes.clcpp TARGETS spirv:1.4)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/channels.cl STANDARD CL2.0 TARGETS spirv:1.4)
 

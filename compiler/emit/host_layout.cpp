@@ -9,20 +9,18 @@ std::uint64_t rounded_up(std::uint64_t offset, std::uint64_t alignment) {
   return (offset + alignment - 1) / alignment * alignment;
 }
 
-/// An anonymous member has no declarator to align, so its own members must give it its alignment.
-bool aligns_naturally(const Type& record, bool anonymous) {
+bool aligns_naturally(const Type& record) {
   std::uint64_t end = 0;
-  std::uint64_t widest = 1;
   for (const Field& field : record.fields) {
     const std::optional<std::uint64_t> alignment = member_alignment(field, end, record);
+    // An anonymous member has no declarator that could be aligned further.
     if (!alignment || (field.name.empty() && (*alignment != field.type->alignment ||
-                                              !aligns_naturally(*field.type, true)))) {
+                                              !aligns_naturally(*field.type)))) {
       return false;
     }
-    widest = std::max(widest, *alignment);
     end = std::max(end, field.offset + field.type->size);
   }
-  return (!anonymous || widest == record.alignment) &&
+  return 
          rounded_up(std::max<std::uint64_t>(end, 1), record.alignment) == record.size;
 }
 
@@ -41,7 +39,7 @@ std::optional<std::uint64_t> member_alignment(const Field& field, std::uint64_t 
 }
 
 bool needs_packing(const Type& record) {
-  return !aligns_naturally(record, false);
+  return !aligns_naturally(record);
 }
 
 }  // namespace clpc::compiler

@@ -69,6 +69,15 @@ std::string literal(const Enumerator& enumerator) {
   return enumerator.value + (wide ? "ULL" : "");
 }
 
+std::string aligned(std::uint64_t alignment, Dialect dialect) {
+  return fmt::format("{}({})", dialect == Dialect::c ? "CLPC_ALIGNED" : "alignas", alignment);
+}
+
+/// The alignment also gives a packed record its tail padding.
+std::string record_head(const Type& record, Dialect dialect) {
+  return (record.kind == TypeKind::union_type ? "union " : "struct ") + aligned(record.alignment, dialect);
+}
+
 std::string padding(std::uint64_t bytes, const std::string& indent) {
   std::string text;
   for (std::uint64_t i = 0; i < bytes; ++i) {
@@ -190,14 +199,12 @@ std::string Mirrors::define_record(const Type& type) {
   }
   identifiers_.insert(body.names.begin(), body.names.end());
 
-  const char* keyword = type.kind == TypeKind::union_type ? "union" : "struct";
+  const std::string head = record_head(type, dialect_);
   std::string text = dialect_ == Dialect::c
-                         ? fmt::format("typedef {0} CLPC_ALIGNED({1}) {2} {{\n{3}}} {2};\n",
-                                       keyword, type.alignment, shared_name(type), body.text)
-                         : fmt::format("{} alignas({}) {} {{\n{}}};\n", keyword, type.alignment,
-                                       own_name(type), body.text);
+                         ? fmt::format("CLPC_EXTENSION typedef {0} {1} {{\n{2}}} {1};\n", head, shared_name(type), body.text)
+                         : fmt::format("{} {} {{\n{}}};\n", head, own_name(type), body.text);
   if (body.packed) {
-    text = "#pragma pack(push, 1)\n" + text + "#pragma pack(pop)\n";
+    text = "CLPC_BEGIN_PACKED\n" + text + "CLPC_END_PACKED\n";
   }
   if (dialect_ == Dialect::cpp) {
     text =
@@ -214,14 +221,9 @@ std::uint64_t Mirrors::write_members(const Type& record, std::uint64_t base,
     if (body.packed && field.offset > end) {
       body.text += padding(field.offset - end, indent);
     }
-    std::uint64_t size = field.type->size;
     if (field.name.empty()) {
-      body.text +=
-          indent + (field.type->kind == TypeKind::union_type ? "CLPC_EXTENSION union {\n"
-                                                             : "CLPC_EXTENSION struct {\n");
-      const std::uint64_t written =
-          write_members(*field.type, base + field.offset, indent + "  ", body);
-      size = body.packed ? written : size;
+      body.text += indent + "CLPC_EXTENSION " + record_head(*field.type, dialect_) + " {\n";
+      write_members(*field.type, base + field.offset, indent + "  ", body);
       body.text += indent + "};\n";
     } else {
       const std::uint64_t alignment =
@@ -233,13 +235,12 @@ std::uint64_t Mirrors::write_members(const Type& record, std::uint64_t base,
           (element.kind == TypeKind::vector ? dialect_ == Dialect::c : element.alignment == 8);
       body.text += indent;
       if (!body.packed && (alignment > field.type->alignment || unreliable)) {
-        body.text +=
-            fmt::format("{}({}) ", dialect_ == Dialect::c ? "CLPC_ALIGNED" : "alignas", alignment);
+        body.text += aligned(alignment, dialect_) + " ";
       }
       body.members.push_back({body.names[body.members.size()], base + field.offset});
       body.text += declare(*field.type, body.members.back().name) + ";\n";
     }
-    end = std::max(end, field.offset + size);
+    end = std::max(end, field.offset + field.type->size);
   }
   return end;
 }

@@ -1,5 +1,6 @@
-// Greets from each work-item, and records whether printf succeeded.
-kernel void hello(global int* statuses) {
+// Greets from each work-item, and leaves its number for the host to check.
+kernel void hello(global int* numbers) {
   const int id = (int)get_global_id(0);
-  statuses[id] = printf("Hello from work-item %d\n", id);
+  printf("Hello from work-item %d\n", id);
+  numbers[id] = id;
 }

@@ -112,7 +112,7 @@ TEST_F(Interface, KernelsUnderAnyConditionOnTheDeviceAreOptional) {
   REQUIRE_DRIVER("oclgrind");
   EXPECT_EQ(json::parse(clpc_device({"load", "k.clpb", "--json"}, Driver::named("oclgrind").alone())
                             .out)["kernels"],
-            json({"always", "both", "either", "old"}));
+            json({"always", "both", "either", "indirect", "old"}));
 }
 
 TEST_F(Interface, UnportableSharedDataIsReportedWhereItIs) {

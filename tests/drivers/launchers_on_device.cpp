@@ -4,6 +4,7 @@
 #include <numeric>
 #include <thread>
 
+#include "conditional.hpp"
 #include "partner.hpp"
 #include "pictures.hpp"
 #include "support/on_device.hpp"
@@ -224,17 +225,18 @@ TEST_F(Launching, ThreadsKeepTheirOwnArguments) {
 }
 
 TEST_F(Launching, OptionalKernelIsCalledOrRefused) {
-  const kernels::partner::Program partner{queue};
-  const bool has_half = queue.device().has_extension("cl_khr_fp16");
-  Buffer<float> out{queue, 1};
-  const std::string with = error_of([&] {
-    partner.with_half(queue, 1, out, kernels::partner::Scaling{{0.0F, 0.0F, 3.0F}}, 0.5F);
-  });
-  const std::string without = error_of([&] { partner.without_half(queue, 1, out); });
-  EXPECT_EQ(has_half ? with : without, "");
-  EXPECT_THAT(has_half ? without : with, HasSubstr("_half' does not exist on '"));
-  EXPECT_EQ(partner.has_kernel("with_half"), has_half);
-  EXPECT_THAT(out.read(queue), ElementsAre(1.5F));
+  namespace conditional = kernels::conditional;
+  for (const Bundle& bundle : {conditional::bundle(), with_native_images(conditional::bundle())}) {
+    const conditional::Program either{bundle, queue};
+    Buffer<float> out{queue, std::vector{0.0F}};
+    const conditional::Scaling scaling{{0.0F, 0.0F, 3.0F}};
+    const std::string with = error_of([&] { either.with_half(queue, 1, out, scaling, 0.5F); });
+    const std::string without = error_of([&] { either.without_half(queue, 1, out); });
+    EXPECT_EQ(defines_fp16() ? with : without, "");
+    EXPECT_THAT(defines_fp16() ? without : with, HasSubstr("_half' does not exist on '"));
+    EXPECT_EQ(either.has_kernel("with_half"), defines_fp16());
+    EXPECT_THAT(out.read(queue), ElementsAre(1.5F));
+  }
 }
 
 TEST_F(Launching, BundleWithOtherSignaturesIsRefused) {

@@ -48,8 +48,6 @@ class SourceImage : public DeviceTest {
     AnyProgram{compile(source, arguments), queue, options.image("source")}.run("k", 1, out);
     return out.read(queue)[0];
   }
-
-  bool has_half() const { return queue.device().has_extension("cl_khr_fp16"); }
 };
 
 TEST_F(SourceImage, DriverDecidesConditionsAroundIncludes) {
@@ -60,7 +58,7 @@ TEST_F(SourceImage, DriverDecidesConditionsAroundIncludes) {
       "#ifdef cl_khr_fp16\n#include \"with.h\"\n#else\n#include \"without.h\"\n#endif\n"
       "#include \"shared.h\"" +
       writing("base + ANSWER + __LINE__ * 100");
-  EXPECT_EQ(result(source), has_half() ? 711 : 712);
+  EXPECT_EQ(result(source), defines_fp16() ? 711 : 712);
 }
 
 TEST_F(SourceImage, DriverDecidesWhichFileAMacroNames) {
@@ -70,7 +68,7 @@ TEST_F(SourceImage, DriverDecidesWhichFileAMacroNames) {
       "#define TEXT(x) #x\n#define NAME(x) TEXT(x.h)\n#ifdef cl_khr_fp16\n#define KIND with\n"
       "#else\n#define KIND without\n#endif\n#include NAME(KIND)" +
       writing("ANSWER");
-  EXPECT_EQ(result(source), has_half() ? 1 : 2);
+  EXPECT_EQ(result(source), defines_fp16() ? 1 : 2);
 }
 
 TEST_F(SourceImage, MacroThatNamesAFileCannotBeChangedAtLoad) {

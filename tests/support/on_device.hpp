@@ -58,6 +58,11 @@ class DeviceTest : public CommandTest {
   /// A copy of the bundle with this device's native images. Made once for each bundle.
   static Bundle with_native_images(const Bundle& bundle);
 
+  /// Oclgrind's compiler defines the macro, though its device does not list the extension.
+  bool defines_fp16() const {
+    return queue.device().has_extension("cl_khr_fp16") || Driver::current().name == "oclgrind";
+  }
+
   const Queue queue;
 };
 
