@@ -10,6 +10,7 @@
 #include "frontend/code_generation.hpp"
 #include "process/failure.hpp"
 #include "targets/spirv/builtins/builtins.hpp"
+#include "targets/spirv/bypasses.hpp"
 #include "targets/spirv/module_repairs.hpp"
 #include "targets/spirv/needs.hpp"
 #include "targets/spirv/preparation.hpp"
