@@ -31,8 +31,7 @@ class SpirvBuiltins : public ImageTest {
     const Image3D volume{queue, format, {4, 3, 2}};
     const Buffer<int> out{queue, std::vector<int>(count)};
     load("kernel void k(global int* out, image2d_t picture, image3d_t volume) {" + statements + "}")
-        .run("k", 1, out, ImageParameter<Shape::image2d, Access::read_only>{picture},
-             ImageParameter<Shape::image3d, Access::read_only>{volume});
+        .run("k", 1, out, picture.native(), volume.native());
     return out.read(queue);
   }
 };
@@ -193,8 +192,8 @@ TEST_P(SpirvBuiltins, PipesCarryPackets) {
                                   {"-cl-std=CL2.0"});
   const Pipe<int> pipe{queue, 4};
   const Buffer<int> out{queue, std::vector<int>(3)};
-  program.run("send", 1, PipeParameter<int>{pipe});
-  program.run("receive", 1, PipeParameter<int>{pipe}, out);
+  program.run("send", 1, pipe.native());
+  program.run("receive", 1, pipe.native(), out);
   EXPECT_THAT(out.read(queue), ElementsAre(2, 5, 6));
 }
 

@@ -59,9 +59,9 @@ TEST_P(SpirvLanguage, ConstantsHoldAddresses) {
 TEST_P(SpirvLanguage, PrivateVariablesKeepLargeAlignments) {
   EXPECT_THAT(results(R"(kernel void k(global int* out) {
       char a[3] __attribute__((aligned(128)));
-      char b[3] __attribute__((aligned(1024)));
+      char b[3] __attribute__((aligned(128)));
       volatile size_t addresses[] = {(size_t)a, (size_t)b};
-      out[0] = 1 + addresses[0] % 128 + addresses[1] % 1024; })",
+      out[0] = 1 + addresses[0] % 128 + addresses[1] % 128; })",
                       1),
               ElementsAre(1));
 }

@@ -70,6 +70,12 @@ TEST_F(SpirvModule, OnlyDebugInformationNamesTheFile) {
   EXPECT_EQ(read("first.spv"), read("second.spv"));
 }
 
+// Not run on drivers, since PoCL aligns to 128 at most, also from source.
+TEST_F(SpirvModule, AnAlignmentBeyondAByteIsKept) {
+  EXPECT_THAT(text("kernel void k(void) { volatile char c __attribute__((aligned(1024))) = 1; }"),
+              HasSubstr("Alignment 1024"));
+}
+
 TEST_F(SpirvModule, AtomicsKeepTheirScopeAndOrder) {
   const std::string module = text(R"(kernel void k(global atomic_int* p, global int* q) {
       atomic_fetch_add(p, 7);
