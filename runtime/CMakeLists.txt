@@ -29,6 +29,7 @@ add_library(
   launch/program_state.cpp
   loading/build.cpp
   loading/conditions.cpp
+  loading/driver_options.cpp
   loading/load.cpp
   loading/log.cpp
   loading/source_lines.cpp

@@ -5,6 +5,7 @@
 #include "clpc/error.hpp"
 #include "format/definitions.hpp"
 #include "format/record.hpp"
+#include "loading/driver_options.hpp"
 #include "loading/source_lines.hpp"
 #include "system/text.hpp"
 
@@ -62,23 +63,8 @@ Handle<cl_program> create_program(ImageKind kind, std::string_view bytes, const 
   return program;
 }
 
-/// PoCL 7 declares no image functions under -cl-std=CL1.x, unless it has 3.0's macro for them.
-bool needs_image_macro(const std::string& options, const DeviceFacts& device) {
-  return contains(options, "-cl-std=CL1.") &&
-         device.text(CL_PLATFORM_NAME) == "Portable Computing Language" &&
-         device.number(CL_DEVICE_IMAGE_SUPPORT) != 0;
-}
-
 void build_program(cl_program program, const format::Image& image, const Request& request) {
-  std::string options = image.options;
-  if (image.kind == ImageKind::source) {
-    for (const std::string& option : request.options.driver_options()) {
-      options += contains(option, " ") ? " \"" + option + "\"" : " " + option;
-    }
-    if (needs_image_macro(options, request.device)) {
-      options += " -D__opencl_c_images=1";
-    }
-  }
+  const std::string options = driver_options(image, request.options, request.device);
   cl_device_id device = request.device.device();
   const cl_int status =
       api().clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
