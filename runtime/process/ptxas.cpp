@@ -19,11 +19,22 @@ std::string find_ptxas(const std::string& named) {
   return on_path.empty() && !cuda.empty() ? find_program("ptxas", {cuda + "/bin"}) : on_path;
 }
 
+std::string prepared_for_ptxas(const std::string& ptx) {
+  std::string text = ptx.substr(0, ptx.find('\0'));
+  const std::size_t name = text.find(" vprintf\n");
+  if (name != std::string::npos) {
+    const std::size_t line = text.rfind('\n', name) + 1;
+    if (text.compare(line, 5, ".func") == 0) {
+      text.insert(line, ".extern ");
+    }
+  }
+  return text;
+}
+
 Cubin assemble(const std::string& ptxas, const std::string& ptx, const std::string& architecture,
                const std::string& options, TimeLimit limit) {
   const ScratchFolder scratch;
-  // The driver's PTX ends in NUL bytes, which ptxas does not take.
-  detail::write_file(scratch / "program.ptx", ptx.substr(0, ptx.find('\0')));
+  detail::write_file(scratch / "program.ptx", prepared_for_ptxas(ptx));
   std::vector<std::string> command{ptxas, "--verbose", "--gpu-name", architecture};
   if (detail::has_word(options, "-cl-opt-disable")) {
     command.emplace_back("-O0");

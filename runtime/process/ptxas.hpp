@@ -11,6 +11,10 @@ namespace clpc::process {
 /// `named` if that is given; else on `PATH` or under `CUDA_PATH`; empty if there is none.
 std::string find_ptxas(const std::string& named);
 
+/// The driver's own PTX, as ptxas needs it. It ends in NUL bytes, and it declares `vprintf` without
+/// `.extern`, which gives a cubin that crashes the driver.
+std::string prepared_for_ptxas(const std::string& ptx);
+
 struct Cubin {
   std::string bytes;
   /// What `ptxas --verbose` printed: each kernel's registers and memory.

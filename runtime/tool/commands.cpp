@@ -24,14 +24,60 @@ Survey survey_machine(const Arguments& arguments, std::ostream& log) {
           arguments.no_warnings || arguments.quiet_start ? ignored : log};
 }
 
-/// A bundle of the same program that holds only the device's images.
-std::string build_on(const DeviceAddress& address, format::Contents contents,
-                     const NativeSettings& settings, std::ostream& log) {
-  const detail::DeviceFacts& device = address.open();
-  for (format::Variant& variant : contents.variants) {
-    variant.images = take_native_images(contents.name, variant, device, settings, log);
+using ImageMaker =
+    std::function<format::Image(const format::Variant&, const detail::DeviceFacts&, std::ostream&)>;
+
+/// The same program with only the image that `make` gives for each variant, in a child process.
+format::Contents make_on_device(const DeviceAddress& address, const std::string& device_name,
+                                format::Contents contents, const ImageMaker& make,
+                                const Arguments& arguments, std::ostream& log) {
+  // PoCL's binary is a copy of its cache folder, with whatever earlier runs left there.
+  const process::ScratchFolder pocl_cache;
+  process::Child child{[&](std::ostream& child_log) {
+    setenv("POCL_CACHE_DIR", pocl_cache.path().c_str(), 1);
+    const detail::DeviceFacts& device = address.open();
+    for (format::Variant& variant : contents.variants) {
+      variant.images = {make(variant, device, child_log)};
+    }
+    return write_contents(contents);
+  }};
+  return format::read_contents(
+      format::Storage::owning(child.wait(seconds{arguments.timeout_seconds})
+                                  .take(log, "while building '" + contents.name +
+                                                 "', the driver of '" + device_name + "'")));
+}
+
+void add_device_images(format::Contents& contents, const DeviceAddress& address,
+                       const std::string& device_name, const NativeSettings& settings,
+                       const Arguments& arguments, std::ostream& log) {
+  const format::Contents binaries = make_on_device(
+      address, device_name, contents,
+      [&](const format::Variant& variant, const detail::DeviceFacts& device,
+          std::ostream& child_log) {
+        return take_native_image(contents.name, variant, device, settings, child_log);
+      },
+      arguments, log);
+  merge_into(contents, binaries);
+  if (binaries.variants[0].images[0].kind != format::ImageKind::assembly) {
+    return;
   }
-  return write_contents(contents);
+  // Going without a cubin costs only speed, so even a driver that crashes on it is just a warning.
+  try {
+    merge_into(
+        contents,
+        make_on_device(
+            address, device_name, binaries,
+            [&](const format::Variant& variant, const detail::DeviceFacts& device, std::ostream&) {
+              return assemble_cubin(variant, variant.images[0], device, settings.ptxas);
+            },
+            arguments, log));
+  } catch (const process::Failure& failure) {
+    if (settings.warnings) {
+      process::warn(log, "'" + device_name +
+                             "' gets PTX only, which its driver must still compile at start-up: " +
+                             failure.what());
+    }
+  }
 }
 
 }  // namespace
@@ -80,19 +126,10 @@ void add(const Arguments& arguments, std::ostream& log) {
   std::set<std::string> done;
   for (const std::size_t index : selector.require(survey.summaries())) {
     const detail::DeviceSummary& device = survey.summaries()[index];
-    if (!done.insert(std::to_string(device.platform_index) + ":" + device.name).second) {
-      continue;  // A second card of the same model.
+    // A second card of the same model needs no image of its own.
+    if (done.insert(std::to_string(device.platform_index) + ":" + device.name).second) {
+      add_device_images(contents, survey.addresses()[index], device.name, settings, arguments, log);
     }
-    // PoCL's binary is a copy of its cache folder, with whatever earlier runs left there.
-    const process::ScratchFolder pocl_cache;
-    process::Child child{[&](std::ostream& child_log) {
-      setenv("POCL_CACHE_DIR", pocl_cache.path().c_str(), 1);
-      return build_on(survey.addresses()[index], contents, settings, child_log);
-    }};
-    const std::string built = child.wait(seconds{arguments.timeout_seconds})
-                                  .take(log, "while building '" + contents.name +
-                                                 "', the driver of '" + device.name + "'");
-    merge_into(contents, format::read_contents(format::Storage::owning(built)));
   }
   detail::write_file(arguments.output, write_contents(contents));
 }

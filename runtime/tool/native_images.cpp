@@ -65,41 +65,11 @@ void specialise_on_pocl(const detail::Built& built, const detail::Request& reque
   setenv("POCL_BINARY_SPECIALIZE_WG", detail::join(forms, ",").c_str(), 1);
 }
 
-/// Not getting a cubin costs speed only, so each failure here is a warning.
-std::optional<format::Image> assemble_cubin(const format::Image& ptx,
-                                            const detail::Request& request,
-                                            const NativeSettings& settings, std::ostream& log) {
-  const detail::DeviceFacts& device = request.device;
-  try {
-    if (settings.ptxas.empty()) {
-      throw Error{"ptxas is not on PATH or under CUDA_PATH"};
-    }
-    const std::string architecture =
-        "sm_" + std::to_string(device.number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)) +
-        std::to_string(device.number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
-    format::Image cubin = ptx;
-    cubin.name = "native:cubin";
-    cubin.kind = ImageKind::machine_code;
-    cubin.payload = format::Payload::of(
-        process::assemble(settings.ptxas, ptx.payload.copy(), architecture, ptx.options, {}).bytes);
-    build_image(cubin, request);  // A ptxas that is newer than the driver can make one it refuses.
-    return cubin;
-  } catch (const std::runtime_error& error) {
-    if (settings.warnings) {
-      process::warn(log, "'" + device.text(CL_DEVICE_NAME) +
-                             "' gets PTX only, which its driver must still compile at start-up: " +
-                             error.what());
-    }
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
-std::vector<format::Image> take_native_images(const std::string& program_name,
-                                              const format::Variant& variant,
-                                              const detail::DeviceFacts& device,
-                                              const NativeSettings& settings, std::ostream& log) {
+format::Image take_native_image(const std::string& program_name, const format::Variant& variant,
+                                const detail::DeviceFacts& device, const NativeSettings& settings,
+                                std::ostream& log) {
   const format::Variant portable = with_portable_images(program_name, variant);
   const Options options =
       Options{}.image(portable.images.front().kind == ImageKind::source ? "source" : "spirv");
@@ -128,15 +98,27 @@ std::vector<format::Image> take_native_images(const std::string& program_name,
   binary.payload =
       format::Payload::of(detail::program_binary(loaded.built.program.get(), device.device()));
 
-  std::vector<format::Image> images;
   if (device.supports("cl_nv_compiler_options")) {
     binary.kind = ImageKind::assembly;  // NVIDIA's "binary" is PTX.
-    if (auto cubin = assemble_cubin(binary, request, settings, log)) {
-      images.push_back(std::move(*cubin));
-    }
   }
-  images.push_back(std::move(binary));
-  return images;
+  return binary;
+}
+
+format::Image assemble_cubin(const format::Variant& variant, const format::Image& ptx,
+                             const detail::DeviceFacts& device, const std::string& ptxas) {
+  if (ptxas.empty()) {
+    throw Error{"ptxas is not on PATH or under CUDA_PATH"};
+  }
+  const std::string architecture =
+      "sm_" + std::to_string(device.number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)) +
+      std::to_string(device.number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+  format::Image cubin = ptx;
+  cubin.name = "native:cubin";
+  cubin.kind = ImageKind::machine_code;
+  cubin.payload = format::Payload::of(
+      process::assemble(ptxas, ptx.payload.copy(), architecture, ptx.options, {}).bytes);
+  detail::build_image(cubin, {variant, {}, device.shared_context(), device});
+  return cubin;
 }
 
 }  // namespace clpc::tool

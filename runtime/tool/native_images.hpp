@@ -3,7 +3,6 @@
 
 #include <ostream>
 #include <string>
-#include <vector>
 
 #include "format/contents.hpp"
 #include "opencl/device_facts.hpp"
@@ -19,9 +18,12 @@ struct NativeSettings {
 };
 
 /// Builds the variant's source, or else its SPIR-V, on the device. Throws with the driver's log.
-std::vector<format::Image> take_native_images(const std::string& program_name,
-                                              const format::Variant& variant,
-                                              const detail::DeviceFacts& device,
-                                              const NativeSettings& settings, std::ostream& log);
+format::Image take_native_image(const std::string& program_name, const format::Variant& variant,
+                                const detail::DeviceFacts& device, const NativeSettings& settings,
+                                std::ostream& log);
+
+/// Assembles the device's PTX, and checks that its driver loads the result.
+format::Image assemble_cubin(const format::Variant& variant, const format::Image& ptx,
+                             const detail::DeviceFacts& device, const std::string& ptxas);
 
 }  // namespace clpc::tool

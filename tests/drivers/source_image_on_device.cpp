@@ -162,6 +162,14 @@ const Drift drifts[] = {
 INSTANTIATE_TEST_SUITE_P(, Drifts, testing::ValuesIn(drifts),
                          [](const auto& each) { return each.param.name; });
 
+TEST_F(SourceImage, ChecksDrawNoWarning) {
+  const Bundle bundle = compile(
+      "typedef enum { A } E; typedef struct __attribute__((packed)) { char c; float3 v[2]; E e; } "
+      "S;\n"
+      "kernel void k(global S* s) {}");
+  EXPECT_EQ(error_of([&] { AnyProgram(bundle, queue, Options{}.build_options("-Werror")); }), "");
+}
+
 TEST_F(SourceImage, UsersMacrosDoNotRewriteTheChecks) {
   EXPECT_EQ(result("typedef struct { int step; } S;\nkernel void other(global S* s) {}" +
                    writing("3") + "#define S broken\n#define int float\n#define other(x)\n"),

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "process/ptxas.hpp"
 #include "support/drivers.hpp"
 #include "system/files.hpp"
 #include "system/text.hpp"
@@ -159,6 +160,13 @@ TEST_F(Drivers, BundlesFromSeveralMachinesMerge) {
   EXPECT_THAT(clpc({"merge", "fill.clpb", "changed.clpb", "-o", "bad.clpb"}),
               FailsWith(2, "different sources or options"));
   EXPECT_THAT(files(), Not(testing::Contains("bad.clpb")));
+}
+
+TEST(NvidiasPtx, GetsAnExternalPrintf) {
+  const std::string declaration = ".func  (.param .b32 result) vprintf\n(\n)\n;\n";
+  const std::string repaired = ".version 9.0\n.extern " + declaration;
+  EXPECT_EQ(process::prepared_for_ptxas(".version 9.0\n" + declaration + '\0'), repaired);
+  EXPECT_EQ(process::prepared_for_ptxas(repaired), repaired);
 }
 
 TEST_F(Drivers, ProgramRunsUnderOclgrindsOwnEntryPoints) {

@@ -102,7 +102,8 @@ class CheckWriter {
     const std::string message = fmt::format("'{}' of '{}' must be {} at offset {}", path, root.name,
                                             describe(type), offset);
     const std::string object = fmt::format("((__global {}*)0)->", root.device_spelling);
-    std::string test = fmt::format("__builtin_offsetof({}, {}) == {} && sizeof({}{}) == {}",
+    // With &, since && on constants draws a warning in OpenCL C.
+    std::string test = fmt::format("(__builtin_offsetof({}, {}) == {}) & (sizeof({}{}) == {})",
                                    root.device_spelling, path, offset, object, path, type.size);
     const Type* element = &type;
     for (; element->kind == TypeKind::array; element = element->element.get()) {
@@ -110,7 +111,7 @@ class CheckWriter {
     }
     if (!element->device_spelling.empty()) {
       // Pointers can be subtracted only if they point to the same type. A null one draws a warning.
-      test += fmt::format(" && sizeof(&{}{} - (__global {}*)128) != 0", object, path,
+      test += fmt::format(" & (sizeof(&{}{} - (__global {}*)128) != 0)", object, path,
                           element->device_spelling);
     }
     require(message, test);
