@@ -14,14 +14,13 @@ bool aligns_naturally(const Type& record) {
   for (const Field& field : record.fields) {
     const std::optional<std::uint64_t> alignment = member_alignment(field, end, record);
     // An anonymous member has no declarator that could be aligned further.
-    if (!alignment || (field.name.empty() && (*alignment != field.type->alignment ||
-                                              !aligns_naturally(*field.type)))) {
+    if (!alignment || (field.name.empty() &&
+                       (*alignment != field.type->alignment || !aligns_naturally(*field.type)))) {
       return false;
     }
     end = std::max(end, field.offset + field.type->size);
   }
-  return 
-         rounded_up(std::max<std::uint64_t>(end, 1), record.alignment) == record.size;
+  return rounded_up(std::max<std::uint64_t>(end, 1), record.alignment) == record.size;
 }
 
 }  // namespace

@@ -75,7 +75,8 @@ std::string aligned(std::uint64_t alignment, Dialect dialect) {
 
 /// The alignment also gives a packed record its tail padding.
 std::string record_head(const Type& record, Dialect dialect) {
-  return (record.kind == TypeKind::union_type ? "union " : "struct ") + aligned(record.alignment, dialect);
+  return (record.kind == TypeKind::union_type ? "union " : "struct ") +
+         aligned(record.alignment, dialect);
 }
 
 std::string padding(std::uint64_t bytes, const std::string& indent) {
@@ -201,7 +202,8 @@ std::string Mirrors::define_record(const Type& type) {
 
   const std::string head = record_head(type, dialect_);
   std::string text = dialect_ == Dialect::c
-                         ? fmt::format("CLPC_EXTENSION typedef {0} {1} {{\n{2}}} {1};\n", head, shared_name(type), body.text)
+                         ? fmt::format("CLPC_EXTENSION typedef {0} {1} {{\n{2}}} {1};\n", head,
+                                       shared_name(type), body.text)
                          : fmt::format("{} {} {{\n{}}};\n", head, own_name(type), body.text);
   if (body.packed) {
     text = "CLPC_BEGIN_PACKED\n" + text + "CLPC_END_PACKED\n";

@@ -19,7 +19,9 @@
 
 /* Members lose their alignment on purpose here, which GCC would warn of. */
 #if defined(__GNUC__) && !defined(__clang__)
-#define CLPC_BEGIN_PACKED _Pragma("pack(push, 1)") _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wpacked-not-aligned\"")
+#define CLPC_BEGIN_PACKED                                 \
+  _Pragma("pack(push, 1)") _Pragma("GCC diagnostic push") \
+      _Pragma("GCC diagnostic ignored \"-Wpacked-not-aligned\"")
 #define CLPC_END_PACKED _Pragma("GCC diagnostic pop") _Pragma("pack(pop)")
 #else
 #define CLPC_BEGIN_PACKED _Pragma("pack(push, 1)")
