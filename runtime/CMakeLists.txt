@@ -11,7 +11,8 @@ function(clpc_runtime_part target)
                                                       "${CLPC_XXHASH_INCLUDE_DIR}")
   # Hidden, so that plug-ins with different versions of clpc can share a process.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
-                                             CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+                                             CXX_VISIBILITY_PRESET hidden
+                                             VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
 add_library(
