@@ -23,6 +23,15 @@ TEST_P(SpirvVersions, OneConditionChoosesBetweenVectors) {
               ElementsAre(3, 7));
 }
 
+TEST_P(SpirvVersions, ALoopStopsAtItsInclusiveBound) {
+  const Buffer<int> out{queue, std::vector<int>(64)};
+  load("kernel void k(global int* out, int n) { for (int i = 0; i <= n; ++i) { out[i] = i; } }")
+      .run("k", 1, out, 10);
+  std::vector<int> expected(64);
+  std::iota(expected.begin(), expected.begin() + 11, 0);
+  EXPECT_EQ(out.read(queue), expected);
+}
+
 TEST_P(SpirvVersions, PrintfPrints) {
   testing::internal::CaptureStdout();
   const std::string failure = error_of([&] {

@@ -11,6 +11,7 @@
 #include "process/failure.hpp"
 #include "targets/spirv/builtins/builtins.hpp"
 #include "targets/spirv/bypasses.hpp"
+#include "targets/spirv/loop_guards.hpp"
 #include "targets/spirv/module_repairs.hpp"
 #include "targets/spirv/needs.hpp"
 #include "targets/spirv/preparation.hpp"
@@ -74,6 +75,9 @@ Translated translate(const Input& input, const Environment& environment, unsigne
   const std::unique_ptr<llvm::Module> ir =
       generate_ir(input, environment, clang_options, context, log);
   prepare(*ir, input.options);
+  if (minor < 4) {
+    guard_loop_counters(*ir);
+  }
   Placeholders placeholders;
   translate_builtins(*ir, placeholders);
   hide_integer_casts(*ir, placeholders);
