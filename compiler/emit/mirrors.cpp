@@ -18,8 +18,8 @@ bool is_users(const Type& type) {
   return type.is_record() || type.kind == TypeKind::enumeration;
 }
 
-const Type& innermost(const Type& type) {
-  return type.kind == TypeKind::array ? innermost(*type.element) : type;
+const Type* innermost(const Type* type) {
+  return type->kind == TypeKind::array ? innermost(type->element.get()) : type;
 }
 
 /// The types that get a definition of their own: all but anonymous members.
@@ -29,7 +29,7 @@ std::vector<TypePointer> types_to_define(const Interface& interface) {
   std::set<std::string> named;
   for (const TypePointer& type : all) {
     for (const Field& field : type->fields) {
-      (field.name.empty() ? anonymous : named).insert(innermost(*field.type).digest);
+      (field.name.empty() ? anonymous : named).insert(innermost(field.type.get())->digest);
     }
   }
   std::vector<TypePointer> types;
@@ -164,7 +164,7 @@ std::string Mirrors::spell(const Type& type) const {
 std::string Mirrors::declare(const Type& type, const std::string& name) const {
   const std::string text = describe(type);
   const std::size_t lengths = type.kind == TypeKind::array ? text.find('[') : text.size();
-  return shared_name(innermost(type)) + (name.empty() ? "" : " ") + name + text.substr(lengths);
+  return shared_name(*innermost(&type)) + (name.empty() ? "" : " ") + name + text.substr(lengths);
 }
 
 void Mirrors::define(const Type& type) {
@@ -231,7 +231,7 @@ std::uint64_t Mirrors::write_members(const Type& record, std::uint64_t base,
       const std::uint64_t alignment =
           body.packed ? 1 : member_alignment(field, end, record).value_or(1);
       // 32-bit hosts align 8-byte scalars to 4, and some do not align Khronos' vectors at all.
-      const Type& element = innermost(*field.type);
+      const Type& element = *innermost(field.type.get());
       const bool unreliable =
           !element.is_record() && element.alignment >= 2 &&
           (element.kind == TypeKind::vector ? dialect_ == Dialect::c : element.alignment == 8);

@@ -44,6 +44,13 @@ Variant describe_variant(const Input& input, const Plan& plan, const Analysis& a
                          const FlatSource& source) {
   const SourceOptions& options = input.options;
   Variant variant;
+  for (const Macro& macro : options.macros) {
+    std::erase_if(variant.definitions,
+                  [&](const format::Setting& earlier) { return earlier.name == macro.name; });
+    if (macro.value) {
+      variant.definitions.push_back({macro.name, *macro.value});
+    }
+  }
   variant.options = options.driver_options();
   variant.program_digest = format::digest(source.digest + options.language.name + variant.options);
   store_interface(analysis.interface, variant);

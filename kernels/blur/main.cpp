@@ -61,7 +61,7 @@ int main(int argc, char** argv) try {
   bool right = true;
   for (int i = 0; i < width * height; ++i) {
     for (int channel = 0; channel < 3; ++channel) {
-      picture << blurred[i][channel];
+      picture.put(static_cast<char>(blurred[i][channel]));
       right = right && std::abs(static_cast<float>(blurred[i][channel]) -
                                 expected(card, settings, i, channel)) <= 1.01F;
     }

@@ -22,8 +22,10 @@ cl_program create_from_source(std::string_view image, const Request& request, cl
   const std::size_t place = marker + format::end_of_definitions.size();
   std::string source{image.substr(0, place)};
   for (const Options::Definition& definition : request.options.definitions()) {
-    source += format::define_directive(definition.name, definition.value);
-    source += "#undef " + format::definition_marker(definition.name) + "\n";
+    if (!was_built_with(request.variant, definition)) {
+      source += format::define_directive(definition.name, definition.value);
+      source += "#undef " + format::definition_marker(definition.name) + "\n";
+    }
   }
   source += image.substr(place);
   const char* text = source.c_str();
@@ -83,7 +85,7 @@ std::vector<Handle<cl_kernel>> create_kernels(cl_program program, const format::
     cl_int status = CL_SUCCESS;
     kernels.push_back(
         Handle<cl_kernel>::adopt(api().clCreateKernel(program, kernel.name.c_str(), &status)));
-    if (status != CL_SUCCESS && !(kernel.optional && status == CL_INVALID_KERNEL_NAME)) {
+    if (status != CL_SUCCESS && (!kernel.optional || status != CL_INVALID_KERNEL_NAME)) {
       throw Error{"the driver built it, but could not create the kernel '" + kernel.name +
                       "': " + status_text(status),
                   status};
@@ -93,6 +95,11 @@ std::vector<Handle<cl_kernel>> create_kernels(cl_program program, const format::
 }
 
 }  // namespace
+
+bool was_built_with(const format::Variant& variant, const Options::Definition& definition) {
+  return std::find(variant.definitions.begin(), variant.definitions.end(),
+                   format::Setting{definition.name, definition.value}) != variant.definitions.end();
+}
 
 Built build_image(const format::Image& image, const Request& request) {
   // Damaged bytes must not get further than this: a truncated cubin crashes NVIDIA's driver.

@@ -18,6 +18,8 @@ struct Request {
   const DeviceFacts& device;
 };
 
+bool was_built_with(const format::Variant& variant, const Options::Definition& definition);
+
 struct Built {
   Handle<cl_program> program;
   /// In the order of the variant's kernels. Null for an optional one that is absent.

@@ -1,7 +1,5 @@
 #include "loading/load.hpp"
 
-#include <algorithm>
-
 #include "clpc/error.hpp"
 #include "loading/conditions.hpp"
 #include "loading/log.hpp"
@@ -9,11 +7,6 @@
 
 namespace clpc::detail {
 namespace {
-
-bool was_built_with(const format::Variant& variant, const Options::Definition& definition) {
-  return std::find(variant.definitions.begin(), variant.definitions.end(),
-                   format::Setting{definition.name, definition.value}) != variant.definitions.end();
-}
 
 /// Why the caller's options rule out every image but the source; empty if they do not.
 std::string unmet_option(const Request& request) {
@@ -50,7 +43,7 @@ std::string list_reasons(const std::vector<Skipped>& skipped) {
 
 }  // namespace
 
-const format::Variant& choose_variant(const format::Contents& contents, const Options& /*options*/,
+const format::Variant& choose_variant(const format::Contents& contents,
                                       const char* interface_digest) {
   for (const format::Variant& variant : contents.variants) {
     if (interface_digest == nullptr || variant.interface_digest == interface_digest) {

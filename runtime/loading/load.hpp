@@ -20,8 +20,8 @@ struct Loaded {
   std::vector<Skipped> skipped;
 };
 
-/// The variant for these options. With an `interface_digest`, only one that has those signatures.
-const format::Variant& choose_variant(const format::Contents& contents, const Options& options,
+/// The first variant or, with an `interface_digest`, the first that has those signatures.
+const format::Variant& choose_variant(const format::Contents& contents,
                                       const char* interface_digest);
 
 /// Tries the images in order. If none loads, throws with the reason for each.

@@ -8,6 +8,7 @@
 #include <boost/compute/buffer.hpp>
 #include <boost/compute/command_queue.hpp>
 #include <boost/compute/container/vector.hpp>
+#include <boost/compute/memory/local_buffer.hpp>
 
 #include "pictures.hpp"
 #include "support/on_device.hpp"
@@ -57,8 +58,10 @@ TEST_F(Interoperation, BoostCompute) {
   boost::compute::vector<int> numbers{start.begin(), start.end(), boost_queue};
   const boost::compute::event done{program.add_int(boost_queue, 2, numbers, 10).native()};
   program.add_int(boost_queue, 2, numbers.get_buffer(), 100, boost::compute::wait_list{done});
+  program.reverse(boost_queue, Range{2}.local(2), numbers, boost::compute::local_buffer<int>{2},
+                  numbers);
   boost::compute::copy(numbers.begin(), numbers.end(), start.begin(), boost_queue);
-  EXPECT_THAT(start, ElementsAre(111, 112));
+  EXPECT_THAT(start, ElementsAre(112, 111));
   static_assert(!std::is_convertible_v<boost::compute::vector<float>&, Global<int>>);
 }
 

@@ -3,6 +3,7 @@
 
 #include "channels.hpp"
 #include "classes.hpp"
+#include "depth.hpp"
 #include "typed.hpp"
 
 namespace clpc::test {
@@ -61,6 +62,21 @@ TEST_F(OptionalFeatures, CppForOpenclNeedsSpirv) {
     program.measure(queue, 1, out, classes::Box{1, 2.0F, 3.0F}, classes::Unit::metres);
     EXPECT_THAT(out.read(queue), ElementsAre(601)) << image;
   }
+}
+
+TEST_F(OptionalFeatures, DepthImages) {
+  const auto make = [&] {
+    return Image<Shape::image2d_depth>{
+        queue, {Channels::depth, ChannelType::float32}, {2, 1}, std::vector{0.25F, 0.5F}};
+  };
+  if (driver != "intel") {
+    EXPECT_THAT(error_of([&] { kernels::depth::Program{queue}; }),
+                HasSubstr("cannot load the program 'depth'"));
+    return;
+  }
+  Buffer<float> out{queue, 1};
+  kernels::depth::Program{queue}.probe(queue, 1, out, make());
+  EXPECT_THAT(out.read(queue), ElementsAre(0.5F));
 }
 
 TEST_F(OptionalFeatures, ImageOverABuffer) {

@@ -122,7 +122,8 @@ TEST_F(SourceImage, DefinitionAtLoadOverridesTheBuildsAndRulesOutOtherImages) {
   changed.run("k", 1, out);
   EXPECT_EQ(changed.image(), "source");
   EXPECT_THAT(out.read(queue), ElementsAre(42));
-  EXPECT_THAT(AnyProgram(bundle, queue).image(), testing::StartsWith("native"));
+  EXPECT_THAT(AnyProgram(bundle, queue, Options{}.build_options("-DVALUE=1 -cl-std=CL1.2")).image(),
+              testing::StartsWith("native"));
   EXPECT_EQ(AnyProgram(bundle, queue, Options{}.build_options("-cl-mad-enable")).image(), "source");
 }
 

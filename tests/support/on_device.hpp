@@ -39,7 +39,7 @@ class AnyProgram : public Program {
     return buffer;
   }
   template <class T, class = decltype(std::declval<T>().argument())>
-  static const T& pass(const T& parameter, int /*overload*/ = 0) {
+  static T pass(const T& parameter, int /*overload*/ = 0) {
     return parameter;
   }
   template <class T, class... None>

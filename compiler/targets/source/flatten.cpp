@@ -93,6 +93,7 @@ class Flattener {
     std::vector<Choice> choices;
     for (const ComputedInclude& include : observed_.computed_includes) {
       std::vector<std::string> tests;
+      tests.reserve(include.macros.size());
       for (const auto& [macro, place] : include.macros) {
         tests.push_back(fmt::format("{} == {}", format::definition_marker(macro),
                                     definition_numbers_[macro][place]));

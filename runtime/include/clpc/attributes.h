@@ -36,6 +36,7 @@
 
 /* C99 has neither alignof nor static assertions. */
 #define CLPC_ALIGNMENT_OF(type) __alignof(type)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a declarator. */
 #define CLPC_CHECK(name, condition) typedef char name[(condition) ? 1 : -1]
 
 #endif

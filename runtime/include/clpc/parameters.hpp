@@ -59,7 +59,8 @@ inline constexpr bool points_safely =
 class Memory {
  public:
   Argument argument() const noexcept {
-    return {kind_, size_, kind_ == Argument::Kind::svm ? svm_ : &memory_, access_, shape_};
+    return {kind_, size_, kind_ == Argument::Kind::svm ? svm_ : static_cast<const void*>(&memory_),
+            access_, shape_};
   }
 
  protected:
@@ -138,7 +139,7 @@ class Value {
     }
   }
 
-  T value_{};
+  T value_;
   std::uint64_t magnitude_ = 0;
   Kind kind_ = Kind::bytes;
 };
@@ -194,6 +195,13 @@ class Local {
   /// opencl.hpp's `cl::Local(bytes)`.
   template <class Foreign, detail::RequireSame<decltype(Foreign::size_), std::size_t> = 0>
   Local(const Foreign& space) noexcept : bytes_{space.size_} {}
+
+  /// Boost.Compute's `local_buffer<T>`, which has a size but, unlike a container, no elements.
+  template <template <class> class Foreign, class Host,
+            detail::Require<detail::stands_for<Host, T>() &&
+                            sizeof(Foreign<Host>) == sizeof(std::size_t)> = 0,
+            class = decltype(std::declval<const Foreign<Host>&>().size())>
+  Local(const Foreign<Host>& space) : bytes_{detail::byte_size(space.size(), sizeof(Host))} {}
 
   detail::Argument argument() const noexcept {
     return {detail::Argument::Kind::local, bytes_, nullptr};

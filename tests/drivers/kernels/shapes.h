@@ -9,7 +9,7 @@ struct Wide {
   long large;
 };
 
-typedef enum { SLOW = -1, FAST = 7 } Mode;
+typedef enum { SLOW = -1, STOPPED, FAST = 7 } Mode;
 
 typedef union {
   float real;
