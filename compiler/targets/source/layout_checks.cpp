@@ -124,7 +124,7 @@ class CheckWriter {
 
   void require(const std::string& message, const std::string& test) {
     add(message + ", as it is on the host",
-        fmt::format("typedef char __clpc_check_{}[{} ? 1 : -1];", ++count_, test));
+        fmt::format("typedef char __clpc_check_{}[({}) ? 1 : -1];", ++count_, test));
   }
 
   void add(const std::string& message, const std::string& declaration) {
