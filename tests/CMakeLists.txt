@@ -48,9 +48,9 @@ add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl TARGETS spirv
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl LANGUAGE C)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/pictures.cl ${kernels}/partner.cl
                   ${kernels}/conditional.cl TARGETS spirv)
-add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/classes.clcpp TARGETS spirv:1.4)
+add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/classes.clcpp TARGETS spirv)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/channels.cl ${kernels}/depth.cl
-                  STANDARD CL2.0 TARGETS spirv:1.4)
+                  STANDARD CL2.0 TARGETS spirv)
 
 add_test(NAME build_samples
          COMMAND "${CMAKE_COMMAND}" "-DCLPC_BUILD=${PROJECT_BINARY_DIR}"

@@ -172,7 +172,12 @@ TEST_P(SpirvBuiltins, ImagesTellTheirFormatAndSize) {
 
 TEST_P(SpirvBuiltins, PipesCarryPackets) {
   if (!has("__opencl_c_pipes")) {
-    GTEST_SKIP() << "the device has no pipes";
+    EXPECT_THAT(error_of([&] {
+                  load("kernel void k(write_only pipe int p, int n) { write_pipe(p, &n); }",
+                       {"-cl-std=CL2.0"});
+                }),
+                HasSubstr("it needs __opencl_c_pipes"));
+    return;
   }
   const AnyProgram program = load(R"(
       kernel void send(write_only pipe int p) {
@@ -198,13 +203,14 @@ TEST_P(SpirvBuiltins, PipesCarryPackets) {
 }
 
 TEST_P(SpirvBuiltins, PixelsAreReadAsHalves) {
-  if (!has("cl_khr_fp16")) {
-    GTEST_SKIP() << "the device lacks cl_khr_fp16";
-  }
-  EXPECT_THAT(from_images(1, R"(
+  const char* body = R"(
       #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-      out[0] = read_imageh(picture, (int2)0).y * 2.0h;)"),
-              ElementsAre(5));
+      out[0] = read_imageh(picture, (int2)0).y * 2.0h;)";
+  if (has("cl_khr_fp16")) {
+    EXPECT_THAT(from_images(1, body), ElementsAre(5));
+  } else {
+    EXPECT_THAT(error_of([&] { from_images(1, body); }), HasSubstr("it needs cl_khr_fp16"));
+  }
 }
 
 }  // namespace

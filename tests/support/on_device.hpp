@@ -19,6 +19,11 @@ std::string error_of(Action action) {
   return {};
 }
 
+template <class T, class = void>
+inline constexpr bool is_parameter = false;
+template <class T>
+inline constexpr bool is_parameter<T, std::void_t<decltype(std::declval<T>().argument())>> = true;
+
 /// Launches by name, for kernels that a test compiles while it runs.
 class AnyProgram : public Program {
  public:
@@ -38,13 +43,13 @@ class AnyProgram : public Program {
   static Global<const T> pass(const Buffer<T>& buffer) {
     return buffer;
   }
-  template <class T, class = decltype(std::declval<T>().argument())>
-  static T pass(const T& parameter, int /*overload*/ = 0) {
-    return parameter;
-  }
-  template <class T, class... None>
-  static Value<T> pass(const T& value, None... /*overload*/) {
-    return value;
+  template <class T>
+  static auto pass(const T& argument) {
+    if constexpr (is_parameter<T>) {
+      return argument;
+    } else {
+      return Value<T>{argument};
+    }
   }
 
   Queue queue_;
