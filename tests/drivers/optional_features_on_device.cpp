@@ -55,7 +55,7 @@ TEST_F(OptionalFeatures, CppForOpenclNeedsSpirv) {
                 HasSubstr("the device takes no SPIR-V"));
     return;
   }
-  for (const char* image : {"spirv", "native"}) {
+  for (const char* image : {"spirv:1.4", "spirv:1.0", "native"}) {
     const classes::Program program{with_native_images(classes::bundle()), queue,
                                    Options{}.image(image)};
     Buffer<float> out{queue, 1};

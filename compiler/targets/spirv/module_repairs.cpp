@@ -37,6 +37,16 @@ void settle_no_wrap(Module& module) {
   }
 }
 
+/// A C++ reference, or `this`, can get a hint of its object's size, which 1.0 does not have.
+void drop_object_sizes(Module& module) {
+  if (module.minor() == 0) {
+    module.decorations.remove_if([](const Instruction& each) {
+      return each.opcode == Op::OpDecorate &&
+             each.operands[1] == word(spv::Decoration::MaxByteOffset);
+    });
+  }
+}
+
 /// An address in an initialiser is a variable and a number of bytes. The back end takes that number
 /// for an index into the variable, and the validator does not look.
 void count_constant_offsets_in_bytes(Module& module) {
@@ -125,6 +135,7 @@ void widen_select_condition(Module& module, Position select) {
 constexpr void (*whole_module_repairs[])(Module&) = {
     spell_out_zeros,
     settle_no_wrap,
+    drop_object_sizes,
     count_constant_offsets_in_bytes,
     cast_pointers_in_initialisers,
     relax_half_capability,
