@@ -32,6 +32,20 @@ TEST_P(SpirvVersions, ALoopStopsAtItsInclusiveBound) {
   EXPECT_EQ(out.read(queue), expected);
 }
 
+TEST_P(SpirvVersions, AWrappingCounterStopsAtABoundThatCannotWrap) {
+  const Buffer<int> out{queue, std::vector<int>(64)};
+  load(R"(kernel void k(global int* out, int n) {
+            int place = 0;
+            for (int i = 0; i <= n - 1; i = (uint)i + 1) {
+              out[place] = i;
+              place = (uint)place + 1;
+            } })")
+      .run("k", 1, out, 10);
+  std::vector<int> expected(64);
+  std::iota(expected.begin(), expected.begin() + 10, 0);
+  EXPECT_EQ(out.read(queue), expected);
+}
+
 TEST_P(SpirvVersions, PrintfPrints) {
   testing::internal::CaptureStdout();
   const std::string failure = error_of([&] {
