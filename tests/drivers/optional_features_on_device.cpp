@@ -65,17 +65,17 @@ TEST_F(OptionalFeatures, CppForOpenclNeedsSpirv) {
 }
 
 TEST_F(OptionalFeatures, DepthImages) {
-  const auto make = [&] {
-    return Image<Shape::image2d_depth>{
-        queue, {Channels::depth, ChannelType::float32}, {2, 1}, std::vector{0.25F, 0.5F}};
-  };
+  const auto load = [&] { return kernels::depth::Program{queue, Options{}.image("spirv")}; };
   if (driver != "intel") {
-    EXPECT_THAT(error_of([&] { kernels::depth::Program{queue}; }),
-                HasSubstr("cannot load the program 'depth'"));
+    EXPECT_THAT(error_of(load),
+                HasSubstr(Driver::current().takes_spirv ? "it needs cl_khr_depth_images"
+                                                        : "takes no SPIR-V"));
     return;
   }
+  const Image<Shape::image2d_depth> depths{
+      queue, {Channels::depth, ChannelType::float32}, {2, 1}, std::vector{0.25F, 0.5F}};
   Buffer<float> out{queue, 1};
-  kernels::depth::Program{queue}.probe(queue, 1, out, make());
+  load().probe(queue, 1, out, depths);
   EXPECT_THAT(out.read(queue), ElementsAre(0.5F));
 }
 
