@@ -12,8 +12,6 @@ add_benchmark(first_result)
 add_opencl_kernel(first_result SOURCES ../kernels/matmul/matmul.cl TARGETS native)
 
 add_benchmark(spirv_speed)
-# PoCL 7.1 has the image functions only in OpenCL C 3.0.
 foreach(sample blur matmul reduce square)
-  add_opencl_kernel(spirv_speed SOURCES ../kernels/${sample}/${sample}.cl TARGETS spirv
-                  STANDARD CL3.0)
+  add_opencl_kernel(spirv_speed SOURCES ../kernels/${sample}/${sample}.cl TARGETS spirv)
 endforeach()
