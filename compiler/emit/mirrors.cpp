@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "emit/host_layout.hpp"
 #include "emit/names.hpp"
 
@@ -22,6 +24,21 @@ const Type* innermost(const Type* type) {
   return type->kind == TypeKind::array ? innermost(type->element.get()) : type;
 }
 
+bool holds_half(const Type& type) {
+  return (type.kind == TypeKind::scalar && type.name == "half") ||
+         (type.element && holds_half(*type.element)) ||
+         std::ranges::any_of(type.fields,
+                             [](const Field& field) { return holds_half(*field.type); });
+}
+
+/// Empty for a member that stays anonymous. GCC allows no type with a constructor, which `half` is,
+/// in an anonymous struct.
+std::string member_name(const Field& field) {
+  const bool needs_name =
+      field.name.empty() && field.type->kind == TypeKind::structure && holds_half(*field.type);
+  return needs_name ? "anonymous" : field.name;
+}
+
 /// The types that get a definition of their own: all but anonymous members.
 std::vector<TypePointer> types_to_define(const Interface& interface) {
   const std::vector<TypePointer> all = interface.types();
@@ -29,7 +46,7 @@ std::vector<TypePointer> types_to_define(const Interface& interface) {
   std::set<std::string> named;
   for (const TypePointer& type : all) {
     for (const Field& field : type->fields) {
-      (field.name.empty() ? anonymous : named).insert(innermost(field.type.get())->digest);
+      (member_name(field).empty() ? anonymous : named).insert(innermost(field.type.get())->digest);
     }
   }
   std::vector<TypePointer> types;
@@ -44,10 +61,10 @@ std::vector<TypePointer> types_to_define(const Interface& interface) {
 
 void collect_member_names(const Type& record, std::vector<std::string>& names) {
   for (const Field& field : record.fields) {
-    if (field.name.empty()) {
+    if (member_name(field).empty()) {
       collect_member_names(*field.type, names);
     } else {
-      names.push_back(field.name);
+      names.push_back(member_name(field));
     }
   }
 }
@@ -223,7 +240,7 @@ std::uint64_t Mirrors::write_members(const Type& record, std::uint64_t base,
     if (body.packed && field.offset > end) {
       body.text += padding(field.offset - end, indent);
     }
-    if (field.name.empty()) {
+    if (member_name(field).empty()) {
       body.text += indent + "CLPC_EXTENSION " + record_head(*field.type, dialect_) + " {\n";
       write_members(*field.type, base + field.offset, indent + "  ", body);
       body.text += indent + "};\n";

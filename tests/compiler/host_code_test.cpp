@@ -209,6 +209,22 @@ TEST_F(HostCode, ProgramsOfOneNameKeepTheirOwnKernelsAndLinkFromTwoFiles) {
   EXPECT_EQ(run({"./main"}).status, 12);
 }
 
+TEST_F(HostCode, AnonymousStructWithAHalfGetsAName) {
+  generate(
+      "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+      "typedef struct { char a; struct { half2 h; int b; }; union { half u; struct { half v[2]; }; "
+      "}; } S;\n"
+      "kernel void k(global S* s) {}");
+  write("a.cpp",
+        "#include \"k.hpp\"\nusing kernels::k::S;\n"
+        "static_assert(offsetof(S, anonymous.b) == 8 && offsetof(S, u) == 12 && offsetof(S, "
+        "anonymous_.v) == 12);");
+  write("a.c", "#include \"k.h\"\n");
+  EXPECT_THAT(compile("g++", "a.cpp"), Succeeds());
+  EXPECT_THAT(compile("clang++-22", "a.cpp"), Succeeds());
+  EXPECT_THAT(compile("gcc", "a.c"), Succeeds());
+}
+
 TEST_F(HostCode, EveryImageTypeHasALauncher) {
   generate(R"(#pragma OPENCL EXTENSION cl_khr_gl_msaa_sharing : enable
     kernel void k(image1d_t a, write_only image1d_buffer_t b, read_write image1d_array_t c, image2d_depth_t d,
