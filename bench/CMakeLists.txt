@@ -15,3 +15,10 @@ add_benchmark(spirv_speed)
 foreach(sample blur matmul reduce square)
   add_opencl_kernel(spirv_speed SOURCES ../kernels/${sample}/${sample}.cl TARGETS spirv)
 endforeach()
+
+# A folder that needs targets of its own has a CMakeLists.txt.
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()

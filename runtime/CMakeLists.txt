@@ -15,43 +15,9 @@ function(clpc_runtime_part target)
                                              VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
-add_library(
-  clpc_runtime STATIC
-  format/hash.cpp
-  format/merge.cpp
-  format/payload.cpp
-  format/reader.cpp
-  format/record.cpp
-  format/writer.cpp
-  launch/c_interface.cpp
-  launch/geometry.cpp
-  launch/launcher.cpp
-  launch/program.cpp
-  launch/program_state.cpp
-  loading/build.cpp
-  loading/conditions.cpp
-  loading/driver_options.cpp
-  loading/load.cpp
-  loading/log.cpp
-  loading/source_lines.cpp
-  objects/buffer.cpp
-  objects/bundle.cpp
-  objects/device.cpp
-  objects/event.cpp
-  objects/half.cpp
-  objects/image.cpp
-  objects/memory_checks.cpp
-  objects/options.cpp
-  objects/queue.cpp
-  objects/shared_memory.cpp
-  opencl/api.cpp
-  opencl/device_facts.cpp
-  opencl/platforms.cpp
-  opencl/references.cpp
-  opencl/selector.cpp
-  opencl/status.cpp
-  system/files.cpp
-  system/text.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cache/*.cpp format/*.cpp launch/*.cpp loading/*.cpp
+     objects/*.cpp opencl/*.cpp system/*.cpp)
+add_library(clpc_runtime STATIC ${sources})
 add_library(clpc::runtime ALIAS clpc_runtime)
 clpc_runtime_part(clpc_runtime)
 set_target_properties(clpc_runtime PROPERTIES OUTPUT_NAME clpc EXPORT_NAME runtime)
@@ -75,7 +41,8 @@ install(TARGETS clpc_runtime clpc_c EXPORT clpc)
 install(DIRECTORY include/clpc TYPE INCLUDE)
 
 # The runtime with its internal headers, and what the two programs share.
-add_library(clpc_internal STATIC process/child.cpp process/ptxas.cpp process/scratch.cpp)
+file(GLOB sources CONFIGURE_DEPENDS process/*.cpp)
+add_library(clpc_internal STATIC ${sources})
 clpc_runtime_part(clpc_internal)
 target_include_directories(clpc_internal PUBLIC .)
 target_include_directories(clpc_internal SYSTEM PUBLIC "${CLPC_OPENCL_INCLUDE_DIR}")
@@ -83,8 +50,8 @@ target_link_libraries(clpc_internal PUBLIC clpc_runtime)
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
-add_executable(clpc_device tool/commands.cpp tool/description.cpp tool/main.cpp
-                           tool/native_images.cpp tool/survey.cpp)
+file(GLOB sources CONFIGURE_DEPENDS tool/*.cpp)
+add_executable(clpc_device ${sources})
 add_executable(clpc::device ALIAS clpc_device)
 clpc_runtime_part(clpc_device)
 clpc_link_static_cxx_library(clpc_device)

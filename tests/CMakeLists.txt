@@ -63,3 +63,10 @@ foreach(driver IN LISTS test_drivers)
                                                       SKIP_RETURN_CODE 77 FIXTURES_REQUIRED samples
                                                       COST 100)
 endforeach()
+
+# A folder that needs targets of its own has a CMakeLists.txt.
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()

@@ -6,11 +6,14 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace clpc::compiler {
 
 struct Environment {
   std::string triple = "spirv64";
+  /// Further options for Clang's front end, such as `-target-cpu`.
+  std::vector<std::string> clang_options;
   unsigned address_bits = 64;
   /// Extensions, and OpenCL C 3.0's features.
   std::set<std::string> extensions;

@@ -80,6 +80,7 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
                                    "-ferror-limit",
                                    "19",
                                    "-fno-threadsafe-statics"};
+  command.insert(command.end(), environment.clang_options.begin(), environment.clang_options.end());
   std::string list = "-cl-ext=-all";
   for (const std::string& extension : extensions) {
     list += ",+" + extension;

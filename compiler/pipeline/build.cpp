@@ -10,6 +10,7 @@
 #include "interface/encoding.hpp"
 #include "launch/geometry.hpp"
 #include "pipeline/analysis.hpp"
+#include "pipeline/target_checks.hpp"
 #include "process/child.hpp"
 #include "targets/source/file_set.hpp"
 #include "targets/source/flatten.hpp"
@@ -149,6 +150,7 @@ BuiltProgram build_program(const std::string& name, const Input& input, const Pl
   const Plan plan = borrows_spirv ? with_spirv_for_drivers(asked, log) : asked;
 
   const Analysis analysis = analyse(input, plan, log);
+  check_for_targets(input, plan, log);
   const FlatSource source = flatten(input, analysis.observed);
   Variant variant = describe_variant(input, plan, analysis, source);
   if (!input.options.language.cpp) {

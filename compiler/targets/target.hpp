@@ -39,6 +39,12 @@ class Target {
   /// Asked once for all files of a command. Throws if this machine cannot build the target.
   virtual Environment environment(std::ostream& log) const = 0;
 
+  /// "nvidia", "amd" or "intel" if only that vendor's GPUs load its images.
+  virtual std::string vendor() const { return {}; }
+
+  /// Changes whenever the programs or libraries that it builds with do.
+  virtual std::string tool_identity() const { return {}; }
+
   /// True if it builds from the source image or SPIR-V, not with the front end.
   virtual bool builds_from_images() const { return false; }
 

@@ -62,7 +62,18 @@ inline constexpr const char* defined = "defined";
 inline constexpr const char* undefined = "undefined";
 inline constexpr const char* opencl_version = "opencl_version";
 inline constexpr const char* compiler_test = "compiler_test";
+inline constexpr const char* nvidia_cubin = "nvidia_cubin";
+inline constexpr const char* nvidia_ptx = "nvidia_ptx";
+inline constexpr const char* amd_target = "amd_target";
+inline constexpr const char* intel_device = "intel_device";
 }  // namespace condition
+
+/// What one kernel takes of the device, as far as the tool that made the image reports it.
+struct KernelUsage {
+  std::string kernel;
+  /// Decimal numbers, named "registers", "spill_bytes", "local_bytes" and so on.
+  std::vector<Setting> figures;
+};
 
 struct Image {
   std::string name;
@@ -74,6 +85,7 @@ struct Image {
   /// All must hold. One that a runtime does not know does not hold.
   std::vector<Setting> conditions;
   Payload payload;
+  std::vector<KernelUsage> usage;
 };
 
 /// The program, built with one set of definitions.

@@ -42,7 +42,10 @@ namespace kernel_tag {
 enum : std::uint8_t { name = 1, parameter, optional, partial_groups, required_size, local_size };
 }
 namespace image_tag {
-enum : std::uint8_t { name = 1, kind, preference, options, condition, payload };
+enum : std::uint8_t { name = 1, kind, preference, options, condition, payload, usage };
+}
+namespace usage_tag {
+enum : std::uint8_t { kernel = 1, figure };
 }
 namespace setting_tag {
 enum : std::uint8_t { name = 1, value };

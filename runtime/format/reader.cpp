@@ -63,6 +63,9 @@ Image read_image(const Record& record, const PayloadArea& area) {
   image.options = record.text(image_tag::options);
   image.conditions = read_settings(record, image_tag::condition);
   image.payload = area.locate(record.record(image_tag::payload));
+  for (const Record& usage : record.records(image_tag::usage)) {
+    image.usage.push_back({usage.text(usage_tag::kernel), read_settings(usage, usage_tag::figure)});
+  }
   return image;
 }
 

@@ -80,6 +80,12 @@ RecordWriter image_record(const Image& image, PayloadArea& area) {
   record.text(image_tag::options, image.options);
   add_settings(record, image_tag::condition, image.conditions);
   record.record(image_tag::payload, area.add(image.payload));
+  for (const KernelUsage& usage : image.usage) {
+    RecordWriter figures;
+    figures.text(usage_tag::kernel, usage.kernel);
+    add_settings(figures, usage_tag::figure, usage.figures);
+    record.record(image_tag::usage, figures);
+  }
   return record;
 }
 

@@ -6,8 +6,9 @@ namespace clpc {
 
 cl_program load(const Bundle& bundle, ContextView context, DeviceView device,
                 const Options& options) {
-  const detail::Request request{detail::choose_variant(bundle.state().contents, nullptr), options,
-                                context.native(), detail::DeviceFacts::of(device.native())};
+  const detail::Request request{detail::choose_variant(bundle.state().contents, nullptr, options),
+                                options, context.native(),
+                                detail::DeviceFacts::of(device.native())};
   return load_best(bundle.name(), request).built.program.release();
 }
 

@@ -20,7 +20,7 @@ ProgramState::ProgramState(Bundle bundle, const char* interface_digest, cl_conte
                            cl_device_id device, Options options)
     : bundle_{std::move(bundle)},
       options_{std::move(options)},
-      variant_{choose_variant(bundle_.state().contents, interface_digest)},
+      variant_{choose_variant(bundle_.state().contents, interface_digest, options_)},
       first_device_{device} {
   api();  // Throws here, where it may, if there is no OpenCL library.
   context_ = Handle<cl_context>::share(context);

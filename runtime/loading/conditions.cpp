@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "loading/gpu_matching.hpp"
 #include "system/text.hpp"
 
 namespace clpc::detail {
@@ -108,6 +109,10 @@ constexpr std::pair<const char*, Test> tests[] = {
     {condition::undefined, test_undefined},
     {condition::opencl_version, test_opencl_version},
     {condition::compiler_test, test_with_compiler},
+    {condition::nvidia_cubin, test_nvidia_cubin},
+    {condition::nvidia_ptx, test_nvidia_ptx},
+    {condition::amd_target, test_amd_target},
+    {condition::intel_device, test_intel_device},
 };
 
 std::string objection_to(const format::Setting& condition, const DeviceFacts& device) {

@@ -43,18 +43,6 @@ std::string list_reasons(const std::vector<Skipped>& skipped) {
 
 }  // namespace
 
-const format::Variant& choose_variant(const format::Contents& contents,
-                                      const char* interface_digest) {
-  for (const format::Variant& variant : contents.variants) {
-    if (interface_digest == nullptr || variant.interface_digest == interface_digest) {
-      return variant;
-    }
-  }
-  throw Error{"the kernels in the bundle '" + contents.name +
-                  "' have other signatures than these launchers: rebuild both from the same source",
-              CL_INVALID_BINARY};
-}
-
 Loaded load_best(const std::string& program_name, const Request& request) {
   Loaded loaded;
   cl_int status = CL_INVALID_BINARY;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "loading/build.hpp"
+#include "loading/variants.hpp"
 
 namespace clpc::detail {
 
@@ -19,10 +20,6 @@ struct Loaded {
   format::ImageKind kind = format::ImageKind::source;
   std::vector<Skipped> skipped;
 };
-
-/// The first variant or, with an `interface_digest`, the first that has those signatures.
-const format::Variant& choose_variant(const format::Contents& contents,
-                                      const char* interface_digest);
 
 /// Tries the images in order. If none loads, throws with the reason for each.
 Loaded load_best(const std::string& program_name, const Request& request);

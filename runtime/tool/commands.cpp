@@ -140,7 +140,7 @@ void load(const Arguments& arguments, std::ostream& out) {
   const Options options;
 
   const auto start = std::chrono::steady_clock::now();
-  const format::Variant& variant = detail::choose_variant(contents, nullptr);
+  const format::Variant& variant = detail::choose_variant(contents, nullptr, {});
   detail::Loaded loaded;
   try {
     loaded = detail::load_best(contents.name, {variant, options, queue.context(),
