@@ -1,8 +1,7 @@
 #include "opencl/api.hpp"
 
-#include <dlfcn.h>
-
 #include "clpc/error.hpp"
+#include "system/library.hpp"
 #include "system/text.hpp"
 
 namespace clpc::detail {
@@ -11,48 +10,57 @@ namespace {
 constexpr cl_int platform_not_found = -1001;
 
 constexpr const char* library_names[] = {
-#ifdef __APPLE__
+#if defined(_WIN32)
+    "OpenCL.dll",
+#elif defined(__APPLE__)
     "/System/Library/Frameworks/OpenCL.framework/OpenCL",
+#elif defined(__ANDROID__)
+    // Android has no standard loader, so each vendor puts its driver somewhere else.
+    "libOpenCL.so",
+#ifdef __LP64__
+    "/vendor/lib64/libOpenCL.so",
+    "/system/vendor/lib64/libOpenCL.so",
+    "/system/lib64/libOpenCL.so",
+    "/vendor/lib64/egl/libGLES_mali.so",
+#else
+    "/vendor/lib/libOpenCL.so",
+    "/system/vendor/lib/libOpenCL.so",
+    "/system/lib/libOpenCL.so",
+    "/vendor/lib/egl/libGLES_mali.so",
+#endif
+    "libPVROCL.so",
 #else
     "libOpenCL.so.1",
     "libOpenCL.so",
 #endif
 };
 
-void* open_library() {
-  const std::string named = environment("CLPC_OPENCL_LIBRARY");
-  std::string reason;
-  const auto open = [&](const char* name) {
-    void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr && reason.empty()) {
-      reason = dlerror();
-    }
-    return library;
-  };
-  if (named.empty()) {
-    for (const char* name : library_names) {
-      if (void* library = open(name)) {
-        return library;
-      }
-    }
-  } else if (void* library = open(named.c_str())) {
-    return library;
+void* open_opencl() {
+  std::vector<std::string> names{std::begin(library_names), std::end(library_names)};
+  if (std::string named = environment("CLPC_OPENCL_LIBRARY"); !named.empty()) {
+    names = {std::move(named)};
   }
-  throw Error{"cannot load the OpenCL library (" + reason + ").\n" + install_advice,
+  std::vector<std::string> reasons;
+  for (const std::string& name : names) {
+    if (void* library = open_library(name, reasons.emplace_back())) {
+      return library;
+    }
+  }
+  throw Error{"cannot load the OpenCL library (" + reasons.front() + ").\n" + install_advice,
               platform_not_found};
 }
 
 Api find_entry_points() {
   // What the process already has comes first: the application's handles belong to the library that
   // it links, and tools such as `oclgrind` preload their own entry points.
-  void* library = dlsym(RTLD_DEFAULT, "clGetPlatformIDs") != nullptr ? nullptr : open_library();
+  void* library = find_linked_symbol("clGetPlatformIDs") != nullptr ? nullptr : open_opencl();
   const auto find = [&](const char* name, bool required) {
-    void* symbol = dlsym(RTLD_DEFAULT, name);
+    void* symbol = find_linked_symbol(name);
     if (symbol == nullptr && required && library == nullptr) {
-      library = open_library();
+      library = open_opencl();
     }
     if (symbol == nullptr && library != nullptr) {
-      symbol = dlsym(library, name);
+      symbol = find_symbol(library, name);
     }
     if (symbol == nullptr && required) {
       throw Error{std::string{"the OpenCL library lacks "} + name + ": clpc needs OpenCL 1.2",

@@ -9,9 +9,21 @@
 #include <cstring>
 
 #include "clpc/error.hpp"
+#include "system/paths.hpp"
 
 namespace clpc::detail {
 namespace {
+
+namespace fs = std::filesystem;
+
+#ifdef _WIN32
+constexpr const char* separators = "/\\";
+/// MinGW's C library has no "x".
+constexpr const char* create_mode = "wb";
+#else
+constexpr const char* separators = "/";
+constexpr const char* create_mode = "wbx";
+#endif
 
 Error file_error(const char* action, const std::string& path, int code) {
   return Error{std::string{"cannot "} + action + " '" + path + "': " + std::strerror(code)};
@@ -22,19 +34,34 @@ Error file_error(const char* action, const std::string& path, int code) {
 std::string temporary_beside(const std::string& path) {
   static std::atomic<unsigned> count{0};
   const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-  return path.substr(0, path.find_last_of('/') + 1) + ".clpc-" + std::to_string(getpid()) + "-" +
-         std::to_string(now) + "-" + std::to_string(count++) + ".tmp";
+  return path.substr(0, path.find_last_of(separators) + 1) + ".clpc-" + std::to_string(getpid()) +
+         "-" + std::to_string(now) + "-" + std::to_string(count++) + ".tmp";
+}
+
+void discard(const std::string& path) {
+  std::error_code ignored;
+  fs::remove(native_path(path), ignored);
 }
 
 }  // namespace
 
+File open_file(const std::string& path, const char* mode) {
+#ifdef _WIN32
+  return File{_wfopen(native_path(path).c_str(), native_path(mode).c_str())};
+#else
+  return File{std::fopen(path.c_str(), mode)};
+#endif
+}
+
 InputFile::InputFile(std::string path) : path_{std::move(path)} {
-  struct stat status{};
   // Checked before opening, which would block on a named pipe.
-  if (stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+  std::error_code ignored;
+  const fs::file_status kind = fs::status(native_path(path_), ignored);
+  if (fs::exists(kind) && !fs::is_regular_file(kind)) {
     throw Error{"cannot read '" + path_ + "': it is not a regular file"};
   }
-  file_.reset(std::fopen(path_.c_str(), "rb"));
+  file_ = open_file(path_, "rb");
+  struct stat status{};
   if (!file_ || fstat(fileno(file_.get()), &status) != 0) {
     throw file_error("read", path_, errno);
   }
@@ -58,27 +85,30 @@ std::string read_file(const std::string& path) {
 
 StagedFile::StagedFile(std::string path, std::string_view content)
     : path_{std::move(path)}, temporary_{temporary_beside(path_)} {
-  File file{std::fopen(temporary_.c_str(), "wbx")};
+  File file = open_file(temporary_, create_mode);
   if (!file) {
     throw file_error("write", path_, errno);
   }
   const bool written = std::fwrite(content.data(), 1, content.size(), file.get()) == content.size();
   if (std::fclose(file.release()) != 0 || !written) {
     const int code = errno;
-    std::remove(temporary_.c_str());
+    discard(temporary_);
     throw file_error("write", path_, code);
   }
 }
 
 StagedFile::~StagedFile() {
   if (!temporary_.empty()) {
-    std::remove(temporary_.c_str());
+    discard(temporary_);
   }
 }
 
 void StagedFile::commit() {
-  if (std::rename(temporary_.c_str(), path_.c_str()) != 0) {
-    throw file_error("write", path_, errno);
+  // Unlike std::rename, this replaces a file on Windows too.
+  std::error_code error;
+  fs::rename(native_path(temporary_), native_path(path_), error);
+  if (error) {
+    throw file_error("write", path_, error.default_error_condition().value());
   }
   temporary_.clear();
 }

@@ -15,6 +15,9 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
+/// `std::fopen` for a path in UTF-8. Null on failure, with `errno` set.
+File open_file(const std::string& path, const char* mode);
+
 /// A regular file that stays open, so that replacing it does not change what is read.
 class InputFile {
  public:

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#ifdef _WIN32
+#include "system/paths.hpp"
+#endif
+
 namespace clpc::detail {
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
@@ -73,8 +77,13 @@ bool is_identifier(std::string_view text) {
 }
 
 std::string environment(const char* name) {
+#ifdef _WIN32
+  const wchar_t* value = _wgetenv(native_path(name).c_str());
+  return value != nullptr ? path_text(value) : "";
+#else
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
+#endif
 }
 
 }  // namespace clpc::detail
