@@ -5,16 +5,35 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
 endif()
 
-option(CLPC_BUILD_SAMPLES "Build the samples and benchmarks, which need an OpenCL driver" OFF)
-option(CLPC_BUILD_TESTS "Build the tests" OFF)
-
+include(CMakeDependentOption)
 include(GNUInstallDirs)
 include(cmake/AddOpenCLKernel.cmake)
 include(cmake/BuildSettings.cmake)
 
+# A project that names a clpc, or that could not run the one that it would build, needs no LLVM.
+if(CLPC_EXECUTABLE OR CMAKE_CROSSCOMPILING)
+  set(needs_compiler OFF)
+else()
+  set(needs_compiler ON)
+endif()
+option(CLPC_BUILD_COMPILER "Build clpc, which needs LLVM" ${needs_compiler})
+cmake_dependent_option(CLPC_BUILD_DEVICE_TOOL "Build clpc-device even without clpc" OFF
+                       "NOT CLPC_BUILD_COMPILER" ON)
+option(CLPC_BUILD_SAMPLES "Build the samples and benchmarks, which need an OpenCL driver" OFF)
+option(CLPC_BUILD_TESTS "Build the tests" OFF)
+if((CLPC_BUILD_SAMPLES OR CLPC_BUILD_TESTS) AND NOT CLPC_BUILD_COMPILER)
+  message(FATAL_ERROR "CLPC_BUILD_SAMPLES and CLPC_BUILD_TESTS need CLPC_BUILD_COMPILER")
+endif()
+
 add_subdirectory(runtime)
-add_subdirectory(compiler)
+if(CLPC_BUILD_COMPILER)
+  add_subdirectory(compiler)
+  add_subdirectory(cmake/manuals)
+endif()
 include(cmake/Install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()
 
 if(CLPC_BUILD_SAMPLES OR CLPC_BUILD_TESTS)
   add_subdirectory(kernels)

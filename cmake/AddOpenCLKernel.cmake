@@ -3,105 +3,149 @@ include_guard(GLOBAL)
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
+include("${CMAKE_CURRENT_LIST_DIR}/HostCompiler.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/KernelArguments.cmake")
+
 set(CLPC_TARGETS "" CACHE STRING "What add_opencl_kernel() compiles for if it is given no TARGETS")
 
-# Appends to a list variable each item, with a prefix. Items can be generator expressions, and can
-# come out as lists or as nothing.
-function(_clpc_append_prefixed variable prefix)
-  set(expression "")
-  foreach(item IN LISTS ARGN)
-    if(expression STREQUAL "" AND NOT item MATCHES "\\$<")
-      list(APPEND ${variable} "${prefix}${item}")
-      continue()
-    endif()
-    # An expression that holds a list arrives in pieces.
-    string(APPEND expression "${item}")
-    string(REGEX MATCHALL "\\$<" opened "${expression}")
-    string(REGEX MATCHALL ">" closed "${expression}")
-    list(LENGTH opened opened)
-    list(LENGTH closed closed)
-    if(opened GREATER closed)
-      string(APPEND expression "$<SEMICOLON>")
-    else()
-      set(joined "$<JOIN:$<1:${expression}>,$<SEMICOLON>${prefix}>")
-      list(APPEND ${variable} "$<$<NOT:$<STREQUAL:${joined},>>:${prefix}${joined}>")
-      set(expression "")
-    endif()
-  endforeach()
-  set(${variable} "${${variable}}" PARENT_SCOPE)
-endfunction()
-
-# Compiles one source for a target. The caller's `options` are clpc's.
-function(_clpc_add_program target source extension folder)
-  cmake_path(ABSOLUTE_PATH source NORMALIZE)
-  cmake_path(GET source STEM LAST_ONLY stem)
-  get_property(headers TARGET ${target} PROPERTY CLPC_HEADERS)
-  if("${stem}.${extension}" IN_LIST headers)
-    message(FATAL_ERROR "add_opencl_kernel: ${target} has two kernel files named '${stem}', which "
-                        "would both give ${stem}.${extension}. The second is ${source}")
-  endif()
-  set_property(TARGET ${target} APPEND PROPERTY CLPC_HEADERS "${stem}.${extension}")
-
-  set(header "${folder}/${stem}.${extension}")
-  set(data "${header}.cpp")
-  # The header is only rewritten when a signature changes, so it cannot be the rule's output.
-  add_custom_command(
-    OUTPUT "${data}"
-    BYPRODUCTS "${header}"
-    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND clpc::clpc "${source}" -o "${header}" --data "${data}" -MD -MF "${header}.d" ${options}
-    DEPENDS "${source}" clpc::clpc
-    DEPFILE "${header}.d"
-    COMMENT "Compiling the OpenCL program ${stem}"
-    COMMAND_EXPAND_LISTS VERBATIM)
-  target_sources(${target} PRIVATE "${data}")
-endfunction()
-
-# Compiles OpenCL sources into a target, and gives it their headers and the runtime.
-function(add_opencl_kernel target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SOURCE" "STANDARD;NAMESPACE;LANGUAGE"
-                        "SOURCES;TARGETS;DEFINITIONS;INCLUDE_DIRECTORIES;OPTIONS")
-  if(NOT TARGET ${target})
+# Stops at what is wrong with the caller's `target` and parsed arguments.
+function(_clpc_check_call)
+  if(NOT TARGET "${target}")
     message(FATAL_ERROR "add_opencl_kernel: '${target}' is not a target")
   endif()
-  # An unknown keyword is taken for one more item of the list before it.
-  set(strays ${arg_SOURCES} ${arg_TARGETS})
-  list(FILTER strays INCLUDE REGEX "^[A-Z_]+$")
-  list(PREPEND strays ${arg_UNPARSED_ARGUMENTS})
-  if(strays)
-    list(GET strays 0 stray)
-    message(FATAL_ERROR "add_opencl_kernel: unknown keyword '${stray}'")
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  get_property(imported TARGET ${target} PROPERTY IMPORTED)
+  get_property(aliased TARGET ${target} PROPERTY ALIASED_TARGET)
+  if(imported OR aliased OR type MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
+    message(FATAL_ERROR "add_opencl_kernel: '${target}' compiles nothing itself. Name an "
+                        "executable, or a static, shared, module or object library")
   endif()
+
+  set(strays ${arg_UNPARSED_ARGUMENTS})
+  foreach(keyword IN LISTS list_keywords)
+    _clpc_find_stray(stray ${keyword})
+    list(APPEND strays ${stray})
+  endforeach()
+  if(NOT "${strays}" STREQUAL "")
+    list(GET strays 0 stray)
+    string(JOIN ", " known ${list_keywords} ${values} ${flags})
+    message(FATAL_ERROR "add_opencl_kernel: unknown keyword '${stray}'. The keywords are ${known}")
+  endif()
+
   if(NOT arg_SOURCES)
     message(FATAL_ERROR "add_opencl_kernel: SOURCES names no file")
+  endif()
+  if("NAME" IN_LIST arg_KEYWORDS_MISSING_VALUES OR "${arg_NAME}" MATCHES "[/<>;]")
+    message(FATAL_ERROR "add_opencl_kernel: NAME takes one plain word, not '${arg_NAME}'")
   endif()
   if(NOT "${arg_LANGUAGE}" MATCHES "^(C|CXX|)$")
     message(FATAL_ERROR "add_opencl_kernel: LANGUAGE is C or CXX, not '${arg_LANGUAGE}'")
   endif()
-  if(NOT CMAKE_CXX_COMPILER_LOADED)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if(NOT "CXX" IN_LIST languages)
     message(FATAL_ERROR "add_opencl_kernel: the runtime is C++, so the project must enable CXX")
   endif()
+endfunction()
 
-  if(NOT arg_TARGETS)
-    set(arg_TARGETS ${CLPC_TARGETS})
+# Adds a rule that runs clpc, with the further arguments, for the caller's `sources`. The caller's
+# `target` builds `output` when its `condition` holds, and its `outputs` get that.
+function(_clpc_add_rule output byproduct comment)
+  set(paths "${output}")
+  if(multi_config)
+    set(paths "")
+    foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES)
+      string(REPLACE "$<CONFIG>" "${configuration}" path "${output}")
+      list(APPEND paths "${path}")
+    endforeach()
   endif()
-  set(folders)
-  foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
-    if(NOT folder MATCHES "^\\$<")
-      cmake_path(ABSOLUTE_PATH folder NORMALIZE)
-    endif()
-    list(APPEND folders "${folder}")
-  endforeach()
+  set(depfile "${output}.d")
+  if(NOT condition STREQUAL "1")
+    set(output "$<${condition}:${output}>")
+    set(byproduct "$<${condition}:${byproduct}>")
+  endif()
+
+  # CMake's Makefiles only ever add to what they have read from a rule's depfile, so a header that
+  # was deleted would be out of date for ever. Without this file they read all depfiles afresh.
+  set(forget "")
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(forget COMMAND "${CMAKE_COMMAND}" -E rm -f
+               "CMakeFiles/${builder}.dir/compiler_depend.internal")
+  endif()
+  set(inputs "")
+  _clpc_append_prefixed(inputs "" sources)
+  add_custom_command(
+    OUTPUT "${output}"
+    BYPRODUCTS ${byproduct}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND "${compiler}" ${ARGN} ${inputs} -MD -MF "${depfile}" ${options} ${forget}
+    DEPENDS ${sources} "${compiler}" ${further_inputs}
+    DEPFILE "${depfile}"
+    COMMENT "${comment}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+
+  # Compiled alone, so that new bytes never recompile the user's code.
+  set_source_files_properties(
+    ${paths} TARGET_DIRECTORY ${target}
+    PROPERTIES GENERATED ON SKIP_AUTOGEN ON SKIP_LINTING ON SKIP_PRECOMPILE_HEADERS ON
+               SKIP_UNITY_BUILD_INCLUSION ON)
+  target_sources(${target} PRIVATE "${output}")
+  set(outputs ${outputs} "${output}" PARENT_SCOPE)
+endfunction()
+
+# Adds the rules for one program of the caller's `target`, and appends to its `outputs`.
+function(_clpc_add_program name sources condition)
+  get_property(headers TARGET ${target} PROPERTY CLPC_HEADERS)
+  if("${name}.${extension}" IN_LIST headers)
+    message(FATAL_ERROR "add_opencl_kernel: ${target} has two kernel files named '${name}', which "
+                        "would both give ${name}.${extension}. The second is ${sources}. Give it "
+                        "a call of its own, with another NAME")
+  endif()
+  set_property(TARGET ${target} APPEND PROPERTY CLPC_HEADERS "${name}.${extension}")
+
+  # The header is only rewritten when a signature changes, so it cannot be the rule's output.
+  set(header "${folder}/${name}.${extension}")
+  set(further_inputs "")
+  _clpc_add_rule("${header}.cpp" "${header}" "Compiling the OpenCL program ${name}"
+                 -o "${header}" --data "${header}.cpp")
+  set(outputs "${outputs}" PARENT_SCOPE)
+endfunction()
+
+# Sets the caller's `options` to clpc's for its parsed arguments.
+function(_clpc_make_options)
+  list(TRANSFORM arg_DEFINITIONS REPLACE "^-D(.*)" "\\1")
   set(options "-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=" "-ffile-prefix-map=${CMAKE_BINARY_DIR}/=")
-  _clpc_append_prefixed(options "--target=" ${arg_TARGETS})
-  _clpc_append_prefixed(options "-D" ${arg_DEFINITIONS})
-  _clpc_append_prefixed(options "-I" ${folders})
-  _clpc_append_prefixed(options "-cl-std=" ${arg_STANDARD})
-  _clpc_append_prefixed(options "--namespace=" ${arg_NAMESPACE})
-  _clpc_append_prefixed(options "" ${arg_OPTIONS})
+  _clpc_append_prefixed(options "--target=" arg_TARGETS)
+  _clpc_append_prefixed(options "-D" arg_DEFINITIONS)
+  _clpc_append_prefixed(options "-I" arg_INCLUDE_DIRECTORIES)
+  _clpc_append_prefixed(options "-cl-std=" arg_STANDARD)
+  _clpc_append_prefixed(options "--name=" arg_NAME)
+  _clpc_append_prefixed(options "--namespace=" arg_NAMESPACE)
+  _clpc_append_prefixed(options "" arg_OPTIONS)
   if(arg_NO_SOURCE)
     list(APPEND options --no-source)
   endif()
+  set(options "${options}" PARENT_SCOPE)
+endfunction()
+
+# Compiles OpenCL sources into a target, and gives it their headers and the runtime.
+function(add_opencl_kernel target)
+  set(flags NO_SOURCE)
+  set(values STANDARD NAME NAMESPACE LANGUAGE)
+  set(list_keywords SOURCES TARGETS DEFINITIONS INCLUDE_DIRECTORIES OPTIONS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "${flags}" "${values}" "${list_keywords}")
+  if(NOT arg_TARGETS)
+    set(arg_TARGETS ${CLPC_TARGETS})
+  endif()
+  foreach(keyword IN LISTS list_keywords)
+    # A list that was passed in quotes is still a list.
+    set(arg_${keyword} ${arg_${keyword}})
+    _clpc_join_expressions(arg_${keyword})
+  endforeach()
+  _clpc_check_call()
+  _clpc_make_absolute(arg_SOURCES)
+  _clpc_make_absolute(arg_INCLUDE_DIRECTORIES)
+  _clpc_make_options()
+  _clpc_find_compiler(compiler)
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.clpc")
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
@@ -109,12 +153,40 @@ function(add_opencl_kernel target)
     string(APPEND folder "/$<CONFIG>")
   endif()
   set(extension hpp)
-  if(arg_LANGUAGE STREQUAL "C")
+  if("${arg_LANGUAGE}" STREQUAL "C")
     set(extension h)
   endif()
-  foreach(source IN LISTS arg_SOURCES)
-    _clpc_add_program(${target} "${source}" ${extension} "${folder}")
-  endforeach()
+
+  # CMake gives a rule only to targets of the folder that adds it, so a target of another folder
+  # depends on one that is made here.
+  set(builder ${target})
+  get_property(home TARGET ${target} PROPERTY BINARY_DIR)
+  if(NOT home STREQUAL CMAKE_CURRENT_BINARY_DIR)
+    get_property(headers TARGET ${target} PROPERTY CLPC_HEADERS)
+    list(LENGTH headers count)
+    set(builder ${target}_kernels_${count})
+  endif()
+
+  set(outputs "")
+  if(DEFINED arg_NAME)
+    _clpc_add_program("${arg_NAME}" "${arg_SOURCES}" 1)
+  else()
+    foreach(item IN LISTS arg_SOURCES)
+      _clpc_split_condition("${item}" condition source)
+      cmake_path(GET source FILENAME name)
+      if(name MATCHES "[<>]")
+        message(FATAL_ERROR "add_opencl_kernel: the header's name cannot be known from '${item}'. "
+                            "Give the program a NAME")
+      endif()
+      cmake_path(GET source STEM LAST_ONLY name)
+      _clpc_add_program("${name}" "${source}" "${condition}")
+    endforeach()
+  endif()
+  if(NOT builder STREQUAL target)
+    add_custom_target(${builder} DEPENDS ${outputs} COMMENT "")
+    add_dependencies(${target} ${builder})
+  endif()
+
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
   # As properties, since a target cannot mix the two forms of target_link_libraries().
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES clpc::runtime)

@@ -1,0 +1,69 @@
+#include "consumers/consumer.hpp"
+#include "system/text.hpp"
+
+namespace clpc::test {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::IsSupersetOf;
+
+class Manuals : public ConsumerTest {
+ protected:
+  void SetUp() override { install("prefix"); }
+
+  /// What Bash offers for the end of a line. It passes the text after the last break in the word.
+  Words complete(const std::string& line) const {
+    const test::Run result =
+        run({"bash", "-c",
+             R"(. prefix/share/bash-completion/completions/clpc; COMP_LINE=$1 COMP_POINT=${#1}
+                _clpc "${1%% *}" "${1##*[ =:]}"; echo "${COMPREPLY[@]}")",
+             "bash", line});
+    EXPECT_THAT(result, SucceedsSilently());
+    return detail::split(result.out, " \n");
+  }
+};
+
+TEST_F(Manuals, HaveEveryOptionOfEveryCommand) {
+  REQUIRE_PROGRAM("groff", "groff-base");
+  const test::Run page =
+      run({"groff", "-man", "-Tascii", "-ww", "-P-cbou", "prefix/share/man/man1/clpc.1"});
+  ASSERT_THAT(page, SucceedsSilently());
+  EXPECT_THAT(page.out, HasSubstr("--no-source\n              Leave the source out of the bundle"));
+  EXPECT_THAT(page.out, HasSubstr("spirv[:VERSION]"));
+
+  for (const std::string command :
+       {"clpc", "clpc devices", "clpc targets", "clpc inspect", "clpc merge", "clpc-device list",
+        "clpc-device add", "clpc-device load"}) {
+    SCOPED_TRACE(command);
+    EXPECT_THAT(page.out, HasSubstr("Usage: " + command + " [OPTIONS]"));
+    const Words offered = complete(command + " -");
+    EXPECT_THAT(offered, Contains("--help"));
+    const std::string help = run({"sh", "-c", "prefix/bin/" + command + " --help"}).out;
+    for (const std::string& word : detail::split(help.substr(help.find("Options:")), " ,\n")) {
+      if (detail::starts_with(word, "--") && word.find_first_of("')=;.") == std::string::npos) {
+        EXPECT_THAT(page.out, HasSubstr(word));
+        EXPECT_THAT(offered, Contains(word));
+      }
+    }
+  }
+}
+
+TEST_F(Manuals, CompleteCommandsAndValues) {
+  write("input.cl", "");
+  EXPECT_THAT(complete("clpc in"), ElementsAre("inspect", "input.cl"));
+  EXPECT_THAT(complete("clpc-device l"), ElementsAre("list", "load"));
+  EXPECT_THAT(complete("clpc inspect --d"), ElementsAre("--disassemble"));
+  EXPECT_THAT(complete("clpc k.cl -t "), IsSupersetOf({"native", "spirv", "spirv32"}));
+  EXPECT_THAT(complete("clpc -t spirv,nat"), ElementsAre("spirv,native"));
+  EXPECT_THAT(complete("clpc --target=spirv:1.0,nat"), ElementsAre("1.0,native"));
+  EXPECT_THAT(complete("clpc --emit cl"), ElementsAre("clpb"));
+  EXPECT_THAT(complete("clpc -cl-std=CL3"), ElementsAre("CL3.0"));
+  EXPECT_THAT(complete("clpc -cl-fast"), ElementsAre("-cl-fast-relaxed-math"));
+  EXPECT_THAT(complete("clpc devices --device gpu+v"), ElementsAre("gpu+vendor="));
+  // Nothing, which leaves the word to Bash's completion of files.
+  EXPECT_THAT(complete("clpc k.cl -o "), ElementsAre());
+}
+
+}  // namespace
+}  // namespace clpc::test

@@ -1,0 +1,66 @@
+#include "consumers/consumer.hpp"
+#include "support/drivers.hpp"
+
+namespace clpc::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class CrossBuild : public ConsumerTest {
+ protected:
+  static Words settings(const std::string& toolchain) {
+    return without_llvm({"--toolchain", checked_in("tests/consumers/toolchains/" + toolchain),
+                         "-DCLPC_EXECUTABLE=" + built("bin/clpc"), "-DCLPC_WERROR=ON"});
+  }
+};
+
+TEST_F(CrossBuild, RunsOnAarch64UnderQemu) {
+  REQUIRE_PROGRAM("qemu-aarch64", "qemu-user");
+  const std::string root = CLPC_AARCH64_ROOT;
+  if (!fs::exists(root)) {
+    GTEST_SKIP() << "SKIPPED: the driver for aarch64 is missing: run scripts/install-test-sysroot";
+  }
+  copy_project("subdirectory");
+  fs::create_directory_symlink(checked_in(""), path(project + "/clpc"));
+  ASSERT_THAT(configure_and_build(settings("aarch64.cmake")), Succeeds());
+
+  // The native image is for this machine's driver, so the other one has to pass it over.
+  const Variables oclgrind{{"CLPC_OPENCL_LIBRARY", "/usr/lib/oclgrind/liboclgrind-rt.so"},
+                           {"CLPC_CACHE_DIR", path("caché")}};
+  EXPECT_THAT(run({"qemu-aarch64", "-L", root, build + "/app"}, oclgrind),
+              Prints("source: 30 36 42 48"));
+}
+
+/// Wine's OpenCL.dll passes each call on to this machine's driver.
+TEST_F(CrossBuild, RunsOnWindowsUnderWine) {
+  REQUIRE_PROGRAM("x86_64-w64-mingw32-g++-posix", "g++-mingw-w64-x86-64-posix");
+  REQUIRE_PROGRAM("wine", "wine and wine64");
+  Words runtime = settings("mingw.cmake");
+  runtime.insert(runtime.begin(), {"cmake", "-S", checked_in(""), "-B", "runtime", "-G", "Ninja",
+                                   "-DCMAKE_BUILD_TYPE=None"});
+  ASSERT_THAT(run(runtime), Succeeds());
+  ASSERT_THAT(run({"cmake", "--build", "runtime", "-j", "2"}), Succeeds());
+  ASSERT_THAT(run({"cmake", "--install", "runtime", "--prefix", path("prefix")}), Succeeds());
+
+  copy_project("installed");
+  Words application = settings("mingw.cmake");
+  application.push_back("-DCMAKE_PREFIX_PATH=" + path("prefix"));
+  ASSERT_THAT(configure_and_build(application), Succeeds());
+
+  const Variables wine{{"HOME", path("")},
+                       {"WINEPREFIX", path("wine")},
+                       {"WINEDEBUG", "-all"},
+                       {"WINEDLLOVERRIDES", "mscoree=;mshtml=;winemenubuilder.exe="},
+                       {"DISPLAY", ""},
+                       {"LC_ALL", "C.UTF-8"},
+                       {"CLPC_CACHE_DIR", "Z:" + path("caché")}};
+  const auto run_with = [&](const std::string& image) {
+    return run({"env", "CLPC_IMAGE=" + image, "wine", build + "/app.exe"}, wine);
+  };
+  EXPECT_THAT(run_with("native"), Prints(native_result));
+  EXPECT_THAT(run_with("source"), Prints("source: 30 36 42 48"));
+  run({"wineserver", "--kill"}, wine);
+}
+
+}  // namespace
+}  // namespace clpc::test

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.21)
+project(app CXX)
+
+find_package(clpc REQUIRED)
+
+add_executable(app main.cpp)
+add_opencl_kernel(app SOURCES scale.cl TARGETS native spirv)
