@@ -15,8 +15,8 @@ class Options {
     std::string value;
   };
 
-  /// Defines a macro, over any `-D` of that name. Images that were built with another value are
-  /// passed over, which may leave only the source.
+  /// Defines a macro, over any `-D` of that name. This picks the variant that was built with the
+  /// value. If there is none, only the source is left to load.
   Options& define(const std::string& name, const std::string& value = "1");
 
   template <class Integer, detail::Require<std::is_integral_v<Integer>> = 0>
@@ -34,6 +34,14 @@ class Options {
     return *this;
   }
 
+  /// Makes a `Program`'s constructor return at once, while another thread loads it. Its first use
+  /// waits for that, and throws if it failed.
+  Options& in_background(bool background = true) {
+    background_ = background;
+    return *this;
+  }
+
+  bool loads_in_background() const noexcept { return background_; }
   const std::vector<Definition>& definitions() const noexcept { return definitions_; }
   const std::vector<std::string>& driver_options() const noexcept { return driver_options_; }
   const std::string& image() const noexcept { return image_; }
@@ -42,6 +50,7 @@ class Options {
   std::vector<Definition> definitions_;
   std::vector<std::string> driver_options_;
   std::string image_;
+  bool background_ = false;
 };
 
 }  // namespace clpc
