@@ -1,7 +1,6 @@
 // A folder under %LOCALAPPDATA% inherits an access list that admits only its user.
 #ifdef _WIN32
 
-#include <direct.h>
 #include <io.h>
 #include <sys/utime.h>
 
@@ -12,31 +11,33 @@
 #include "cache/folder.hpp"
 #include "clpc/error.hpp"
 #include "system/files.hpp"
+#include "system/paths.hpp"
 #include "system/text.hpp"
 
 namespace clpc::cache {
+
+using detail::native_path;
 
 std::string root_folder() {
   if (std::getenv("CLPC_CACHE_DIR") != nullptr) {
     return detail::environment("CLPC_CACHE_DIR");
   }
   const std::string data = detail::environment("LOCALAPPDATA");
-  return _access(data.c_str(), 0) == 0 ? data + "/clpc" : "";
+  return _waccess(native_path(data).c_str(), 0) == 0 ? data + "/clpc" : "";
 }
 
 void make_private_folder(const std::string& folder) {
-  for (std::size_t end = 0; (end = folder.find_first_of("/\\", end + 1)) != std::string::npos;) {
-    _mkdir(folder.substr(0, end).c_str());
-  }
-  if (_mkdir(folder.c_str()) != 0 && errno != EEXIST) {
-    throw Error{"cannot create '" + folder + "': " + std::strerror(errno)};
+  std::error_code error;
+  std::filesystem::create_directories(native_path(folder), error);
+  if (error) {
+    throw Error{"cannot create '" + folder + "': " + error.message()};
   }
 }
 
 std::optional<std::string> read_private_file(const std::string& folder, const std::string& name,
                                              std::uint64_t limit) {
   const std::string path = folder + "/" + name;
-  if (_access(path.c_str(), 0) != 0) {
+  if (_waccess(native_path(path).c_str(), 0) != 0) {
     return std::nullopt;
   }
   const detail::InputFile file{path};
@@ -48,25 +49,27 @@ std::optional<std::string> read_private_file(const std::string& folder, const st
 
 std::vector<FileFacts> list_files(const std::string& folder) {
   std::vector<FileFacts> files;
-  __finddata64_t found{};
-  const intptr_t search = folder.empty() ? -1 : _findfirst64((folder + "/*").c_str(), &found);
+  _wfinddata64_t found{};
+  const intptr_t search =
+      folder.empty() ? -1 : _wfindfirst64(native_path(folder + "/*").c_str(), &found);
   if (search != -1) {
     do {
       if ((found.attrib & _A_SUBDIR) == 0) {
-        files.push_back({found.name, static_cast<std::uint64_t>(found.size), found.time_write});
+        files.push_back({detail::path_text(found.name), static_cast<std::uint64_t>(found.size),
+                         found.time_write});
       }
-    } while (_findnext64(search, &found) == 0);
+    } while (_wfindnext64(search, &found) == 0);
     _findclose(search);
   }
   return files;
 }
 
 void mark_as_used(const std::string& path) {
-  _utime(path.c_str(), nullptr);
+  _wutime(native_path(path).c_str(), nullptr);
 }
 
 std::string remove_file(const std::string& path) {
-  return _unlink(path.c_str()) == 0 || errno == ENOENT
+  return _wunlink(native_path(path).c_str()) == 0 || errno == ENOENT
              ? ""
              : "cannot remove '" + path + "': " + std::strerror(errno);
 }

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "clpc/error.hpp"
+#include "loading/trace.hpp"
 #include "objects/memory_checks.hpp"
 
 namespace clpc::detail {
@@ -112,6 +113,7 @@ void Launcher::ask_limits() {
       static_cast<std::size_t>(device_.number(CL_DEVICE_MAX_WORK_GROUP_SIZE));
   max_local_memory_ = device_.number(CL_DEVICE_LOCAL_MEM_SIZE);
   has_svm_ = device_.has_svm();
+  is_traced_ = trace::is_on();
   knows_limits_ = true;
 }
 
@@ -179,6 +181,7 @@ Event Launcher::enqueue(const Launch& launch) {
   }
   const Geometry geometry = plan_geometry(launch.range, kernel_, limits_);
   const WorkSize& local = geometry.local;
+  const trace::Moment start = is_traced_ ? trace::now() : 0;
   const cl_int status = api().clEnqueueNDRangeKernel(
       launch.queue, native_.get(), launch.range.dimensions(), launch.range.global_offset(),
       geometry.global.data(), local[0] != 0 ? local.data() : nullptr, after.count(), after.data(),
@@ -193,7 +196,15 @@ Event Launcher::enqueue(const Launch& launch) {
     }
     throw Error{what + ": " + status_text(status), status};
   }
-  return Event{Handle<cl_event>::adopt(event)};
+  Event done{Handle<cl_event>::adopt(event)};
+  if (is_traced_) {
+    const unsigned dimensions = launch.range.dimensions();
+    trace::launch({kernel_.name, size_text(geometry.global, dimensions),
+                   local[0] != 0 ? size_text(local, dimensions) : "the driver's choice",
+                   launch.queue, Handle<cl_event>::share(event), start},
+                  device_);
+  }
+  return done;
 }
 
 }  // namespace clpc::detail

@@ -51,6 +51,7 @@ class Launcher {
   std::uint64_t own_local_memory_ = 0;
   std::uint64_t max_local_memory_ = 0;
   bool has_svm_ = false;
+  bool is_traced_ = false;
 };
 
 }  // namespace clpc::detail

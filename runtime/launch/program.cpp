@@ -17,6 +17,14 @@ Program::Program(const Bundle& bundle, const char* interface_digest, cl_context 
     : state_{detail::Handle<detail::ProgramState*>::adopt(
           new detail::ProgramState{bundle, interface_digest, context, device, options})} {}
 
+void Program::wait() const {
+  state().first();
+}
+
+bool Program::is_ready() const noexcept {
+  return state().is_ready();
+}
+
 cl_kernel Program::kernel(const std::string& name) const {
   return state().lend_kernel(name);
 }

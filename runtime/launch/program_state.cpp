@@ -1,6 +1,6 @@
 #include "launch/program_state.hpp"
 
-#include "clpc/error.hpp"
+#include "objects/process_end.hpp"
 
 namespace clpc::detail {
 
@@ -11,7 +11,7 @@ void References<ProgramState*>::retain(ProgramState* native) noexcept {
 
 template <>
 void References<ProgramState*>::release(ProgramState* native) noexcept {
-  if (--native->references == 0) {
+  if (--native->references == 0 && !is_exiting()) {
     delete native;
   }
 }
@@ -24,7 +24,24 @@ ProgramState::ProgramState(Bundle bundle, const char* interface_digest, cl_conte
       first_device_{device} {
   api();  // Throws here, where it may, if there is no OpenCL library.
   context_ = Handle<cl_context>::share(context);
-  first();
+  if (!options_.loads_in_background()) {
+    first();
+    return;
+  }
+  const auto load_quietly = [this] {
+    try {
+      first();
+    } catch (const std::exception&) {
+      ready_ = true;  // The first use throws.
+    }
+  };
+  // Oclgrind crashes if two threads use it at once.
+  if (DeviceFacts::of(device).text(CL_PLATFORM_NAME) == "Oclgrind") {
+    load_quietly();
+  } else {
+    watch_for_exit();
+    background_.emplace(load_quietly);
+  }
 }
 
 DeviceProgram* ProgramState::find(cl_device_id device) const {
@@ -43,6 +60,24 @@ DeviceProgram& ProgramState::on(cl_device_id device) {
   if (DeviceProgram* program = find(device)) {
     return *program;
   }
+  if (device != first_device_) {
+    return load(device);
+  }
+  if (!failure_) {
+    try {
+      load(device);
+    } catch (const Error& error) {
+      failure_ = error;
+    }
+    ready_ = true;
+  }
+  if (failure_) {
+    throw Error{*failure_};
+  }
+  return *devices_;
+}
+
+DeviceProgram& ProgramState::load(cl_device_id device) {
   const DeviceFacts& facts = DeviceFacts::of(device);
   Loaded loaded = load_best(bundle_.name(), {variant_, options_, context_.get(), facts});
   auto program = std::make_unique<DeviceProgram>();

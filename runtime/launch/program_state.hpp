@@ -3,9 +3,12 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "clpc/bundle.hpp"
+#include "clpc/error.hpp"
+#include "launch/background.hpp"
 #include "launch/launcher.hpp"
 #include "loading/load.hpp"
 #include "objects/shared_state.hpp"
@@ -32,6 +35,8 @@ class ProgramState : public Counted {
 
   /// For the device that the program was constructed with.
   DeviceProgram& first() { return on(first_device_); }
+  /// Whether `first` returns or throws at once.
+  bool is_ready() const { return ready_; }
 
   /// The kernel's index, or the number of kernels if there is none of that name.
   std::size_t find_kernel(const std::string& name) const;
@@ -43,6 +48,7 @@ class ProgramState : public Counted {
  private:
   /// Loads the program for the device if that is still to do. Otherwise takes no lock.
   DeviceProgram& on(cl_device_id device);
+  DeviceProgram& load(cl_device_id device);
   DeviceProgram* find(cl_device_id device) const;
 
   Bundle bundle_;
@@ -54,6 +60,11 @@ class ProgramState : public Counted {
   std::mutex mutex_;
   std::unique_ptr<DeviceProgram> devices_;
   std::atomic<DeviceProgram*> latest_{nullptr};
+  /// Why the first device could not load it, for each use after a load in the background.
+  std::optional<Error> failure_;
+  std::atomic<bool> ready_{false};
+  /// Last, so that it has ended before the rest is destroyed.
+  std::optional<BackgroundTask> background_;
 };
 
 }  // namespace clpc::detail

@@ -101,6 +101,11 @@ bool was_built_with(const format::Variant& variant, const Options::Definition& d
                    format::Setting{definition.name, definition.value}) != variant.definitions.end();
 }
 
+bool Built::has_kernels() const {
+  return std::any_of(kernels.begin(), kernels.end(),
+                     [](const auto& kernel) { return kernel.get() != nullptr; });
+}
+
 Built build_image(const format::Image& image, const Request& request) {
   // Damaged bytes must not get further than this: a truncated cubin crashes NVIDIA's driver.
   std::string scratch;
@@ -110,9 +115,7 @@ Built build_image(const format::Image& image, const Request& request) {
   build_program(built.program.get(), image, request);
   built.kernels = create_kernels(built.program.get(), request.variant);
   // If all kernels are optional, only the source can show that the device really has none.
-  if (image.kind != ImageKind::source &&
-      std::none_of(built.kernels.begin(), built.kernels.end(),
-                   [](const auto& kernel) { return kernel.get() != nullptr; })) {
+  if (image.kind != ImageKind::source && !built.has_kernels()) {
     throw Error{"the driver built it, but it has no kernel", CL_INVALID_PROGRAM_EXECUTABLE};
   }
   return built;

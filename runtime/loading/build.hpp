@@ -24,6 +24,8 @@ struct Built {
   Handle<cl_program> program;
   /// In the order of the variant's kernels. Null for an optional one that is absent.
   std::vector<Handle<cl_kernel>> kernels;
+
+  bool has_kernels() const;
 };
 
 /// Verifies the image, creates and builds the program, and creates its kernels: some drivers report

@@ -1,12 +1,21 @@
 #include "loading/load.hpp"
 
+#include <optional>
+
+#include "cache/machine_cache.hpp"
 #include "clpc/error.hpp"
 #include "loading/conditions.hpp"
 #include "loading/log.hpp"
+#include "loading/trace.hpp"
+#include "objects/process_end.hpp"
 #include "system/text.hpp"
 
 namespace clpc::detail {
 namespace {
+
+using cache::cache_image;
+using cache::MachineCache;
+using format::ImageKind;
 
 /// Why the caller's options rule out every image but the source; empty if they do not.
 std::string unmet_option(const Request& request) {
@@ -23,49 +32,147 @@ std::string unmet_option(const Request& request) {
   return {};
 }
 
-std::string objection(const format::Image& image, const Request& request) {
-  const bool by_option = !request.options.image().empty();
-  const std::string only = by_option ? request.options.image() : environment("CLPC_IMAGE");
-  if (!starts_with(image.name, only)) {
-    return (by_option ? "the options ask for '" : "CLPC_IMAGE asks for '") + only + "'";
-  }
-  const std::string unmet = image.kind == format::ImageKind::source ? "" : unmet_option(request);
-  return unmet.empty() ? objection_to(image, request.device) : unmet;
-}
+class Loader {
+ public:
+  Loader(const std::string& program_name, const Request& request)
+      : name_{program_name},
+        request_{request},
+        only_{request.options.image().empty() ? environment("CLPC_IMAGE")
+                                              : request.options.image()},
+        unmet_option_{unmet_option(request)} {}
 
-std::string list_reasons(const std::vector<Skipped>& skipped) {
-  std::string text = skipped.empty() ? " it has no image" : "";
-  for (const Skipped& each : skipped) {
-    text += "\n  " + each.image + ": " + join(split(each.reason, "\n"), "\n    ");
+  Loaded load() {
+    bool cache_was_tried = false;
+    for (const format::Image& image : request_.variant.images) {
+      if (image.kind != ImageKind::machine_code && !std::exchange(cache_was_tried, true) &&
+          try_cache()) {
+        return std::move(loaded_);
+      }
+      if (std::string reason = objection(image); !reason.empty()) {
+        pass_over(image.name, std::move(reason));
+      } else if (try_image(image)) {
+        fill_cache(image);
+        return std::move(loaded_);
+      }
+    }
+    give_up();
   }
-  return text;
-}
+
+ private:
+  std::string objection(const format::Image& image) const {
+    if (!starts_with(image.name, only_)) {
+      return (request_.options.image().empty() ? "CLPC_IMAGE asks for '"
+                                               : "the options ask for '") +
+             only_ + "'";
+    }
+    return image.kind == ImageKind::source || unmet_option_.empty()
+               ? objection_to(image, request_.device)
+               : unmet_option_;
+  }
+
+  bool try_image(const format::Image& image) {
+    const trace::Moment start = trace::now();
+    try {
+      loaded_.built = build_image(image, request_);
+    } catch (const Error& error) {
+      trace::load(name_, image.name, request_.device, start, false);
+      status_ = error.status() != CL_SUCCESS ? error.status() : status_;
+      pass_over(image.name, error.what());
+      return false;
+    }
+    trace::load(name_, image.name, request_.device, start, true);
+    loaded_.image = image.name;
+    loaded_.kind = image.kind;
+    loaded_.options = image.options;
+    say({"loaded ", image.name});
+    return true;
+  }
+
+  bool try_cache() {
+    const std::string reason = only_.empty() || only_ == cache_image
+                                   ? MachineCache::objection(request_)
+                                   : "only '" + only_ + "' is asked for";
+    if (!reason.empty()) {
+      miss(reason);
+      return false;
+    }
+    std::optional<cache::CachedProgram> cached;
+    try {
+      cached = cache_.emplace(request_).find();
+    } catch (const Error& error) {
+      pass_over(cache_image, error.what());
+      return false;
+    }
+    if (!cached) {
+      miss("it has no entry for this program, options and driver");
+      return false;
+    }
+    if (!try_image(cached->image)) {
+      cache_->forget();
+      return false;
+    }
+    loaded_.kind = cached->origin;
+    return true;
+  }
+
+  void fill_cache(const format::Image& image) {
+    if (cache_) {
+      const trace::Moment start = trace::now();
+      const std::string problem = cache_->keep(loaded_.built, image);
+      trace::store(name_, start);
+      say({problem.empty() ? "stored in the cache" : "not stored in the cache: ", problem});
+    }
+  }
+
+  /// A cache with no entry is no image that was passed over, unless it is the one asked for.
+  void miss(const std::string& reason) {
+    if (only_ == cache_image) {
+      pass_over(cache_image, reason);
+    } else {
+      say({"not from the cache: ", reason});
+    }
+  }
+
+  void pass_over(const std::string& image, std::string reason) {
+    say({"passed over ", image, ": ", reason});
+    loaded_.skipped.push_back({image, std::move(reason)});
+  }
+
+  void say(std::initializer_list<std::string_view> parts) const {
+    if (logs_) {
+      std::string line = name_ + ": ";
+      for (const std::string_view part : parts) {
+        line += part;
+      }
+      log(line);
+    }
+  }
+
+  [[noreturn]] void give_up() const {
+    std::string text = "cannot load the program '" + name_ + "' on '" +
+                       request_.device.text(CL_DEVICE_NAME) +
+                       (loaded_.skipped.empty() ? "': it has no image" : "':");
+    for (const Skipped& each : loaded_.skipped) {
+      text += "\n  " + each.image + ": " + join(split(each.reason, "\n"), "\n    ");
+    }
+    throw Error{text, status_};
+  }
+
+  const std::string& name_;
+  const Request& request_;
+  const std::string only_;
+  const std::string unmet_option_;
+  const bool logs_ = is_logging();
+  std::optional<MachineCache> cache_;
+  Loaded loaded_;
+  cl_int status_ = CL_INVALID_BINARY;
+};
 
 }  // namespace
 
 Loaded load_best(const std::string& program_name, const Request& request) {
-  Loaded loaded;
-  cl_int status = CL_INVALID_BINARY;
-  for (const format::Image& image : request.variant.images) {
-    std::string reason = objection(image, request);
-    if (reason.empty()) {
-      try {
-        loaded.built = build_image(image, request);
-        loaded.image = image.name;
-        loaded.kind = image.kind;
-        log(program_name + ": loaded " + image.name);
-        return loaded;
-      } catch (const Error& error) {
-        reason = error.what();
-        status = error.status() != CL_SUCCESS ? error.status() : status;
-      }
-    }
-    log(program_name + ": passed over " + image.name + ": " + reason);
-    loaded.skipped.push_back({image.name, std::move(reason)});
-  }
-  throw Error{"cannot load the program '" + program_name + "' on '" +
-                  request.device.text(CL_DEVICE_NAME) + "':" + list_reasons(loaded.skipped),
-              status};
+  watch_for_exit();
+  return Loader{program_name, request}.load();
 }
 
 }  // namespace clpc::detail

@@ -16,12 +16,17 @@ struct Skipped {
 
 struct Loaded {
   Built built;
+  /// The image's name, or "cache".
   std::string image;
+  /// For the cache, that of the image which the entry was built from.
   format::ImageKind kind = format::ImageKind::source;
+  /// The image's own.
+  std::string options;
   std::vector<Skipped> skipped;
 };
 
-/// Tries the images in order. If none loads, throws with the reason for each.
+/// Tries machine code, this machine's cache and then the other images, in order. What had to be
+/// compiled goes into the cache. If nothing loads, throws with the reason for each.
 Loaded load_best(const std::string& program_name, const Request& request);
 
 }  // namespace clpc::detail

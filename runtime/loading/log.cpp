@@ -6,9 +6,13 @@
 
 namespace clpc::detail {
 
-void log(const std::string& message) {
+bool is_logging() {
   const std::string setting = environment("CLPC_LOG");
-  if (!setting.empty() && setting != "0") {
+  return !setting.empty() && setting != "0";
+}
+
+void log(const std::string& message) {
+  if (is_logging()) {
     std::fprintf(stderr, "clpc: %s\n", message.substr(0, message.find('\n')).c_str());
   }
 }

@@ -4,7 +4,10 @@
 
 namespace clpc::detail {
 
-/// One line on stderr, if `CLPC_LOG` asks for it.
+/// Whether `CLPC_LOG` asks for messages.
+bool is_logging();
+
+/// One line on stderr, if it does.
 void log(const std::string& message);
 
 }  // namespace clpc::detail

@@ -1,6 +1,7 @@
 #include "clpc/queue.hpp"
 
 #include "clpc/error.hpp"
+#include "objects/process_end.hpp"
 #include "objects/queue_order.hpp"
 #include "opencl/device_facts.hpp"
 
@@ -19,6 +20,7 @@ Queue::Queue(ContextView context, DeviceView device)
   handle_ = detail::Handle<cl_command_queue>::adopt(
       api().clCreateCommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE, &status));
   check(status, "create a command queue");
+  detail::watch_for_exit();
 }
 
 void Queue::wrap(cl_command_queue native) {
@@ -26,6 +28,7 @@ void Queue::wrap(cl_command_queue native) {
   handle_ = detail::Handle<cl_command_queue>::share(native);
   context_ = view.context();
   device_ = view.device();
+  detail::watch_for_exit();
 }
 
 void Queue::finish() const {

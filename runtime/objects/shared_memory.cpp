@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "clpc/error.hpp"
+#include "objects/process_end.hpp"
 #include "objects/queue_order.hpp"
 #include "opencl/device_facts.hpp"
 
@@ -27,7 +28,7 @@ void* allocate_svm(QueueView queue, std::size_t bytes) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): `api()` cannot fail once an object exists.
 void free_svm(const Queue& queue, void* pointer) noexcept {
-  if (pointer != nullptr) {
+  if (pointer != nullptr && !is_exiting()) {
     // Unlike a buffer, this memory is not kept alive by the commands that use it.
     api().clFinish(queue.native());
     api().clSVMFree(queue.context(), pointer);

@@ -48,6 +48,7 @@ namespace clpc::detail {
   X(clSetKernelArg)                           \
   X(clGetKernelWorkGroupInfo)                 \
   X(clWaitForEvents)                          \
+  X(clGetEventInfo)                           \
   X(clGetEventProfilingInfo)                  \
   X(clRetainEvent)                            \
   X(clReleaseEvent)                           \

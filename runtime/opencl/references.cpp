@@ -1,3 +1,4 @@
+#include "objects/process_end.hpp"
 #include "opencl/api.hpp"
 
 namespace clpc::detail {
@@ -11,7 +12,9 @@ namespace clpc::detail {
   }                                                          \
   template <>                                                \
   void References<Native>::release(Native native) noexcept { \
-    api().clRelease##Name(native);                           \
+    if (!is_exiting()) {                                     \
+      api().clRelease##Name(native);                         \
+    }                                                        \
   }
 
 CLPC_REFERENCES(cl_context, Context)

@@ -3,20 +3,30 @@
 
 #include <ostream>
 #include <string>
+#include <vector>
 
 namespace clpc::tool {
 
+class Survey;
+
 struct Arguments {
-  std::string bundle;
+  std::vector<std::string> bundles;
+  std::vector<std::string> definitions;
   std::string output;
+  std::string output_folder;
   std::string selector;
   std::string ptxas;
   unsigned timeout_seconds = 600;
+  unsigned jobs = 1;
+  bool in_place = false;
+  bool all_variants = false;
   bool json = false;
   bool verbose = false;
   bool no_warnings = false;
   bool quiet_start = false;
 };
+
+Survey survey_machine(const Arguments& arguments, std::ostream& log);
 
 void list(const Arguments& arguments, std::ostream& out, std::ostream& log);
 void add(const Arguments& arguments, std::ostream& log);

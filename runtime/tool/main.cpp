@@ -15,15 +15,23 @@ void run(int argc, char** argv) {
   app.require_subcommand(1);
 
   CLI::App* list = app.add_subcommand("list", "Show this machine's platforms and devices");
-  CLI::App* add = app.add_subcommand("add", "Add this machine's native images to a bundle");
+  CLI::App* add = app.add_subcommand("add", "Add this machine's native images to bundles");
   CLI::App* load = app.add_subcommand("load", "Load a bundle as a program would, and report");
   for (CLI::App* command : {list, add, load}) {
     command->add_option("--device", arguments.selector, "Such as gpu+vendor=amd")
         ->type_name("SELECTOR");
   }
-  for (CLI::App* command : {add, load}) {
-    command->add_option("bundle", arguments.bundle, "A .clpb file")->required();
-  }
+  add->add_option("bundles", arguments.bundles, ".clpb files")->required();
+  load->add_option("bundle", arguments.bundles, "A .clpb file")
+      ->required()
+      ->expected(1)
+      ->allow_extra_args(false);
+  CLI::Option* definitions =
+      load->add_option("-D", arguments.definitions, "Define a macro, which may choose a variant")
+          ->type_name("NAME[=VALUE]")
+          ->allow_extra_args(false);
+  load->add_flag("--all-variants", arguments.all_variants, "Load each variant in turn")
+      ->excludes(definitions);
   for (CLI::App* command : {list, load}) {
     command->add_flag("--json", arguments.json, "Print JSON");
   }
@@ -34,7 +42,15 @@ void run(int argc, char** argv) {
     command->add_flag("-w", arguments.no_warnings, "Show no warnings");
   }
   list->add_option("-o", arguments.output, "Write to a file")->type_name("FILE");
-  add->add_option("-o", arguments.output, "The bundle to write")->type_name("FILE")->required();
+  CLI::Option_group* output = add->add_option_group("Output");
+  output->add_option("-o", arguments.output, "The bundle to write")->type_name("FILE");
+  output->add_option("--out-dir", arguments.output_folder, "Write each bundle to this folder")
+      ->type_name("DIR");
+  output->add_flag("--in-place", arguments.in_place, "Replace each bundle");
+  output->require_option(1);
+  add->add_option("-j", arguments.jobs, "How many bundles to work on at once")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024));
   add->add_option("--ptxas", arguments.ptxas, "NVIDIA's assembler")->type_name("PATH");
   add->add_flag("--quiet-start", arguments.quiet_start, "Do not warn of drivers that cannot start");
   add->add_flag("-v,--verbose", arguments.verbose, "Show every driver's log");

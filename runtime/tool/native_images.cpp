@@ -93,7 +93,7 @@ format::Image take_native_image(const std::string& program_name, const format::V
   binary.name = "native:binary";
   binary.kind = ImageKind::machine_code;
   binary.preference = native_preference;
-  binary.options = portable.images[loaded.skipped.size()].options;
+  binary.options = loaded.options;
   binary.conditions = driver_identity(device);
   binary.payload =
       format::Payload::of(detail::program_binary(loaded.built.program.get(), device.device()));

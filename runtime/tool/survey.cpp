@@ -1,10 +1,14 @@
 #include "tool/survey.hpp"
 
 #include <dlfcn.h>
+#ifdef __ELF__
+#include <link.h>
+#endif
 
 #include <algorithm>
 #include <filesystem>
 #include <list>
+#include <set>
 
 #include "opencl/platforms.hpp"
 #include "system/text.hpp"
@@ -25,18 +29,22 @@ struct Platform {
   DeviceAddress address;
 };
 
-/// Empty where drivers are not registered by files in a folder, and so cannot be told apart.
-std::vector<fs::path> find_icd_files() {
+std::string icd_folder() {
   std::string folder = "/etc/OpenCL/vendors";
   for (const char* variable : {"OPENCL_VENDOR_PATH", "OCL_ICD_VENDORS"}) {
     if (!detail::environment(variable).empty()) {
       folder = detail::environment(variable);
     }
   }
+  return folder;
+}
+
+/// Empty where drivers are not registered by files in a folder, and so cannot be told apart.
+std::vector<fs::path> find_icd_files() {
   std::vector<fs::path> files;
   std::error_code ignored;
   if (detail::environment("OCL_ICD_FILENAMES").empty()) {
-    for (const fs::directory_entry& entry : fs::directory_iterator{folder, ignored}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator{icd_folder(), ignored}) {
       if (entry.path().extension() == ".icd") {
         files.push_back(fs::absolute(entry.path()));
       }
@@ -64,9 +72,28 @@ void use_vendors(const std::string& folder) {
   }
 }
 
+/// The shared libraries in this process, by absolute path.
+std::set<std::string> loaded_libraries() {
+  std::set<std::string> paths;
+#ifdef __ELF__
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
+        if (detail::contains(library->dlpi_name, "/")) {
+          static_cast<std::set<std::string>*>(found)->insert(fs::absolute(library->dlpi_name));
+        }
+        return 0;
+      },
+      &paths);
+#endif
+  return paths;
+}
+
 std::string describe_driver(const Driver& driver) {
   use_vendors(driver.vendors);
-  const Json platforms = describe_platforms();
+  Json platforms = describe_platforms();
+  for (Json& platform : platforms) {
+    platform["libraries"] = loaded_libraries();
+  }
   if (platforms.empty() && !driver.icd_file.empty()) {
     // The ICD loader keeps the reason to itself.
     const std::string library = detail::trimmed(detail::read_file(driver.icd_file));
@@ -104,6 +131,16 @@ void sort_as_seen(std::vector<Platform>& platforms, const Json& together, std::o
 }
 
 }  // namespace
+
+std::vector<std::string> registry_paths() {
+  const std::vector<fs::path> files = find_icd_files();
+  std::vector<std::string> paths{files.begin(), files.end()};
+  std::error_code ignored;
+  if (fs::exists(icd_folder(), ignored)) {
+    paths.insert(paths.begin(), fs::absolute(icd_folder()));
+  }
+  return paths;
+}
 
 const detail::DeviceFacts& DeviceAddress::open() const {
   use_vendors(vendors);

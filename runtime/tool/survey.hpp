@@ -25,6 +25,9 @@ struct DeviceAddress {
   const detail::DeviceFacts& open() const;
 };
 
+/// The folder in which drivers are registered, and its `.icd` files, by absolute path.
+std::vector<std::string> registry_paths();
+
 class Survey {
  public:
   /// Warns of each driver that cannot start. Throws if no platform is left.

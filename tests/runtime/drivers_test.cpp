@@ -4,7 +4,7 @@
 #include <set>
 
 #include "process/ptxas.hpp"
-#include "support/drivers.hpp"
+#include "stand_ins/faults.hpp"
 #include "system/files.hpp"
 #include "system/text.hpp"
 
@@ -13,11 +13,6 @@ namespace {
 
 using nlohmann::json;
 using testing::ElementsAre;
-
-Variables with_fault(const std::string& fault) {
-  return {
-      {"LD_PRELOAD", built("tests/libfaults.so")}, {"CLPC_TEST_FAULT", fault}, {"CLPC_LOG", "1"}};
-}
 
 class Drivers : public CommandTest {
  protected:

@@ -24,7 +24,9 @@
 
 #include "clpc/attributes.h"
 
-#ifdef CLPC_BUILDING_SHARED_LIBRARY
+#if defined(CLPC_BUILDING_SHARED_LIBRARY) && defined(_WIN32)
+#define CLPC_API __declspec(dllexport)
+#elif defined(CLPC_BUILDING_SHARED_LIBRARY)
 #define CLPC_API __attribute__((visibility("default")))
 #else
 #define CLPC_API

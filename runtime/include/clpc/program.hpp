@@ -27,6 +27,12 @@ class Program {
   Program(const Bundle& bundle, ContextView context, DeviceView device, const Options& options = {})
       : Program{bundle, nullptr, context.native(), device.native(), options} {}
 
+  /// After `Options::in_background`: blocks until the program is loaded, and throws if it cannot
+  /// be. Every other use does this first.
+  void wait() const;
+  /// Whether `wait` would return or throw at once.
+  bool is_ready() const noexcept;
+
   /// A kernel for you to set arguments on and enqueue. Launchers do not touch it. It is valid for
   /// as long as the program is.
   cl_kernel kernel(const std::string& name) const;
@@ -34,7 +40,7 @@ class Program {
   /// False for an optional kernel that this device does not have, and for an unknown name.
   bool has_kernel(const std::string& name) const;
 
-  /// The name of the image that was loaded.
+  /// The name of the image that was loaded, or "cache".
   const std::string& image() const;
 
   cl_program native() const;

@@ -1,0 +1,13 @@
+// A global that is filled in `main` is destroyed after the driver has cleaned up, and calling the
+// driver then can crash. Such objects are left to the operating system.
+#pragma once
+
+namespace clpc::detail {
+
+/// Call it once a driver has started. Later calls do nothing.
+void watch_for_exit();
+
+/// True from just before the driver cleans up. Unloading a plug-in is no exit.
+bool is_exiting() noexcept;
+
+}  // namespace clpc::detail

@@ -1,0 +1,186 @@
+#include <filesystem>
+#include <list>
+#include <set>
+
+#include "format/merge.hpp"
+#include "process/ptxas.hpp"
+#include "tool/commands.hpp"
+#include "tool/native_images.hpp"
+#include "tool/survey.hpp"
+
+namespace clpc::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Device {
+  std::string name;
+  DeviceAddress address;
+};
+
+struct Job {
+  std::string input;
+  std::string output;
+};
+
+class Adder {
+ public:
+  Adder(const Arguments& arguments, NativeSettings settings, const Survey& survey,
+        const detail::Selector& selector)
+      : time_limit_{arguments.timeout_seconds}, settings_{std::move(settings)} {
+    std::set<std::string> seen;
+    for (const std::size_t index : selector.require(survey.summaries())) {
+      const detail::DeviceSummary& device = survey.summaries()[index];
+      // A second card of the same model needs no image of its own.
+      if (seen.insert(std::to_string(device.platform_index) + ":" + device.name).second) {
+        devices_.push_back({device.name, survey.addresses()[index]});
+      }
+    }
+  }
+
+  void add(const Job& job, std::ostream& log) const {
+    // Read whole, and so verified, before any child shares the open file.
+    format::Contents contents = format::read_contents(
+        format::Storage::owning(write_contents(format::open_contents(job.input))));
+    for (format::Variant& variant : contents.variants) {
+      for (const Device& device : devices_) {
+        add_images(contents.name, variant, device, log);
+      }
+    }
+    // An installed bundle stays readable to its users, whatever the installer's umask is.
+    std::error_code is_new;
+    const fs::file_status earlier = fs::status(job.output, is_new);
+    detail::write_file(job.output, write_contents(contents));
+    if (!is_new) {
+      fs::permissions(job.output, earlier.permissions());
+    }
+  }
+
+ private:
+  using Maker = std::function<format::Image(const detail::DeviceFacts&, std::ostream&)>;
+
+  /// Each image has a process of its own, since PoCL reads only once which forms to put in one.
+  format::Image make_in_child(const std::string& program_name, const Device& device,
+                              const Maker& make, std::ostream& log) const {
+    // PoCL's binary is a copy of its cache folder, with whatever earlier runs left there.
+    const process::ScratchFolder pocl_cache;
+    process::Child child{[&](std::ostream& child_log) {
+      setenv("POCL_CACHE_DIR", pocl_cache.path().c_str(), 1);
+      format::Variant carrier;
+      carrier.images = {make(device.address.open(), child_log)};
+      return format::write_contents({program_name, {carrier}});
+    }};
+    std::string bytes = child.wait(time_limit_)
+                            .take(log, "while building '" + program_name + "', the driver of '" +
+                                           device.name + "'");
+    return format::read_contents(format::Storage::owning(std::move(bytes))).variants[0].images[0];
+  }
+
+  void add_images(const std::string& program_name, format::Variant& variant, const Device& device,
+                  std::ostream& log) const {
+    const format::Image binary = make_in_child(
+        program_name, device,
+        [&](const detail::DeviceFacts& facts, std::ostream& child_log) {
+          return take_native_image(program_name, variant, facts, settings_, child_log);
+        },
+        log);
+    add_image(variant, binary);
+    if (binary.kind != format::ImageKind::assembly) {
+      return;
+    }
+    const Maker assemble = [&](const detail::DeviceFacts& facts, std::ostream&) {
+      return assemble_cubin(variant, binary, facts, settings_.ptxas);
+    };
+    // Going without a cubin costs only speed, so even a driver that crashes on it is a warning.
+    try {
+      add_image(variant, make_in_child(program_name, device, assemble, log));
+    } catch (const process::Failure& failure) {
+      if (settings_.warnings) {
+        process::warn(log,
+                      "'" + device.name +
+                          "' gets PTX only, which its driver must still compile at start-up: " +
+                          failure.what());
+      }
+    }
+  }
+
+  std::chrono::seconds time_limit_;
+  NativeSettings settings_;
+  std::vector<Device> devices_;
+};
+
+/// Fails here, before the long work, if a bundle cannot be read or its output cannot be written.
+std::vector<Job> plan_jobs(const Arguments& arguments) {
+  if (!arguments.output.empty() && arguments.bundles.size() > 1) {
+    throw process::setup_failure("-o takes one bundle: for several, use --in-place or --out-dir");
+  }
+  std::vector<Job> jobs;
+  std::set<std::string> outputs;
+  for (const std::string& input : arguments.bundles) {
+    format::open_contents(input);
+    std::string output = arguments.output;
+    if (arguments.in_place) {
+      output = fs::canonical(input);
+    } else if (!arguments.output_folder.empty()) {
+      fs::create_directories(arguments.output_folder);
+      output = arguments.output_folder / fs::path{input}.filename();
+    }
+    process::check_writable(output);
+    if (outputs.insert(output).second) {
+      jobs.push_back({input, output});
+    } else if (!arguments.in_place) {
+      throw process::setup_failure("two bundles would both be written to '" + output + "'");
+    }
+  }
+  return jobs;
+}
+
+/// A bundle that fails stays as it was, and does not hold up the others.
+void add_to_each(const Adder& adder, const std::vector<Job>& jobs, unsigned at_once,
+                 std::ostream& log) {
+  std::list<std::pair<const Job*, process::Child>> running;
+  process::Status worst = process::Status::success;
+  for (auto next = jobs.begin(); next != jobs.end() || !running.empty();) {
+    if (next != jobs.end() && running.size() < at_once) {
+      const Job& job = *next++;
+      running.emplace_back(&job, [&](std::ostream& child_log) {
+        adder.add(job, child_log);
+        return std::string{};
+      });
+      continue;
+    }
+    const pid_t id = process::Child::await_any();
+    auto ended = running.begin();
+    while (ended->second.id() != id && std::next(ended) != running.end()) {
+      ++ended;
+    }
+    try {
+      ended->second.wait().take(log, "clpc-device");
+    } catch (const process::Failure& failure) {
+      const std::string message = "'" + ended->first->input + "': " + failure.what();
+      worst = std::max(worst, process::report(process::Failure{failure.status(), message}, log));
+    }
+    running.erase(ended);
+  }
+  if (worst != process::Status::success) {
+    throw process::Failure{worst, ""};
+  }
+}
+
+}  // namespace
+
+void add(const Arguments& arguments, std::ostream& log) {
+  const detail::Selector selector{arguments.selector};
+  const NativeSettings settings{process::find_ptxas(arguments.ptxas), arguments.verbose,
+                                !arguments.no_warnings};
+  const std::vector<Job> jobs = plan_jobs(arguments);
+  const Survey survey = survey_machine(arguments, log);
+  const Adder adder{arguments, settings, survey, selector};
+  if (jobs.size() == 1) {
+    adder.add(jobs.front(), log);
+  } else {
+    add_to_each(adder, jobs, arguments.jobs, log);
+  }
+}
+
+}  // namespace clpc::tool

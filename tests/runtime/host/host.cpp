@@ -1,0 +1,179 @@
+// Usage: host SCENARIO [ARGUMENT...]
+// An application for the tests that need a whole process. It prints what its kernels computed.
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <thread>
+
+#include "put.hpp"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+namespace {
+
+using clpc::Buffer;
+using clpc::Options;
+using clpc::Queue;
+using kernels::put::Program;
+using Words = std::vector<std::string>;
+
+/// Prints the image, and 7 times FACTOR.
+void report(const Program& program, const Queue& queue) {
+  Buffer<int> out{queue, 1};
+  program.put(queue, 1, out, 0, 7);
+  std::printf("%s %d\n", program.image().c_str(), out.read(queue)[0]);
+  std::fflush(stdout);
+}
+
+/// The first argument is a bundle. It is loaded with each further one as its options.
+void load(const Words& arguments) {
+  const Queue queue;
+  for (std::size_t i = 1; i < arguments.size(); ++i) {
+    report({clpc::Bundle::open(arguments[0]), queue, Options{}.build_options(arguments[i])}, queue);
+  }
+}
+
+/// As `load` with no options, for each bundle. It goes on after an error.
+void load_each(const Words& bundles) {
+  const Queue queue;
+  for (const std::string& path : bundles) {
+    try {
+      report({clpc::Bundle::open(path), queue}, queue);
+    } catch (const clpc::Error&) {
+      std::puts("error");
+    }
+  }
+}
+
+template <class Work>
+void on_threads(int count, Work work) {
+  std::vector<std::thread> threads;
+  threads.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    threads.emplace_back(work, i);
+  }
+  for (std::thread& thread : threads) {
+    thread.join();
+  }
+}
+
+/// Half of the threads share a queue. All start while the program is still loading.
+void threads(const Words& arguments) {
+  const int launches = std::stoi(arguments.at(0));
+  const Queue shared;
+  const Program program{shared, Options{}.in_background()};
+  int right[8] = {};
+  on_threads(8, [&](int id) {
+    const Queue queue = id % 2 == 0 ? shared : Queue{};
+    const Program copy = program;  // NOLINT(performance-unnecessary-copy-initialization)
+    Buffer<int> out{queue, launches};
+    for (int i = 0; i < launches; ++i) {
+      copy.put(queue, 1, out, i, id * launches + i);
+    }
+    const std::vector<int> values = out.read(queue);
+    for (int i = 0; i < launches; ++i) {
+      right[id] += values[i] == id * launches + i ? 1 : 0;
+    }
+  });
+  for (const int count : right) {
+    std::printf("%d ", count);
+  }
+}
+
+/// One program and context for all devices of the platform, with a thread for each.
+void devices(const Words& /*arguments*/) {
+  std::vector<cl_device_id> ids;
+  for (const clpc::Device& device : clpc::Device::all()) {
+    ids.push_back(device.native());
+  }
+  const auto count = static_cast<cl_uint>(ids.size());
+  cl_context context = clCreateContext(nullptr, count, ids.data(), nullptr, nullptr, nullptr);
+  const Program program{context, ids[0]};
+  Buffer<int> out{Queue{context, ids[0]}, count};
+  for (cl_uint i = 0; i < count; ++i) {
+    std::thread{[&] { program.put(Queue{context, ids[i]}, 1, out, i, 10 + i).wait(); }}.join();
+  }
+  for (const int value : out.read(Queue{context, ids[0]})) {
+    std::printf("%d ", value);
+  }
+  clReleaseContext(context);
+}
+
+/// Starts a program for each of the options, and only then uses them.
+void background(const Words& arguments) {
+  const Queue queue;
+  std::vector<Program> programs;
+  for (const std::string& options : arguments) {
+    programs.emplace_back(queue, Options{}.build_options(options).in_background());
+  }
+  for (const Program& program : programs) {
+    while (!program.is_ready()) {
+      std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    }
+    try {
+      program.wait();
+      report(program, queue);
+    } catch (const clpc::Error& error) {
+      std::printf("error %d\n", error.status());
+    }
+  }
+}
+
+// These are older than the driver, and so are destroyed after it has cleaned up.
+std::optional<Queue> global_queue;
+std::vector<Program> global_programs;
+Buffer<int> global_buffer;
+clpc::Event global_event;
+
+void globals(const Words& /*arguments*/) {
+  const Queue& queue = global_queue.emplace();
+  const Program& program = global_programs.emplace_back(queue);
+  global_buffer = {queue, 1};
+  global_event = program.put(queue, 1, global_buffer, 0, 1);
+  report(program, queue);
+}
+
+void exit_while_loading(const Words& /*arguments*/) {
+  const Queue queue;
+  for (int i = 0; i < 16; ++i) {
+    global_programs.emplace_back(queue, Options{}.define("FACTOR", i).in_background());
+  }
+  std::this_thread::sleep_for(std::chrono::milliseconds{30});
+}
+
+/// The argument is this file, built as a plug-in.
+void plug_in(const Words& arguments) {
+  const Queue keeps_the_driver_loaded;
+  void* library = dlopen(arguments.at(0).c_str(), RTLD_NOW);
+  reinterpret_cast<void (*)()>(dlsym(library, "fill_globals"))();
+  std::fputs("unloading\n", stderr);
+  dlclose(library);
+  std::fputs("unloaded\n", stderr);
+}
+
+}  // namespace
+
+extern "C" __attribute__((visibility("default"))) void fill_globals() {
+  globals({});
+}
+
+int main(int argc, char** argv) try {
+  const std::pair<std::string, void (*)(const Words&)> scenarios[] = {
+      {"load", load},       {"load-each", load_each},
+      {"threads", threads}, {"devices", devices},
+      {"globals", globals}, {"background", background},
+      {"plug-in", plug_in}, {"exit-while-loading", exit_while_loading}};
+  for (const auto& [name, scenario] : scenarios) {
+    if (argc > 1 && name == argv[1]) {
+      scenario({argv + 2, argv + argc});
+      return 0;
+    }
+  }
+  return 2;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
