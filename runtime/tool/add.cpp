@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 #include <list>
 #include <set>
@@ -111,6 +112,11 @@ class Adder {
 
 /// Fails here, before the long work, if a bundle cannot be read or its output cannot be written.
 std::vector<Job> plan_jobs(const Arguments& arguments) {
+  const bool ways[] = {!arguments.output.empty(), !arguments.output_folder.empty(),
+                       arguments.in_place};
+  if (std::count(std::begin(ways), std::end(ways), true) != 1) {
+    throw process::setup_failure("add needs one of -o, --out-dir and --in-place");
+  }
   if (!arguments.output.empty() && arguments.bundles.size() > 1) {
     throw process::setup_failure("-o takes one bundle: for several, use --in-place or --out-dir");
   }

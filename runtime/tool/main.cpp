@@ -42,12 +42,10 @@ void run(int argc, char** argv) {
     command->add_flag("-w", arguments.no_warnings, "Show no warnings");
   }
   list->add_option("-o", arguments.output, "Write to a file")->type_name("FILE");
-  CLI::Option_group* output = add->add_option_group("Output");
-  output->add_option("-o", arguments.output, "The bundle to write")->type_name("FILE");
-  output->add_option("--out-dir", arguments.output_folder, "Write each bundle to this folder")
+  add->add_option("-o", arguments.output, "The bundle to write")->type_name("FILE");
+  add->add_option("--out-dir", arguments.output_folder, "Write each bundle to this folder")
       ->type_name("DIR");
-  output->add_flag("--in-place", arguments.in_place, "Replace each bundle");
-  output->require_option(1);
+  add->add_flag("--in-place", arguments.in_place, "Replace each bundle");
   add->add_option("-j", arguments.jobs, "How many bundles to work on at once")
       ->type_name("N")
       ->check(CLI::Range(1, 1024));
