@@ -9,20 +9,55 @@
 #include <cstring>
 
 #include "clpc/error.hpp"
+#ifdef _WIN32
 #include "system/paths.hpp"
+#endif
 
 namespace clpc::detail {
 namespace {
 
-namespace fs = std::filesystem;
-
 #ifdef _WIN32
+
 constexpr const char* separators = "/\\";
 /// MinGW's C library has no "x".
 constexpr const char* create_mode = "wb";
+
+bool is_special(const std::string& path) {
+  std::error_code ignored;
+  const std::filesystem::file_status kind = status(native_path(path), ignored);
+  return exists(kind) && !is_regular_file(kind);
+}
+
+void discard(const std::string& path) {
+  _wremove(native_path(path).c_str());
+}
+
+/// Gives an `errno`. std::rename would not replace a file here.
+int replace(const std::string& from, const std::string& to) {
+  std::error_code error;
+  std::filesystem::rename(native_path(from), native_path(to), error);
+  return error.default_error_condition().value();
+}
+
 #else
+
+// Without <filesystem>, which adds a megabyte to a program that links libstdc++ statically.
 constexpr const char* separators = "/";
 constexpr const char* create_mode = "wbx";
+
+bool is_special(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+void discard(const std::string& path) {
+  std::remove(path.c_str());
+}
+
+int replace(const std::string& from, const std::string& to) {
+  return std::rename(from.c_str(), to.c_str()) == 0 ? 0 : errno;
+}
+
 #endif
 
 Error file_error(const char* action, const std::string& path, int code) {
@@ -38,11 +73,6 @@ std::string temporary_beside(const std::string& path) {
          "-" + std::to_string(now) + "-" + std::to_string(count++) + ".tmp";
 }
 
-void discard(const std::string& path) {
-  std::error_code ignored;
-  fs::remove(native_path(path), ignored);
-}
-
 }  // namespace
 
 File open_file(const std::string& path, const char* mode) {
@@ -55,9 +85,7 @@ File open_file(const std::string& path, const char* mode) {
 
 InputFile::InputFile(std::string path) : path_{std::move(path)} {
   // Checked before opening, which would block on a named pipe.
-  std::error_code ignored;
-  const fs::file_status kind = fs::status(native_path(path_), ignored);
-  if (fs::exists(kind) && !fs::is_regular_file(kind)) {
+  if (is_special(path_)) {
     throw Error{"cannot read '" + path_ + "': it is not a regular file"};
   }
   file_ = open_file(path_, "rb");
@@ -104,11 +132,8 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::commit() {
-  // Unlike std::rename, this replaces a file on Windows too.
-  std::error_code error;
-  fs::rename(native_path(temporary_), native_path(path_), error);
-  if (error) {
-    throw file_error("write", path_, error.default_error_condition().value());
+  if (const int code = replace(temporary_, path_); code != 0) {
+    throw file_error("write", path_, code);
   }
   temporary_.clear();
 }
