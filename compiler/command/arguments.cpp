@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "command/commands.hpp"
 #include "process/failure.hpp"
 #include "system/text.hpp"
 
@@ -13,10 +14,12 @@ namespace {
 
 constexpr const char* usage = R"(Compiles OpenCL kernels ahead of time.
 
-  clpc [options] FILE.cl -o OUTPUT                 .hpp, .h, .clpb, .spv, .ptx, .cubin or .bin
-  clpc [options] FILE.cl... --out-dir DIR --emit EXT [-j N]
+  clpc [options] FILE.cl... -o OUTPUT              one program; several files are linked
+  clpc [options] FILE.cl... --out-dir DIR --emit EXT [-j N]      a program for each file
   clpc FILE.clpb -o OUTPUT                         a header, or one image, from a bundle
-  clpc devices | targets | inspect | merge         each has --help)";
+  clpc check | devices | targets | inspect | merge | cache       each has --help
+
+OUTPUT is a .hpp, .h, .clpb, .spv, .ptx, .cubin, .hsaco or .bin file.)";
 
 /// Takes one value each time that it is given, so that it does not swallow the input files.
 CLI::Option* add_repeatable(CLI::App& app, const std::string& names,
@@ -50,7 +53,13 @@ void describe_compile(CLI::App& app, Arguments& arguments) {
       ->type_name("TARGET")
       ->delimiter(',');
   app.add_flag("--no-source", arguments.no_source, "Leave the source out of the bundle");
-  app.add_option("--name", arguments.name, "The program's name (the file's stem)")
+  add_repeatable(app, "--variant", arguments.variants,
+                 "Build for each value; also NAME:OTHER=A:X,B:Y")
+      ->type_name("NAME=A,B");
+  add_repeatable(app, "--vendor-define", arguments.vendor_macros,
+                 "A definition for one vendor's devices")
+      ->type_name("VENDOR:NAME[=VALUE]");
+  app.add_option("--name", arguments.name, "The program's name (the first file's stem)")
       ->type_name("NAME")
       ->excludes(folder);
   app.add_option("--namespace", arguments.name_space, "For generated code (kernels)")
@@ -58,6 +67,10 @@ void describe_compile(CLI::App& app, Arguments& arguments) {
   app.add_option("--data", arguments.data_file, "Put the bytes in this .cpp or .c file")
       ->type_name("FILE")
       ->excludes(folder);
+  app.add_option("--embed", arguments.embed, "How host code holds the bytes: auto or array")
+      ->type_name("FORM")
+      ->check(CLI::IsMember({"auto", "array"}).description(""));
+  app.add_flag("--no-cache", arguments.no_cache, "Neither read nor fill the compile cache");
   add_repeatable(app, "--local-size", arguments.local_sizes,
                  "A work-group size that the kernel will run with")
       ->type_name("KERNEL=XxY");
@@ -86,6 +99,14 @@ void describe_merge(CLI::App& app, Arguments& arguments) {
   app.add_option("-o", arguments.output, "The bundle to write")->type_name("FILE")->required();
 }
 
+void describe_cache(CLI::App& app, Arguments& arguments) {
+  app.add_flag("--clear", arguments.clear, "Empty both caches");
+  app.add_flag("--json", arguments.json, "Print JSON");
+  app.add_subcommand("clear", "The same as --clear")->fallthrough()->callback([&] {
+    arguments.clear = true;
+  });
+}
+
 struct Subcommand {
   const char* name;
   Command command;
@@ -100,6 +121,7 @@ constexpr Subcommand subcommands[] = {
      [](CLI::App&, Arguments&) {}},
     {"inspect", Command::inspect, "Shows a bundle's kernels and images.", describe_inspect},
     {"merge", Command::merge, "Joins bundles of one program.", describe_merge},
+    {"cache", Command::done, "Shows the compile cache and this machine's cache.", describe_cache},
 };
 
 }  // namespace
@@ -129,6 +151,9 @@ Arguments parse_arguments(const std::vector<std::string>& words, std::ostream& o
         throw CLI::ParseError{
             (word.starts_with('-') ? "unknown option '" : "unexpected argument '") + word + "'", 2};
       }
+    }
+    if (arguments.command == Command::done) {
+      show_caches(arguments, out);
     }
   } catch (const CLI::Success& request) {
     app.exit(request, out);

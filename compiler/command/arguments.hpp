@@ -31,23 +31,29 @@ struct Arguments {
   std::vector<std::string> targets;
   ToolSettings tools;
   std::vector<std::string> local_sizes;
+  std::vector<std::string> variants;
+  std::vector<std::string> vendor_macros;
   bool no_source = false;
+  bool no_cache = false;
 
   std::string output;
   std::string output_folder;
   /// An extension, without its dot.
   std::string emit;
   std::string data_file;
+  std::string embed = "auto";
   std::string name;
   std::string name_space = "kernels";
   unsigned jobs = 1;
 
   bool json = false;
+  bool clear = false;
   std::string selector;
   std::string shown_image;
 };
 
-/// `words` do not include the program's name. Help and the version go to `out`, and give `done`.
+/// `words` do not include the program's name. Help, the version and what `clpc cache` says go
+/// to `out`, and give `done`.
 Arguments parse_arguments(const std::vector<std::string>& words, std::ostream& out);
 
 /// Takes the options that are spelled as in Clang, which CLI11 cannot express, and gives the rest.

@@ -11,6 +11,7 @@ namespace clpc::compiler {
 process::Status compile(const Arguments& arguments, std::ostream& log);
 void inspect(const Arguments& arguments, std::ostream& out);
 void merge(const Arguments& arguments);
+void show_caches(const Arguments& arguments, std::ostream& out);
 void list_devices(const Arguments& arguments, std::ostream& out, std::ostream& log);
 
 }  // namespace clpc::compiler

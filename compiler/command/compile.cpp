@@ -6,10 +6,12 @@
 #include <map>
 #include <sstream>
 
+#include "cache/compile_cache.hpp"
 #include "command/batch.hpp"
 #include "command/commands.hpp"
 #include "command/outputs.hpp"
 #include "system/text.hpp"
+#include "targets/native/native.hpp"
 #include "targets/table.hpp"
 
 namespace clpc::compiler {
@@ -44,11 +46,16 @@ LocalSize parse_local_size(const std::string& text) {
 Plan make_plan(const Arguments& arguments, const OutputKind& kind, std::ostream& log) {
   Plan plan;
   plan.with_source = !arguments.no_source;
-  plan.one_of_several = arguments.inputs.size() > 1;
+  plan.one_of_several = arguments.inputs.size() > 1 && !arguments.output_folder.empty();
+  plan.variants = parse_variants(arguments.variants);
+  plan.vendor_definitions = parse_vendor_macros(arguments.vendor_macros, plan.variants[0]);
   std::ranges::transform(arguments.local_sizes, std::back_inserter(plan.local_sizes),
                          parse_local_size);
 
   std::vector<std::string> names = arguments.targets;
+  if (names.empty() && kind.extension == std::string_view{"hsaco"}) {
+    throw setup_failure("a .hsaco file is for one GPU; name it with -t amd:gfxNNN");
+  }
   if (names.empty()) {
     names.emplace_back(kind.is_bare_image() ? kind.default_target : "spirv");
   }
@@ -98,21 +105,36 @@ BuiltProgram reopen_bundle(const std::string& path, const Arguments& arguments) 
   return program;
 }
 
-BuiltProgram build_source(const std::string& path, const Arguments& arguments, const Plan& plan,
-                          std::ostream& log) {
-  Input input{path, arguments.source};
-  if (!arguments.language_given && path.ends_with(".clcpp")) {
-    input.options.language = Language::named("CLC++");
+BuiltProgram build_sources(const std::vector<std::string>& paths, const Arguments& arguments,
+                           const CompileCache& cache, std::ostream& log) {
+  std::vector<Input> inputs;
+  for (const std::string& path : paths) {
+    Input& input = inputs.emplace_back(Input{path, arguments.source});
+    if (!arguments.language_given && path.ends_with(".clcpp")) {
+      input.options.language = Language::named("CLC++");
+    }
+    if (input.options.language.name != inputs[0].options.language.name) {
+      throw setup_failure(fmt::format(
+          "'{}' and '{}' are in different languages; give one with -cl-std=", paths[0], path));
+    }
   }
-  return build_program(arguments.name.empty() ? fs::path{path}.stem().string() : arguments.name,
-                       input, plan, log);
+  return cache.build(arguments.name.empty() ? fs::path{paths[0]}.stem().string() : arguments.name,
+                     inputs, log);
 }
 
-/// The output of each input.
+std::vector<std::string> driver_files(const Plan& plan) {
+  std::set<std::string> files;
+  for (const PlannedTarget& planned : plan.targets) {
+    files.merge(installed_driver_files(*planned.target));
+  }
+  return {files.begin(), files.end()};
+}
+
+/// The output of each input, or of the first if they are linked.
 std::map<std::string, std::string> plan_paths(const Arguments& arguments, const OutputKind& kind) {
   if (arguments.output_folder.empty()) {
-    if (arguments.inputs.size() > 1) {
-      throw setup_failure("-o takes one input file; for several, use --out-dir DIR --emit EXT");
+    if (arguments.inputs.size() > 1 && std::ranges::any_of(arguments.inputs, is_bundle)) {
+      throw setup_failure("only sources can be linked; 'clpc merge' joins bundles of one program");
     }
     return {{arguments.inputs[0], arguments.output}};
   }
@@ -153,17 +175,24 @@ process::Status compile(const Arguments& arguments, std::ostream& log) {
   const OutputKind& kind = output_kind(arguments);
   const std::map<std::string, std::string> paths = plan_paths(arguments, kind);
   const bool has_sources = !std::ranges::all_of(arguments.inputs, is_bundle);
+  if (!has_sources && !(arguments.variants.empty() && arguments.vendor_macros.empty())) {
+    throw setup_failure("--variant and --vendor-define go with sources, not with a bundle");
+  }
   const Plan plan = has_sources ? make_plan(arguments, kind, log) : Plan{};
   create_output_folder(arguments.output_folder);
+  const CompileCache cache{plan, arguments.tools, has_sources && !arguments.no_cache};
 
+  const bool links = arguments.output_folder.empty();
   const auto work = [&](const std::string& input, std::ostream& file_log) {
-    const Output output{kind, paths.at(input), input};
+    const Output output{kind, paths.at(input), links ? arguments.inputs : std::vector{input},
+                        driver_files(plan)};
     check_outputs(output, arguments);
     write_outputs(is_bundle(input) ? reopen_bundle(input, arguments)
-                                   : build_source(input, arguments, plan, file_log),
+                                   : build_sources(output.inputs, arguments, cache, file_log),
                   output, arguments, file_log);
   };
-  return run_batch(arguments.inputs, arguments.jobs, work, log);
+  return run_batch(links ? std::vector{arguments.inputs[0]} : arguments.inputs, arguments.jobs,
+                   work, log);
 }
 
 }  // namespace clpc::compiler

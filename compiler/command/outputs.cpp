@@ -10,6 +10,7 @@
 #include "emit/header.hpp"
 #include "emit/names.hpp"
 #include "format/hash.hpp"
+#include "format/vendors.hpp"
 #include "process/failure.hpp"
 #include "process/scratch.hpp"
 #include "system/files.hpp"
@@ -32,7 +33,11 @@ constexpr OutputKind kinds[] = {
      [](const Image& image) { return image.kind == ImageKind::assembly; }},
     {"cubin", "native:vendor=nvidia",
      [](const Image& image) { return image.name.ends_with(":cubin"); }},
-    {"bin", "native", [](const Image& image) { return image.name == "native:binary"; }},
+    {"hsaco", "amd:gfxNNN", [](const Image& image) { return image.name.starts_with("amd:"); }},
+    {"bin", "native",
+     [](const Image& image) {
+       return image.name == "native:binary" || image.name.starts_with("intel:");
+     }},
 };
 
 bool is_header(const OutputKind& kind) {
@@ -58,22 +63,25 @@ std::string depfile_path(const Output& output, const Arguments& arguments) {
   return arguments.depfile.wanted ? fs::path{output.path}.replace_extension(".d").string() : "";
 }
 
-HeaderPlan plan_header(const format::Contents& contents, const Output& output,
-                       const Arguments& arguments) {
+HeaderPlan plan_header(const format::Contents& contents, const std::string& bundle,
+                       const Output& output, const Arguments& arguments) {
   HeaderPlan plan;
   plan.scopes = namespace_parts(arguments);
   plan.scopes.push_back(identifier_for_stem(contents.name));
   plan.separate_data = !arguments.data_file.empty();
+  plan.embedding = arguments.embed == "array" ? Embedding::array : Embedding::automatic;
   std::string identity = detail::join(plan.scopes, "::");
   for (const format::Variant& variant : contents.variants) {
     // A header that holds no bytes must not change when a kernel's body does.
     identity += variant.interface_digest + (plan.separate_data ? "" : variant.program_digest);
   }
   if (plan.separate_data) {
-    identity +=
-        arguments.source.mapped(output.input) + "\n" + arguments.source.mapped(arguments.data_file);
+    for (const std::string& input : output.inputs) {
+      identity += arguments.source.mapped(input) + "\n";
+    }
+    identity += arguments.source.mapped(arguments.data_file);
   } else {
-    identity += format::digest(write_contents(contents));
+    identity += format::digest(bundle);
   }
   plan.identity = format::digest(identity).substr(0, 16);
   return plan;
@@ -89,7 +97,7 @@ const Image& choose_bare_image(const format::Variant& variant, const Output& out
   }
   if (found.empty()) {
     throw setup_failure(fmt::format("no target gave a .{} image for '{}'; '-t {}' would",
-                                    output.kind.extension, output.input,
+                                    output.kind.extension, output.inputs[0],
                                     output.kind.default_target));
   }
   const auto family = [](const Image* image) {
@@ -100,14 +108,26 @@ const Image& choose_bare_image(const format::Variant& variant, const Output& out
        std::ranges::count(found, family(found[0]), family) != std::ssize(found))) {
     throw setup_failure(
         fmt::format("'{}' has {} images that could be the .{} file; choose one with -t",
-                    output.input, found.size(), output.kind.extension));
+                    output.inputs[0], found.size(), output.kind.extension));
   }
   return *found.back();
 }
 
-std::string bare_image(const format::Variant& variant, const Output& output,
+std::string bare_image(const format::Contents& contents, const Output& output,
                        const Arguments& arguments, std::ostream& log) {
-  const Image& image = choose_bare_image(variant, output);
+  if (contents.variants.size() > 1) {
+    throw setup_failure(fmt::format("a .{} file holds one variant, and '{}' has {}; use -D",
+                                    output.kind.extension, contents.name,
+                                    contents.variants.size()));
+  }
+  const Image& image = choose_bare_image(contents.variants[0], output);
+  if (std::ranges::any_of(image.conditions, [](const format::Setting& each) {
+        return each.name == format::condition::vendor ||
+               each.name == format::condition::other_vendor;
+      })) {
+    throw setup_failure(
+        fmt::format("a .{} file cannot follow --vendor-define; use -D", output.kind.extension));
+  }
   std::vector<std::string> uncarried;
   for (const char* option : {"-cl-denorms-are-zero", "-cl-fp32-correctly-rounded-divide-sqrt"}) {
     if (image.kind == ImageKind::spirv && detail::has_word(image.options, option)) {
@@ -121,6 +141,27 @@ std::string bare_image(const format::Variant& variant, const Output& output,
                     detail::join(uncarried, " or "), output.path));
   }
   return image.payload.copy();
+}
+
+std::string depfile_text(const BuiltProgram& program, const Output& output,
+                         const Arguments& arguments) {
+  std::vector<std::string> targets = arguments.depfile.targets;
+  if (targets.empty()) {
+    targets.push_back(
+        escaped_for_make(arguments.data_file.empty() ? output.path : arguments.data_file));
+  }
+  std::vector<std::string> files = program.dependencies;
+  // A driver's upgrade removes its old files, which must not stop Make.
+  const std::size_t first_phony = arguments.depfile.phony ? output.inputs.size() : files.size();
+  for (const std::string& tool : output.tools) {
+    // A folder that the build writes to would never be up to date.
+    std::error_code ignored;
+    if (!fs::equivalent(tool, fs::absolute(output.path).parent_path(), ignored) &&
+        !fs::equivalent(tool, ".", ignored)) {
+      files.push_back(tool);
+    }
+  }
+  return depfile(targets, files, first_phony);
 }
 
 bool already_holds(const std::string& path, const std::string& content) {
@@ -156,8 +197,10 @@ void check_outputs(const Output& output, const Arguments& arguments) {
     throw setup_failure("--data goes with a .hpp or .h output");
   }
   std::vector<fs::path> used;
-  if (!output.input.ends_with(".clpb") || output.kind.extension != std::string_view{"clpb"}) {
-    used.push_back(fs::weakly_canonical(fs::absolute(output.input)));
+  if (!output.inputs[0].ends_with(".clpb") || output.kind.extension != std::string_view{"clpb"}) {
+    for (const std::string& input : output.inputs) {
+      used.push_back(fs::weakly_canonical(fs::absolute(input)));
+    }
   }
   for (const std::string& path :
        {output.path, arguments.data_file, depfile_path(output, arguments)}) {
@@ -176,20 +219,20 @@ void write_outputs(const BuiltProgram& program, const Output& output, const Argu
   const format::Contents& contents = program.contents;
   std::error_code ignored;
   for (const std::string& dependency : program.dependencies) {
-    if (dependency != output.input && fs::equivalent(dependency, output.path, ignored)) {
+    if (dependency != output.inputs[0] && fs::equivalent(dependency, output.path, ignored)) {
       throw setup_failure(
-          fmt::format("cannot write '{}': '{}' includes it", output.path, output.input));
+          fmt::format("cannot write '{}': '{}' includes it", output.path, output.inputs[0]));
     }
   }
 
   std::list<detail::StagedFile> files;
   if (output.kind.is_bare_image()) {
-    files.emplace_back(output.path, bare_image(contents.variants.front(), output, arguments, log));
+    files.emplace_back(output.path, bare_image(contents, output, arguments, log));
   } else if (!is_header(output.kind)) {
     files.emplace_back(output.path, write_contents(contents));
   } else {
     const std::string bundle = write_contents(contents);
-    const HeaderPlan plan = plan_header(contents, output, arguments);
+    const HeaderPlan plan = plan_header(contents, bundle, output, arguments);
     const std::string header =
         (output.kind.extension == std::string_view{"h"} ? c_header : cpp_header)(contents, bundle,
                                                                                  plan);
@@ -202,12 +245,7 @@ void write_outputs(const BuiltProgram& program, const Output& output, const Argu
     }
   }
   if (const std::string path = depfile_path(output, arguments); !path.empty()) {
-    std::vector<std::string> targets = arguments.depfile.targets;
-    if (targets.empty()) {
-      targets.push_back(
-          escaped_for_make(arguments.data_file.empty() ? output.path : arguments.data_file));
-    }
-    files.emplace_back(path, depfile(targets, program.dependencies, arguments.depfile.phony));
+    files.emplace_back(path, depfile_text(program, output, arguments));
   }
   for (detail::StagedFile& file : files) {
     file.commit();

@@ -23,7 +23,10 @@ const OutputKind& output_kind(const Arguments& arguments);
 struct Output {
   const OutputKind& kind;
   std::string path;
-  std::string input;
+  /// Several are linked.
+  std::vector<std::string> inputs;
+  /// What else the depfile lists: the installed drivers' files.
+  std::vector<std::string> tools;
 };
 
 /// Throws now what would otherwise be found only after compiling.

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "emit/header.hpp"
+#include "emit/launcher_sets.hpp"
 #include "emit/names.hpp"
-#include "interface/encoding.hpp"
 #include "system/text.hpp"
 
 namespace clpc::compiler {
@@ -54,7 +54,7 @@ std::string launcher(const Signature& kernel, std::size_t index, const std::stri
          "  }\n";
 }
 
-std::string bundle_function(const std::string& bundle, const HeaderPlan& plan) {
+std::string bundle_function(const EmbeddedBytes& bytes, std::size_t size, const HeaderPlan& plan) {
   if (plan.separate_data) {
     return fmt::format(R"(extern "C" CLPC_HIDDEN const void* {0}(std::size_t* size);
 
@@ -67,16 +67,15 @@ CLPC_HIDDEN inline clpc::Bundle bundle() {{
                        plan.data_symbol());
   }
   return fmt::format(R"(CLPC_HIDDEN inline clpc::Bundle bundle() {{
-  alignas(16) static const unsigned char bytes[] = {{
-{}  }};
-  return {{bytes, sizeof bytes}};
+{}  return {{bytes, {}}};
 }}
 )",
-                     byte_list(bundle));
+                     bytes.in_function, size);
 }
 
-std::string program_class(const format::Variant& variant, const Interface& interface,
-                          const Mirrors& mirrors, std::set<std::string>& identifiers) {
+std::string program_class(const LauncherSet& set, const Mirrors& mirrors,
+                          std::set<std::string>& identifiers) {
+  const Interface& interface = set.interface;
   std::string text = fmt::format(R"(class Program : public clpc::Program {{
  public:
   CLPC_HIDDEN explicit Program(clpc::QueueView queue, const clpc::Options& options = {{}})
@@ -91,10 +90,10 @@ std::string program_class(const format::Variant& variant, const Interface& inter
       : Program{{from, queue.context(), queue.device(), options}} {{}}
   CLPC_HIDDEN Program(const clpc::Bundle& from, clpc::ContextView context, clpc::DeviceView device,
                       const clpc::Options& options = {{}})
-      : clpc::Program{{from, "{}", context.native(), device.native(),
+      : clpc::Program{{from, {}, context.native(), device.native(),
                       options}} {{}}
 )",
-                                 variant.interface_digest);
+                                 string_literal(set.selector));
   std::vector<std::string> wanted;
   wanted.reserve(interface.kernels.size());
   for (const Signature& kernel : interface.kernels) {
@@ -113,20 +112,39 @@ std::string program_class(const format::Variant& variant, const Interface& inter
 
 std::string cpp_header(const format::Contents& contents, const std::string& bundle,
                        const HeaderPlan& plan) {
-  const format::Variant& variant = contents.variants.front();
-  const Interface interface = read_interface(variant);
+  const std::vector<LauncherSet> sets = launcher_sets(contents);
   const std::string scope = detail::join(plan.scopes, "::");
-  const Mirrors mirrors{interface, Dialect::cpp, "::" + scope + "::", namespace_members};
-  std::set<std::string> identifiers = mirrors.identifiers();
-  identifiers.insert(plan.scopes.back());
-
-  std::string code = mirrors.definitions();
+  std::set<std::string> identifiers{plan.scopes.back()};
+  std::string code;
+  std::string classes;
+  std::string loaders;
+  for (const LauncherSet& set : sets) {
+    const std::string inner = set.scope.empty() ? "" : set.scope + "::";
+    const Mirrors mirrors{set.interface, Dialect::cpp, "::" + scope + "::" + inner,
+                          namespace_members + scopes_of(sets)};
+    identifiers.insert(mirrors.identifiers().begin(), mirrors.identifiers().end());
+    code += mirrors.definitions();
+    std::string text = mirrors.aliases().empty() ? "" : mirrors.aliases() + "\n";
+    text += program_class(set, mirrors, identifiers) + "\n";
+    if (!set.scope.empty()) {
+      identifiers.insert(set.scope);
+      text =
+          fmt::format("/// The variants with {0}\nnamespace {1} {{\n\n{2}}}  // namespace {1}\n\n",
+                      comment_text(set.definitions), set.scope, text);
+    }
+    classes += text;
+    loaders += fmt::format(
+        "\ninline clpc::Bundle {}Program::clpc_bundle() {{\n  return ::{}::bundle();\n}}\n", inner,
+        scope);
+  }
+  if (sets.size() > 1) {
+    classes += "/// The first is the default.\nusing namespace " + sets[0].scope + ";\n\n";
+  }
+  const EmbeddedBytes bytes = plan.separate_data
+                                  ? EmbeddedBytes{}
+                                  : embed(bundle, plan.bytes_symbol(), plan.embedding, true);
   code += fmt::format("namespace {} {{\ninline namespace clpc_{} {{\n\n", scope, plan.identity);
-  code += mirrors.aliases().empty() ? "" : mirrors.aliases() + "\n";
-  code += program_class(variant, interface, mirrors, identifiers) + "\n";
-  code += bundle_function(bundle, plan);
-  code += fmt::format(
-      "\ninline clpc::Bundle Program::clpc_bundle() {{\n  return ::{}::bundle();\n}}\n", scope);
+  code += classes + bundle_function(bytes, bundle.size(), plan) + loaders;
   code += fmt::format("\n}}  // namespace clpc_{}\n}}  // namespace {}\n", plan.identity, scope);
   return fmt::format(R"(// Launchers for the OpenCL program '{0}'. Generated by clpc: do not edit.
 // NOLINTBEGIN
@@ -135,13 +153,13 @@ std::string cpp_header(const format::Contents& contents, const std::string& bund
 
 #include <clpc/clpc.hpp>
 
-// The kernels' names must not be taken for the host's macros.
+{3}// The kernels' names must not be taken for the host's macros.
 {2}
 #endif
 // NOLINTEND
 )",
                      comment_text(contents.name), plan.identity,
-                     shielded_from_macros(identifiers, code));
+                     shielded_from_macros(identifiers, code), bytes.at_file_scope);
 }
 
 }  // namespace clpc::compiler

@@ -24,13 +24,13 @@ std::string escaped_for_make(const std::string& path) {
 }
 
 std::string depfile(const std::vector<std::string>& escaped_targets,
-                    const std::vector<std::string>& dependencies, bool phony) {
+                    const std::vector<std::string>& dependencies, std::size_t first_phony) {
   std::string text = detail::join(escaped_targets, " ") + ":";
   for (const std::string& dependency : dependencies) {
     text += " \\\n  " + escaped_for_make(dependency);
   }
   text += "\n";
-  for (std::size_t i = 1; phony && i < dependencies.size(); ++i) {
+  for (std::size_t i = first_phony; i < dependencies.size(); ++i) {
     text += "\n" + escaped_for_make(dependencies[i]) + ":\n";
   }
   return text;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "emit/embedding.hpp"
 #include "emit/mirrors.hpp"
 #include "format/contents.hpp"
 
@@ -16,8 +17,10 @@ struct HeaderPlan {
   std::string identity;
   /// The bundle's bytes are in a file of their own.
   bool separate_data = false;
+  Embedding embedding = Embedding::automatic;
 
   std::string data_symbol() const { return "clpc_bundle_" + identity; }
+  std::string bytes_symbol() const { return "clpc_bytes_" + identity; }
 };
 
 std::string cpp_header(const format::Contents& contents, const std::string& bundle,
@@ -27,9 +30,6 @@ std::string c_header(const format::Contents& contents, const std::string& bundle
 
 /// Compiles as C and as C++, and includes nothing of clpc's.
 std::string data_file(const std::string& bundle, const HeaderPlan& plan);
-
-/// The elements of an `unsigned char` array.
-std::string byte_list(const std::string& bytes);
 
 /// `head(a, b) tail` on one line if it fits, and otherwise with an item to each line.
 std::string parenthesised(const std::string& indent, const std::string& head,

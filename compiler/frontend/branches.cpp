@@ -107,7 +107,8 @@ std::vector<Branch> explore_branches(const Input& input, const Environment& envi
     std::ostringstream ignored;
     Parse result = parse(input, tasks.front().environment, Depth::declarations, ignored);
     fork(tasks.front().environment, result.preprocessing.macro_uses, tasks.front().settled);
-    branches.push_back({result.preprocessing.macro_uses, std::move(result)});
+    branches.push_back(
+        {result.preprocessing.macro_uses, tasks.front().environment, std::move(result)});
   }
   return branches;
 }

@@ -9,6 +9,7 @@ namespace clpc::compiler {
 struct Branch {
   /// What a device must predefine to come this way.
   std::vector<MacroUse> path;
+  Environment environment;
   Parse parse;
 };
 

@@ -19,6 +19,8 @@ inline constexpr const char* command_line_file = "/<command line>";
 struct Input {
   std::string path;
   SourceOptions options;
+  /// If not empty, this is compiled in place of the file. Linked files are one such text.
+  std::string text = {};
 };
 
 /// A predefined macro that the program tested or expanded, and what the parse assumed of it.
@@ -74,6 +76,9 @@ Parse parse(const Input& input, const Environment& environment, Depth depth, std
 
 /// Equal for two environments if the compiler sees the same program in both. Empty on an error.
 std::string preprocessed_digest(const Input& input, const Environment& environment);
+
+/// The time that `__DATE__` and its kin give, in seconds since 1970: `SOURCE_DATE_EPOCH`, or zero.
+std::string source_date();
 
 /// Replaces each `@file` with the arguments in it, split as GCC does.
 std::vector<std::string> expand_response_files(const std::vector<std::string>& arguments);

@@ -26,6 +26,15 @@ constexpr std::pair<const char*, const char*> twins[] = {
 std::set<std::string> chosen_extensions(const Environment& environment,
                                         const SourceOptions& options) {
   std::set<std::string> extensions = environment.extensions;
+  if (options.language.version == 200) {
+    // OpenCL C 2.0 always has these, but Clang declares their functions only if they are listed.
+    extensions.insert({"__opencl_c_atomic_order_acq_rel", "__opencl_c_atomic_order_seq_cst",
+                       "__opencl_c_atomic_scope_all_devices", "__opencl_c_atomic_scope_device",
+                       "__opencl_c_device_enqueue", "__opencl_c_generic_address_space",
+                       "__opencl_c_pipes", "__opencl_c_program_scope_global_variables",
+                       "__opencl_c_read_write_images",
+                       "__opencl_c_work_group_collective_functions"});
+  }
   const auto change = [&](const std::string& name, bool on) {
     if (on) {
       extensions.insert(name);
@@ -80,6 +89,7 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
                                    "-ferror-limit",
                                    "19",
                                    "-fno-threadsafe-statics"};
+  command.insert(command.end(), {"-source-date-epoch", source_date()});
   command.insert(command.end(), environment.clang_options.begin(), environment.clang_options.end());
   std::string list = "-cl-ext=-all";
   for (const std::string& extension : extensions) {
@@ -118,6 +128,11 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
 
 }  // namespace
 
+std::string source_date() {
+  const std::string given = detail::environment("SOURCE_DATE_EPOCH");
+  return given.empty() ? "0" : given;
+}
+
 bool run_clang(clang::FrontendAction& action, const Input& input, const Environment& environment,
                const std::vector<std::string>& further_options, std::ostream& log) {
   if (!llvm::sys::fs::exists(builtins_header)) {
@@ -148,6 +163,9 @@ bool run_clang(clang::FrontendAction& action, const Input& input, const Environm
     compiler.getPreprocessorOpts().addRemappedFile(
         name, llvm::MemoryBuffer::getMemBufferCopy(text, name).release());
   };
+  if (!input.text.empty()) {
+    supply(command.back().c_str(), input.text);
+  }
   supply(environment_file, environment_text(environment, extensions));
   supply(command_line_file, "#line 1 \"<command line>\"\n" + input.options.macro_directives());
 

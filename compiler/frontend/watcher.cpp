@@ -16,6 +16,9 @@ using clang::MacroDefinition;
 using clang::SourceLocation;
 using clang::Token;
 
+/// A few lines of macros that each use the next twice would otherwise take for ever.
+constexpr unsigned max_expansions = 4'000'000;
+
 class Watcher : public clang::PPCallbacks {
  public:
   Watcher(clang::Preprocessor& preprocessor, unsigned language_version, Preprocessing& result)
@@ -44,6 +47,15 @@ class Watcher : public clang::PPCallbacks {
 
   void MacroExpands(const Token& name, const MacroDefinition& macro, clang::SourceRange,
                     const clang::MacroArgs*) override {
+    if (++expansion_count_ > max_expansions) {
+      clang::DiagnosticsEngine& diagnostics = preprocessor_.getDiagnostics();
+      diagnostics.Report(
+          sources_.getExpansionLoc(name.getLocation()),
+          diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Fatal,
+                                      "macros are expanded more often than the limit of %0 times"))
+          << max_expansions;
+      preprocessor_.SetMacroExpansionOnlyInDirectives();
+    }
     note_use(name, macro.getMacroInfo(), true);
     expansions_.emplace_back(name, macro.getMacroInfo());
   }
@@ -162,6 +174,7 @@ class Watcher : public clang::PPCallbacks {
   std::vector<std::pair<Token, const clang::MacroInfo*>> expansions_;
   std::set<const clang::IdentifierInfo*> undefined_by_user_;
   std::vector<std::string> open_files_;
+  unsigned expansion_count_ = 0;
 };
 
 }  // namespace

@@ -69,9 +69,8 @@ std::optional<Difference> compare(const Signature& first, const Signature& secon
 void absorb(Interface& interface, const Interface& other) {
   for (Signature& kernel : interface.kernels) {
     const Signature* twin = other.find(kernel.name);
-    if (twin == nullptr) {
-      kernel.optional = true;
-    } else if (twin->required_size != kernel.required_size) {
+    kernel.optional = kernel.optional || twin == nullptr || twin->optional;
+    if (twin != nullptr && twin->required_size != kernel.required_size) {
       kernel.required_size = {};
     }
   }
@@ -86,6 +85,9 @@ void absorb(Interface& interface, const Interface& other) {
       interface.aliases.push_back(alias);
     }
   }
+  std::ranges::stable_sort(interface.kernels, {}, [](const Signature& kernel) {
+    return kernel.optional ? kernel.name : "";
+  });
 }
 
 }  // namespace clpc::compiler

@@ -19,7 +19,8 @@ struct Difference {
 std::optional<Difference> compare(const Signature& first, const Signature& second);
 
 /// Takes in what another parse of the same program found. A kernel that only one of them has
-/// becomes optional, and a required size that they disagree on is dropped.
+/// becomes optional, and a required size that they disagree on is dropped. The kernels' order
+/// does not depend on which parse came first, so that bundles can be merged.
 void absorb(Interface& interface, const Interface& other);
 
 }  // namespace clpc::compiler

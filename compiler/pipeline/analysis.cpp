@@ -41,17 +41,8 @@ std::vector<Parse> parse_for_targets(const Input& input, const Plan& plan, std::
 void require_agreement(const std::vector<Parse>& parses, const Plan& plan, std::ostream& log) {
   for (std::size_t later = 1; later < parses.size(); ++later) {
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
-      for (const Signature& kernel : parses[earlier].interface.kernels) {
-        const Signature* twin = parses[later].interface.find(kernel.name);
-        if (const auto difference = twin != nullptr ? compare(kernel, *twin) : std::nullopt) {
-          log << fmt::format(
-              "{}: error: {} is {} for {}, but {} for {}; one launcher cannot serve both\n",
-              kernel.location, difference->subject, difference->first,
-              plan.targets[earlier].target->name(), difference->second,
-              plan.targets[later].target->name());
-          throw process::kernel_failure();
-        }
-      }
+      require_same_signatures(parses[earlier].interface, plan.targets[earlier].target->name(),
+                              parses[later].interface, plan.targets[later].target->name(), log);
     }
   }
 }
@@ -114,6 +105,8 @@ KernelDependence find_dependence(const Signature& kernel, const std::vector<Bran
   return dependence;
 }
 
+}  // namespace
+
 void observe(Preprocessing& all, const Preprocessing& one) {
   all.computed_includes.insert(all.computed_includes.end(), one.computed_includes.begin(),
                                one.computed_includes.end());
@@ -122,7 +115,20 @@ void observe(Preprocessing& all, const Preprocessing& one) {
   }
 }
 
-}  // namespace
+void require_same_signatures(const Interface& first, const std::string& first_name,
+                             const Interface& second, const std::string& second_name,
+                             std::ostream& log) {
+  for (const Signature& kernel : first.kernels) {
+    const Signature* twin = second.find(kernel.name);
+    if (const auto difference = twin != nullptr ? compare(kernel, *twin) : std::nullopt) {
+      log << fmt::format(
+          "{}: error: {} is {} for {}, but {} for {}; one launcher cannot serve both\n",
+          kernel.location, difference->subject, difference->first, first_name, difference->second,
+          second_name);
+      throw process::kernel_failure();
+    }
+  }
+}
 
 Analysis analyse(const Input& input, const Plan& plan, std::ostream& log) {
   const std::vector<Parse> parses = parse_for_targets(input, plan, log);
@@ -130,9 +136,9 @@ Analysis analyse(const Input& input, const Plan& plan, std::ostream& log) {
 
   Analysis analysis;
   std::vector<Branch> branches;
-  for (const Parse& each : parses) {
-    analysis.macro_uses.push_back(each.preprocessing.macro_uses);
-    branches.push_back({each.preprocessing.macro_uses, each});
+  for (std::size_t i = 0; i < parses.size(); ++i) {
+    analysis.macro_uses.push_back(parses[i].preprocessing.macro_uses);
+    branches.push_back({analysis.macro_uses.back(), plan.targets[i].environment, parses[i]});
   }
   std::ranges::move(explore_branches(input, plan.targets[0].environment, parses[0]),
                     std::back_inserter(branches));
@@ -144,15 +150,10 @@ Analysis analyse(const Input& input, const Plan& plan, std::ostream& log) {
   analysis.interface = parses[0].interface;
   for (const Branch& branch : branches) {
     absorb(analysis.interface, branch.parse.interface);
+    if (std::ranges::count(analysis.environments, branch.environment) == 0) {
+      analysis.environments.push_back(branch.environment);
+    }
   }
-  if (analysis.interface.kernels.empty()) {
-    throw process::kernel_failure(
-        fmt::format("'{}' has no kernel: no function in it is defined with 'kernel'", input.path));
-  }
-  // An order that does not depend on which target came first, so that bundles can be merged.
-  std::ranges::stable_sort(analysis.interface.kernels, {}, [](const Signature& kernel) {
-    return kernel.optional ? kernel.name : "";
-  });
   for (const Signature& kernel : analysis.interface.kernels) {
     analysis.dependences[kernel.name] = find_dependence(kernel, branches, input.options, log);
   }

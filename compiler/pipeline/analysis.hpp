@@ -16,9 +16,19 @@ struct Analysis {
   Preprocessing observed;
   /// For each of the plan's targets.
   std::vector<std::vector<MacroUse>> macro_uses;
+  /// One for each way through the file that compiles. The first is the first target's.
+  std::vector<Environment> environments;
 };
 
-/// Throws if the program has errors or no kernel, or if targets disagree on a signature.
+/// Throws if the file has errors, or if targets disagree on a signature.
 Analysis analyse(const Input& input, const Plan& plan, std::ostream& log);
+
+/// Adds what another parse observed.
+void observe(Preprocessing& all, const Preprocessing& one);
+
+/// Throws, after an error that names both sides, if one launcher cannot serve both kernels.
+void require_same_signatures(const Interface& first, const std::string& first_name,
+                             const Interface& second, const std::string& second_name,
+                             std::ostream& log);
 
 }  // namespace clpc::compiler

@@ -3,18 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "format/hash.hpp"
-#include "format/merge.hpp"
-#include "frontend/branches.hpp"
 #include "interface/encoding.hpp"
 #include "launch/geometry.hpp"
-#include "pipeline/analysis.hpp"
-#include "pipeline/target_checks.hpp"
-#include "process/child.hpp"
-#include "targets/source/file_set.hpp"
+#include "pipeline/images.hpp"
+#include "process/failure.hpp"
+#include "system/text.hpp"
 #include "targets/source/flatten.hpp"
-#include "targets/table.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -22,15 +19,11 @@ namespace {
 using format::ImageKind;
 using format::Variant;
 
-void declare_local_sizes(Variant& variant, const Input& input, const Plan& plan) {
+void declare_local_sizes(Variant& variant, const Plan& plan) {
   for (const LocalSize& declared : plan.local_sizes) {
     const auto kernel = std::ranges::find(variant.kernels, declared.kernel, &format::Kernel::name);
     if (kernel == variant.kernels.end()) {
-      if (plan.one_of_several) {
-        continue;
-      }
-      throw process::setup_failure(fmt::format(
-          "--local-size names '{}', which is not a kernel in '{}'", declared.kernel, input.path));
+      continue;
     }
     if (kernel->required_size != format::WorkSize{} && kernel->required_size != declared.size) {
       throw process::setup_failure(fmt::format(
@@ -41,128 +34,142 @@ void declare_local_sizes(Variant& variant, const Input& input, const Plan& plan)
   }
 }
 
-Variant describe_variant(const Input& input, const Plan& plan, const Analysis& analysis,
-                         const FlatSource& source) {
-  const SourceOptions& options = input.options;
-  Variant variant;
-  for (const Macro& macro : options.macros) {
-    std::erase_if(variant.definitions,
-                  [&](const format::Setting& earlier) { return earlier.name == macro.name; });
-    if (macro.value) {
-      variant.definitions.push_back({macro.name, *macro.value});
+void require_sized_kernels(const format::Contents& contents, const Input& input, const Plan& plan) {
+  for (const LocalSize& declared : plan.local_sizes) {
+    if (!plan.one_of_several && std::ranges::none_of(contents.variants, [&](const Variant& each) {
+          return std::ranges::count(each.kernels, declared.kernel, &format::Kernel::name) != 0;
+        })) {
+      throw process::setup_failure(fmt::format(
+          "--local-size names '{}', which is not a kernel in '{}'", declared.kernel, input.path));
     }
   }
+}
+
+/// Those that hold on every device.
+Definitions common_definitions(const SourceOptions& options, const Plan& plan) {
+  Definitions definitions;
+  const auto forget = [&](const std::string& name) {
+    std::erase_if(definitions, [&](const format::Setting& each) { return each.name == name; });
+  };
+  for (const Macro& macro : options.macros) {
+    forget(macro.name);
+    if (macro.value) {
+      definitions.push_back({macro.name, *macro.value});
+    }
+  }
+  for (const auto& [vendor, own] : plan.vendor_definitions) {
+    for (const format::Setting& definition : own) {
+      forget(definition.name);
+    }
+  }
+  return definitions;
+}
+
+Variant describe_variant(const SourceOptions& options, const Plan& plan, const Interface& interface,
+                         const std::string& text_digests) {
+  Variant variant;
+  variant.definitions = common_definitions(options, plan);
   variant.options = options.driver_options();
-  variant.program_digest = format::digest(source.digest + options.language.name + variant.options);
-  store_interface(analysis.interface, variant);
+  variant.program_digest = format::digest(text_digests + options.language.name + variant.options);
+  store_interface(interface, variant);
   for (format::Kernel& kernel : variant.kernels) {
     kernel.partial_groups = options.language.version >= 200 &&
                             !options.has_opencl_option("-cl-uniform-work-group-size");
   }
-  declare_local_sizes(variant, input, plan);
+  declare_local_sizes(variant, plan);
   return variant;
 }
 
-format::Image source_image(const Variant& variant, const Analysis& analysis,
-                           const FlatSource& source) {
-  format::Image image;
-  image.name = "source";
-  image.kind = ImageKind::source;
-  image.options = variant.options;
-  image.payload = format::Payload::of(
-      source.text + layout_checks(analysis.interface, analysis.dependences, source.macros));
-  return image;
-}
-
-/// In a child process, so that a crash inside LLVM becomes an error.
-std::vector<format::Image> build_target(const Target& target, const Job& job, std::ostream& log) {
-  process::Child child{[&](std::ostream& child_log) {
-    Variant result;
-    result.images = target.build(job, child_log);
-    return format::write_contents({job.name, {result}});
-  }};
-  try {
-    const std::string bytes = child.wait().take(log, "LLVM");
-    return format::read_contents(format::Storage::owning(bytes)).variants[0].images;
-  } catch (const process::Failure& failure) {
-    if (*failure.what() == '\0') {
-      throw;
-    }
-    throw process::Failure{
-        failure.status(),
-        fmt::format("cannot build '{}' for {}: {}", job.input.path, target.name(), failure.what())};
+void add_variant(BuiltProgram& program, std::vector<Input> inputs, const Definitions& definitions,
+                 const Plan& plan, std::ostream& log) {
+  for (Input& input : inputs) {
+    input = with_definitions(std::move(input), definitions);
   }
-}
-
-void add_target_images(Variant& variant, const std::string& name, const Input& input,
-                       const Plan& plan, const Analysis& analysis, bool from_images,
-                       std::ostream& log) {
-  const bool has_fallback = plan.with_source && !input.options.language.cpp;
-  for (std::size_t i = 0; i < plan.targets.size(); ++i) {
-    const PlannedTarget& planned = plan.targets[i];
-    if (planned.target->builds_from_images() != from_images) {
-      continue;
-    }
-    Job job{name, input, planned.environment, variant, {}};
-    if (!from_images) {
-      job.macro_conditions = macro_conditions(input, planned.environment, analysis.macro_uses[i]);
-    }
-    try {
-      for (format::Image& image : build_target(*planned.target, job, log)) {
-        add_image(variant, std::move(image));
-      }
-    } catch (const process::Failure& failure) {
-      // With no message, the front end has reported an error in the program itself.
-      if (*failure.what() == '\0' || !planned.is_default || !has_fallback ||
-          input.options.warnings_are_errors()) {
-        throw;
-      }
-      if (input.options.shows_warnings()) {
-        process::warn(
-            log, failure.what() +
-                     std::string{"\nThe bundle goes on without that image, and has the source."});
-      }
-    }
+  const std::vector<Audience> audiences = analyse_for_audiences(inputs, plan, log);
+  const std::vector<Interface> interfaces = file_interfaces(audiences, log);
+  const Interface interface = program_interface(inputs, interfaces, log);
+  std::vector<ProgramText> texts;
+  std::string digests;
+  for (const Audience& audience : audiences) {
+    const ProgramText& text = texts.emplace_back(program_text(audience, interfaces, log));
+    digests += audience.vendor + text.digest;
+    program.dependencies.insert(program.dependencies.end(), text.files.begin(), text.files.end());
+    program.searched.insert(text.searched.begin(), text.searched.end());
+    // Those that name their file outright have been answered, and are no longer in the text.
+    program.repeatable &= !detail::contains(text.source, "__has_include") &&
+                          !detail::contains(text.source, "__has_embed");
   }
+  Variant variant = describe_variant(inputs[0].options, plan, interface, digests);
+  program.repeatable &= add_images(variant, program.contents.name, audiences, texts, log);
+  program.contents.variants.push_back(std::move(variant));
 }
 
 /// C++ for OpenCL has no source image, so drivers that are to make machine code need SPIR-V.
-Plan with_spirv_for_drivers(Plan plan, std::ostream& log) {
-  for (const auto& target : find_targets({"spirv"}, {})) {
-    plan.targets.push_back({target, target->environment(log)});
-  }
-  return plan;
+bool borrows_spirv(const Language& language, const Plan& plan) {
+  const auto asks_for = [&](auto test) {
+    return std::ranges::any_of(plan.targets,
+                               [&](const PlannedTarget& each) { return test(*each.target); });
+  };
+  return language.cpp &&
+         asks_for([](const Target& target) { return target.builds_from_images(); }) &&
+         !asks_for([](const Target& target) { return target.name().starts_with("spirv"); });
 }
+
+/// Refuses a bundle as soon as it is too large, not after its last variant.
+class SizeMeter {
+ public:
+  void add(const Variant& variant) {
+    for (const format::Image& image : variant.images) {
+      size_ += payloads_.insert(image.payload.checksum).second ? image.payload.size : 0;
+    }
+    if (size_ > format::max_bundle_size) {
+      throw process::setup_failure("the bundle would be larger than the limit of 1 GiB");
+    }
+  }
+
+ private:
+  std::set<std::uint64_t> payloads_;
+  std::uint64_t size_ = 0;
+};
 
 }  // namespace
 
-BuiltProgram build_program(const std::string& name, const Input& input, const Plan& asked,
-                           std::ostream& log) {
-  read_source(input.path);
-  const auto asks_for = [&](auto test) {
-    return std::ranges::any_of(asked.targets,
-                               [&](const PlannedTarget& each) { return test(*each.target); });
-  };
-  const bool borrows_spirv =
-      input.options.language.cpp &&
-      asks_for([](const Target& target) { return target.builds_from_images(); }) &&
-      !asks_for([](const Target& target) { return target.name().starts_with("spirv"); });
-  const Plan plan = borrows_spirv ? with_spirv_for_drivers(asked, log) : asked;
+BuiltProgram build_program(const std::string& name, const std::vector<Input>& inputs,
+                           const Plan& asked, std::ostream& log) {
+  require_within_limits(inputs, asked.with_source ? asked.variants.size() : 1);
+  const bool borrows = borrows_spirv(inputs[0].options.language, asked);
+  const Plan plan = borrows ? with_spirv(asked, log) : asked;
 
-  const Analysis analysis = analyse(input, plan, log);
-  check_for_targets(input, plan, log);
-  const FlatSource source = flatten(input, analysis.observed);
-  Variant variant = describe_variant(input, plan, analysis, source);
-  if (!input.options.language.cpp) {
-    add_image(variant, source_image(variant, analysis, source));
+  BuiltProgram program{{name, {}}, {}};
+  std::ranges::transform(inputs, std::back_inserter(program.dependencies), &Input::path);
+  std::set<std::string> shown;
+  SizeMeter meter;
+  for (const Definitions& definitions : plan.variants) {
+    std::ostringstream messages;
+    const std::string note =
+        definitions.empty() ? ""
+                            : "clpc: note: in the variant " + definitions_text(definitions) + "\n";
+    try {
+      add_variant(program, inputs, definitions, plan, messages);
+    } catch (const std::exception&) {
+      log << messages.str() << note;
+      throw;
+    }
+    // Most warnings are the same in every variant.
+    if (!messages.str().empty() && shown.insert(messages.str()).second) {
+      log << messages.str() << note;
+    }
+    std::erase_if(program.contents.variants.back().images, [&](const format::Image& image) {
+      return (image.kind == ImageKind::source && !plan.with_source) ||
+             (image.kind == ImageKind::spirv && borrows);
+    });
+    meter.add(program.contents.variants.back());
   }
-  add_target_images(variant, name, input, plan, analysis, false, log);
-  add_target_images(variant, name, input, plan, analysis, true, log);
-  std::erase_if(variant.images, [&](const format::Image& image) {
-    return (image.kind == ImageKind::source && !plan.with_source) ||
-           (image.kind == ImageKind::spirv && borrows_spirv);
-  });
-  return {{name, {std::move(variant)}}, source.files};
+  require_sized_kernels(program.contents, inputs[0], plan);
+  std::set<std::string> listed;
+  std::erase_if(program.dependencies,
+                [&](const std::string& path) { return !listed.insert(path).second; });
+  return program;
 }
 
 }  // namespace clpc::compiler

@@ -1,5 +1,7 @@
-// From a source file to a bundle.
+// From source files to a bundle.
 #pragma once
+
+#include <set>
 
 #include "pipeline/plan.hpp"
 
@@ -7,12 +9,17 @@ namespace clpc::compiler {
 
 struct BuiltProgram {
   format::Contents contents;
-  /// Every file that went into it.
+  /// Every file that went into it, the inputs first.
   std::vector<std::string> dependencies;
+  /// Every path at which a file was looked for.
+  std::set<std::string> searched = {};
+  /// The same files at those paths would give the same again. That is not so if an image could not
+  /// be built, which may have been for lack of memory.
+  bool repeatable = true;
 };
 
-/// Diagnostics go to `log`. Throws on errors.
-BuiltProgram build_program(const std::string& name, const Input& input, const Plan& plan,
-                           std::ostream& log);
+/// Links the inputs, which have the same options. Diagnostics go to `log`. Throws on errors.
+BuiltProgram build_program(const std::string& name, const std::vector<Input>& inputs,
+                           const Plan& plan, std::ostream& log);
 
 }  // namespace clpc::compiler

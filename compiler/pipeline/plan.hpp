@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/variants.hpp"
 #include "targets/target.hpp"
 
 namespace clpc::compiler {
@@ -24,6 +25,9 @@ struct Plan {
   /// Never empty. The first decides the interface.
   std::vector<PlannedTarget> targets;
   bool with_source = true;
+  /// Never empty. The first is the default.
+  std::vector<Definitions> variants{Definitions{}};
+  VendorDefinitions vendor_definitions;
   std::vector<LocalSize> local_sizes;
   /// Whether a `--local-size` may name a kernel of another file.
   bool one_of_several = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/vendors.hpp"
 #include "loading/gpu_matching.hpp"
 #include "system/text.hpp"
 
@@ -99,9 +100,41 @@ std::string test_with_compiler(const std::string& test, const DeviceFacts& devic
   return "it assumed " + expression + ", which does not hold in the device's compiler";
 }
 
+/// A GPU belongs to its maker, and any other device to the maker of its driver: PoCL on an AMD
+/// processor reports AMD as the vendor, but has nothing of AMD's compiler.
+std::string vendor_of(const DeviceFacts& device) {
+  const std::uint64_t type = device.number(CL_DEVICE_TYPE);
+  const bool is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) == 0;
+  for (const format::Vendor& vendor : format::vendors) {
+    if (is_gpu && vendor.gpu_id != 0 && device.number(CL_DEVICE_VENDOR_ID) == vendor.gpu_id) {
+      return vendor.name;
+    }
+  }
+  const std::string platform = lower_case(device.text(CL_PLATFORM_VENDOR));
+  for (const format::Vendor& vendor : format::vendors) {
+    if (starts_with(platform, vendor.platform)) {
+      return vendor.name;
+    }
+  }
+  return {};
+}
+
+std::string test_vendor(const std::string& vendor, const DeviceFacts& device) {
+  return vendor_of(device) == vendor ? "" : "it has the definitions for " + vendor + " devices";
+}
+
+std::string test_other_vendor(const std::string& vendors, const DeviceFacts& device) {
+  const std::string vendor = vendor_of(device);
+  return !vendor.empty() && has_word(vendors, vendor)
+             ? "it lacks the definitions for " + vendor + " devices"
+             : "";
+}
+
 using Test = std::string (*)(const std::string& value, const DeviceFacts& device);
 
 constexpr std::pair<const char*, Test> tests[] = {
+    {condition::vendor, test_vendor},
+    {condition::other_vendor, test_other_vendor},
     {condition::spirv, test_spirv},
     {condition::address_bits, test_address_bits},
     {condition::needs, test_needs},

@@ -6,8 +6,12 @@
 
 namespace clpc::detail {
 
-/// The first variant or, with an `interface_digest`, the first that has those signatures.
-const format::Variant& choose_variant(const format::Contents& contents,
-                                      const char* interface_digest, const Options& options);
+/// The first of the variants that were built with the most of the options' definitions.
+///
+/// `launchers` is null, or the digest of the signatures that the variant must have. Further lines
+/// of it are `NAME=VALUE`: the definitions that hold where the options do not give others. Throws
+/// if no variant has those signatures, or if the options name one that has others.
+const format::Variant& choose_variant(const format::Contents& contents, const char* launchers,
+                                      const Options& options);
 
 }  // namespace clpc::detail

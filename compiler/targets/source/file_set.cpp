@@ -68,6 +68,16 @@ void find_guards(SourceFile& file) {
   }
 }
 
+/// Without a byte order mark, every other byte of the first letters is zero.
+bool is_utf16(std::string_view bytes) {
+  const auto has_zeros_at = [&](std::size_t first) {
+    return bytes.size() >= 4 && bytes[first] == '\0' && bytes[first + 2] == '\0' &&
+           bytes[1 - first] != '\0' && bytes[3 - first] != '\0';
+  };
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") || has_zeros_at(0) ||
+         has_zeros_at(1);
+}
+
 SourceFile scanned(const std::string& path, std::string_view bytes) {
   SourceFile file;
   file.path = path;
@@ -85,7 +95,7 @@ std::string read_source(const std::string& path) {
     throw process::kernel_failure("'" + path + "' is larger than the limit of 64 MiB");
   }
   std::string bytes = file.read(0, file.size());
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+  if (is_utf16(bytes)) {
     throw process::kernel_failure("'" + path + "' is saved as UTF-16; save it as UTF-8");
   }
   return bytes;
@@ -99,7 +109,19 @@ std::optional<std::pair<std::string, bool>> header_name(const std::string& word)
   return std::pair{word.substr(1, word.size() - 2), angled};
 }
 
+bool FileSet::is_there(const std::string& path) {
+  std::error_code ignored;
+  searched_.insert(path);
+  const fs::file_status status = fs::status(path, ignored);
+  // Clang would wait for a pipe, and read a device without end.
+  if (fs::is_other(status)) {
+    throw process::kernel_failure("cannot include '" + path + "': it is not a regular file");
+  }
+  return fs::is_regular_file(status);
+}
+
 Inclusion FileSet::open(const std::string& path) {
+  searched_.insert(path);
   const std::string canonical = fs::weakly_canonical(path);
   auto file = files_.find(canonical);
   if (file == files_.end()) {
@@ -116,16 +138,14 @@ Inclusion FileSet::supply(const std::string& path, const std::string& name,
 
 std::optional<Inclusion> FileSet::find(const std::string& name, bool angled, const Inclusion& from,
                                        bool next) {
-  std::error_code ignored;
   next = next && from.next_folder != 0;
   const fs::path beside = fs::path{from.name}.parent_path() / name;
-  if (((!angled && !next) || fs::path{name}.is_absolute()) &&
-      fs::is_regular_file(beside, ignored)) {
+  if (((!angled && !next) || fs::path{name}.is_absolute()) && is_there(beside)) {
     return open(beside);
   }
   for (std::size_t i = next ? from.next_folder : 0; i < options_.include_folders.size(); ++i) {
     const fs::path path = fs::path{options_.include_folders[i]} / name;
-    if (fs::is_regular_file(path, ignored)) {
+    if (is_there(path)) {
       Inclusion found = open(path);
       found.next_folder = i + 1;
       return found;

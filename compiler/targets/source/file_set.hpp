@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -55,12 +56,16 @@ class FileSet {
 
   /// Every file on disk that was opened or found, in that order.
   const std::vector<std::string>& names() const { return names_; }
-  const std::map<std::string, SourceFile>& files() const { return files_; }
+  /// Every path that was tried, whether or not it had a file.
+  const std::set<std::string>& searched() const { return searched_; }
 
  private:
+  bool is_there(const std::string& path);
+
   const SourceOptions& options_;
   std::map<std::string, SourceFile> files_;
   std::vector<std::string> names_;
+  std::set<std::string> searched_;
 };
 
 }  // namespace clpc::compiler

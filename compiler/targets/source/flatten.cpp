@@ -14,6 +14,10 @@
 namespace clpc::compiler {
 namespace {
 
+/// As in Clang.
+constexpr std::size_t max_include_depth = 200;
+constexpr std::size_t max_includes = 100'000;
+
 /// A file's line numbers, as the user's own `#line` directives shift them.
 struct Position {
   std::string name;
@@ -68,6 +72,7 @@ class Flattener {
     }
     result_.digest = format::digest(placeless_);
     result_.files = files_.names();
+    result_.searched = files_.searched();
     return std::move(result_);
   }
 
@@ -112,17 +117,18 @@ class Flattener {
   }
 
   /// Opens all that can be reached, to learn which include guards nothing else touches.
-  void survey(const Inclusion& inclusion) {
+  void survey(const Inclusion& inclusion, std::size_t depth = 1) {
     if (!surveyed_.insert(inclusion.file).second) {
       return;
     }
+    require_depth(inclusion, depth);
     Position position;
     for (const Directive& directive : inclusion.file->directives.list) {
       position.advance(inclusion.file->text, directive.begin);
       if (is_include(directive)) {
         for (const Choice& choice : choices_for(directive, inclusion, position.line)) {
           if (choice.found) {
-            survey(*choice.found);
+            survey(*choice.found, depth + 1);
           }
         }
       } else if ((directive.name == "define" || directive.name == "undef") &&
@@ -133,12 +139,24 @@ class Flattener {
     }
   }
 
+  static void require_depth(const Inclusion& inclusion, std::size_t depth) {
+    if (depth > max_include_depth) {
+      throw process::kernel_failure(
+          fmt::format("#include is nested too deeply at '{}': the limit is {} files",
+                      inclusion.name, max_include_depth));
+    }
+  }
+
   bool is_guarded(const SourceFile& file) {
     return !file.guard.empty() && changes_[file.guard] == 1;
   }
 
   void include(const Inclusion& inclusion) {
     const SourceFile& file = *inclusion.file;
+    if (++includes_ > max_includes) {
+      throw process::kernel_failure(fmt::format(
+          "'{}' includes files more often than the limit of {} times", input_.path, max_includes));
+    }
     const bool once = file.always_once || is_guarded(file);
     // Writing such a file again where it cannot count would grow the text exponentially.
     if (once && std::ranges::count(certain_, &file) != 0) {
@@ -154,6 +172,7 @@ class Flattener {
       certain_.push_back(&file);
     }
     open_.push_back(&file);
+    require_depth(inclusion, open_.size());
     const std::size_t known = certain_.size();
     if (file.mentions_once) {
       write("#ifndef " + once_macro(file) + "\n");
@@ -313,6 +332,7 @@ class Flattener {
   std::map<std::string, std::map<Place, std::size_t>> definition_numbers_;
   std::map<const SourceFile*, std::size_t> once_numbers_;
   std::vector<const SourceFile*> open_;
+  std::size_t includes_ = 0;
   /// Files that count only once, and have been included on every way to this point.
   std::vector<const SourceFile*> certain_;
 };
@@ -321,6 +341,21 @@ class Flattener {
 
 FlatSource flatten(const Input& input, const Preprocessing& observed) {
   return Flattener{input, observed}.flatten();
+}
+
+void require_within_limits(const std::vector<Input>& inputs, std::size_t copies) {
+  std::size_t size = 0;
+  for (const Input& input : inputs) {
+    size += flatten(input, {}).text.size();
+    if (size > max_source_size) {
+      throw process::kernel_failure("with '" + input.path +
+                                    "', the program is larger than the limit of 64 MiB");
+    }
+  }
+  if (size * copies > format::max_bundle_size) {
+    throw process::setup_failure(
+        "with the source of each variant, the bundle would be larger than the limit of 1 GiB");
+  }
 }
 
 std::string directive_string(const std::string& text) {

@@ -16,12 +16,18 @@ struct FlatSource {
   /// Of the text without those directives, so the same wherever the files are.
   std::string digest;
   std::vector<std::string> files;
+  /// Every path at which a file was looked for, found or not.
+  std::set<std::string> searched;
   /// Every macro that the text defines, under any condition.
   std::set<std::string> macros;
 };
 
 /// `observed` is what the preprocessor did in all parses of the program.
 FlatSource flatten(const Input& input, const Preprocessing& observed);
+
+/// Throws on files that are too large, too deeply or too often included, or UTF-16, before Clang
+/// spends time on them. A bundle is to hold `copies` of their text.
+void require_within_limits(const std::vector<Input>& inputs, std::size_t copies);
 
 /// A string literal for a `#line` or `#error` directive.
 std::string directive_string(const std::string& text);

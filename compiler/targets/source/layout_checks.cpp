@@ -12,6 +12,8 @@ namespace {
 /// message is the file name of a `#line`, which every driver's log shows.
 class CheckWriter {
  public:
+  explicit CheckWriter(std::size_t file) : file_{file} {}
+
   void check_kernel(const Signature& kernel, const KernelDependence& dependence) {
     const std::set<std::string> checked_before = checked_;
     if (!dependence.absent_if.empty()) {
@@ -124,7 +126,7 @@ class CheckWriter {
 
   void require(const std::string& message, const std::string& test) {
     add(message + ", as it is on the host",
-        fmt::format("typedef char __clpc_check_{}[({}) ? 1 : -1];", ++count_, test));
+        fmt::format("typedef char __clpc_check_{}_{}[({}) ? 1 : -1];", file_, ++count_, test));
   }
 
   void add(const std::string& message, const std::string& declaration) {
@@ -137,6 +139,7 @@ class CheckWriter {
 
   void add_line(const std::string& line) { text_ += line + "\n"; }
 
+  std::size_t file_;
   std::string text_;
   std::set<std::string> names_;
   std::set<std::string> checked_;
@@ -147,8 +150,8 @@ class CheckWriter {
 
 std::string layout_checks(const Interface& interface,
                           const std::map<std::string, KernelDependence>& dependences,
-                          const std::set<std::string>& macros) {
-  CheckWriter writer;
+                          const std::set<std::string>& macros, std::size_t file) {
+  CheckWriter writer{file};
   for (const Signature& kernel : interface.kernels) {
     const auto dependence = dependences.find(kernel.name);
     writer.check_kernel(kernel,

@@ -18,9 +18,10 @@ struct KernelDependence {
   std::string varying;
 };
 
-/// `macros` are the program's own, which must not rewrite the checks.
+/// `macros` are the program's own, which must not rewrite the checks. `file` counts the files of
+/// a linked program from 0.
 std::string layout_checks(const Interface& interface,
                           const std::map<std::string, KernelDependence>& dependences,
-                          const std::set<std::string>& macros);
+                          const std::set<std::string>& macros, std::size_t file);
 
 }  // namespace clpc::compiler

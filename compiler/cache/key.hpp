@@ -1,0 +1,14 @@
+// All that decides what a compilation gives, as bytes.
+#pragma once
+
+#include "pipeline/plan.hpp"
+
+namespace clpc::compiler {
+
+/// What all programs of one command share: clpc, the targets and their tools.
+std::string plan_key(const Plan& plan, const ToolSettings& tools);
+
+/// The options, and the text of each file with all that it includes by name, in any branch.
+std::string program_key(const std::string& name, const std::vector<Input>& inputs);
+
+}  // namespace clpc::compiler

@@ -1,0 +1,25 @@
+// A program's variants, grouped by the launchers that serve them.
+#pragma once
+
+#include "interface/interface.hpp"
+
+namespace clpc::compiler {
+
+struct LauncherSet {
+  /// "T_float". Empty if one set serves all variants.
+  std::string scope;
+  /// "T=float", for comments.
+  std::string definitions;
+  Interface interface;
+  /// What the runtime chooses a variant by; see `detail::choose_variant`.
+  std::string selector;
+};
+
+/// A set for each combination of the definitions that change signatures. The first has the default
+/// variant.
+std::vector<LauncherSet> launcher_sets(const format::Contents& contents);
+
+/// Their scopes, with a space before each.
+std::string scopes_of(const std::vector<LauncherSet>& sets);
+
+}  // namespace clpc::compiler
