@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "checks/catalogue.hpp"
 #include "clpc/options.hpp"
 #include "command/arguments.hpp"
 #include "emit/depfile.hpp"
@@ -40,6 +41,21 @@ void set_optimisation(Arguments& arguments, Text level) {
     throw setup_failure("unknown option '-O" + level + "'; use -O0 to -O3, -Os or -Oz");
   }
   arguments.source.optimisation = level.empty() || level == "g" ? "1" : level;
+}
+
+void add_warning_option(Arguments& arguments, Text rest) {
+  const std::string option = "-W" + rest;
+  const checks::Check* check = checks::check_of_option(option);
+  if (check != nullptr && check->name == checks::compile_error) {
+    throw setup_failure("'" + option + "' has no meaning: a compile error is always an error");
+  }
+  if (check != nullptr) {
+    arguments.source.check_options.push_back(option);
+  }
+  // Clang has a share in this one check.
+  if (check == nullptr || check->name == "array-bounds") {
+    arguments.source.warning_options.push_back(option);
+  }
 }
 
 void set_language(Arguments& arguments, Text name) {
@@ -93,8 +109,7 @@ constexpr CompilerOption options[] = {
     {"-O", Form::joined, set_optimisation},
     {"-g", Form::flag, [](Arguments& all, Text) { all.source.debug = true; }},
     {"-g0", Form::flag, [](Arguments& all, Text) { all.source.debug = false; }},
-    {"-W", Form::joined,
-     [](Arguments& all, Text rest) { all.source.warning_options.push_back("-W" + rest); }},
+    {"-W", Form::joined, add_warning_option},
     {"-w", Form::flag, [](Arguments& all, Text) { all.source.warning_options.emplace_back("-w"); }},
     {"-pedantic", Form::flag,
      [](Arguments& all, Text) { all.source.warning_options.emplace_back("-pedantic"); }},

@@ -1,7 +1,12 @@
 #include <iostream>
 
+#include "command/check.hpp"
 #include "command/commands.hpp"
 #include "targets/table.hpp"
+
+#ifdef CLPC_WITH_OPENCLC
+#include "openclc/openclc.hpp"
+#endif
 
 namespace clpc::compiler {
 namespace {
@@ -25,10 +30,17 @@ process::Status run(const Arguments& arguments) {
     case Command::done:
       break;
   }
+  return process::Status::success;
+}
+
+process::Status run(const std::vector<std::string>& words) {
+  const process::Status status = !words.empty() && words[0] == "check"
+                                     ? check({words.begin() + 1, words.end()}, std::cout, std::cerr)
+                                     : run(parse_arguments(words, std::cout));
   if (!std::cout.flush()) {
     throw process::setup_failure("cannot write to standard output");
   }
-  return process::Status::success;
+  return status;
 }
 
 }  // namespace
@@ -36,8 +48,13 @@ process::Status run(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
   try {
-    return static_cast<int>(
-        clpc::compiler::run(clpc::compiler::parse_arguments({argv + 1, argv + argc}, std::cout)));
+#ifdef CLPC_WITH_OPENCLC
+    if (const auto status =
+            clpc::openclc::run_if_asked({argv, argv + argc}, std::cout, std::cerr)) {
+      return static_cast<int>(*status);
+    }
+#endif
+    return static_cast<int>(clpc::compiler::run(std::vector<std::string>{argv + 1, argv + argc}));
   } catch (const std::exception& error) {
     return static_cast<int>(clpc::process::report(error, std::cerr));
   }

@@ -40,6 +40,8 @@ struct SourceOptions {
   std::vector<std::string> extension_changes;
   /// `-W…`, `-w` and `-pedantic`.
   std::vector<std::string> warning_options;
+  /// The `-W…` options that name one of clpc's own checks, which Clang would not know.
+  std::vector<std::string> check_options;
   /// From `-ffile-prefix-map=`.
   std::vector<format::Setting> prefix_maps;
   /// What follows `-O`.

@@ -1,0 +1,302 @@
+// Finds the barriers that depend on a condition on which work-items disagree.
+#include <clang/Analysis/Analyses/Dominators.h>
+#include <clang/Analysis/CFG.h>
+
+#include "checks/barriers/evaluator.hpp"
+#include "checks/syntax/program.hpp"
+
+namespace clpc::compiler::checks {
+namespace barriers {
+namespace {
+
+using clang::CFGBlock;
+using clang::FunctionDecl;
+
+/// A call that work-items must make together.
+struct Barrier {
+  Site call;
+  std::string name;
+  auto operator<=>(const Barrier&) const = default;
+};
+
+struct Divergence {
+  /// The barrier, or the call that leads to it.
+  Site place;
+  Barrier barrier;
+  Site condition;
+  Site origin;
+};
+
+/// What a call of a function does, if all work-items make it.
+struct Outcome {
+  Value returned;
+  Variables variables;
+  /// One of each name is enough to report a call.
+  std::map<std::string, Barrier> barriers;
+};
+
+/// A block's ancestors in `dependences` include those of the branches that it depends on.
+struct Graph {
+  explicit Graph(std::unique_ptr<clang::CFG> built)
+      : cfg{std::move(built)}, dependences{cfg.get()} {
+    std::set<const CFGBlock*> seen{&cfg->getEntry()};
+    std::vector<std::pair<CFGBlock*, unsigned>> path{{&cfg->getEntry(), 0}};
+    while (!path.empty()) {
+      auto& [block, next] = path.back();
+      if (next == block->succ_size()) {
+        order.push_back(block);
+        path.pop_back();
+      } else if (CFGBlock* successor = block->succ_begin()[next++];
+                 successor != nullptr && seen.insert(successor).second) {
+        path.emplace_back(successor, 0);
+      }
+    }
+    std::ranges::reverse(order);
+  }
+
+  std::unique_ptr<clang::CFG> cfg;
+  clang::ControlDependencyCalculator dependences;
+  /// The blocks that can run, each after its predecessors unless they loop back to it.
+  std::vector<CFGBlock*> order;
+};
+
+class Analysis {
+ public:
+  explicit Analysis(const Program& program) : program_{program} {}
+
+  void run_kernel(const FunctionDecl& kernel) {
+    size_ = required_size(kernel);
+    outcome_of(kernel, {});
+  }
+
+  /// Gives nothing for a function that has no body, or that is being run already.
+  const Outcome* outcome_of(const clang::ValueDecl& callee, const Variables& variables);
+
+  const Program& program() const { return program_; }
+  const GroupSize& size() const { return size_; }
+
+  std::map<Site, Divergence> divergences;
+
+ private:
+  const Program& program_;
+  GroupSize size_{};
+  std::map<const clang::Decl*, std::unique_ptr<Graph>> graphs_;
+  std::map<std::tuple<const clang::Decl*, GroupSize, Variables>, Outcome> outcomes_;
+  std::set<const clang::Decl*> running_;
+};
+
+/// One function, run with one set of arguments until no fact changes. Spreads only ever grow, so
+/// what is found on the way still holds at the end.
+class Run {
+ public:
+  Run(Analysis& analysis, const FunctionDecl& function, Graph& graph)
+      : analysis_{analysis},
+        function_{function},
+        graph_{graph},
+        evaluator_{function, analysis.size(), [this](const Call& call) { return enter(call); }} {}
+
+  Outcome from(const Variables& start) {
+    entries_[&graph_.cfg->getEntry()] = start;
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (CFGBlock* block : graph_.order) {
+        changed = run_block(*block) || changed;
+      }
+    }
+    outcome_.returned = evaluator_.returned;
+    outcome_.variables = entries_[&graph_.cfg->getExit()];
+    return std::move(outcome_);
+  }
+
+ private:
+  bool run_block(CFGBlock& block) {
+    evaluator_.variables = entries_[&block];
+    evaluator_.control = {};
+    for (const CFGBlock* branch : graph_.dependences.getControlDependencies(&block)) {
+      if (const Fact& condition = conditions_[branch];
+          condition.spread > evaluator_.control.spread) {
+        evaluator_.control = condition;
+        deciding_ = branch->getLastCondition();
+      }
+    }
+    for (const clang::CFGElement& element : block) {
+      if (const auto statement = element.getAs<clang::CFGStmt>()) {
+        evaluator_.run(*statement->getStmt());
+      }
+    }
+    bool changed = false;
+    if (const Fact condition = summary(evaluator_.value_of(block.getLastCondition()));
+        condition.spread > conditions_[&block].spread && branches(block)) {
+      conditions_[&block] = {condition.spread, condition.origin};
+      changed = true;
+    }
+    for (const CFGBlock* successor : block.succs()) {
+      const auto [entry, fresh] = entries_.emplace(successor, evaluator_.variables);
+      if (!fresh && successor != nullptr) {
+        const Variables before = entry->second;
+        merge(entry->second, evaluator_.variables);
+        changed = changed || entry->second != before;
+      }
+    }
+    return changed;
+  }
+
+  static bool branches(const CFGBlock& block) {
+    return llvm::count_if(block.succs(), [](const CFGBlock* each) { return each != nullptr; }) > 1;
+  }
+
+  void reach(const Barrier& barrier, const Call& call) {
+    outcome_.barriers.emplace(barrier.name, barrier);
+    if (evaluator_.control.spread >= *breaking_spread(barrier.name)) {
+      const Site place{&function_, &call.place};
+      analysis_.divergences.emplace(
+          place, Divergence{place, barrier, {&function_, deciding_}, evaluator_.control.origin});
+    }
+  }
+
+  /// The callee gets its parameters, and the caller's variables that they point to.
+  Variables variables_for(const FunctionDecl& callee, const Call& call,
+                          std::vector<const clang::Decl*>& lent) const {
+    Variables variables{{&callee, call.object}};
+    for (unsigned i = 0; i < callee.getNumParams() && i < call.arguments.size(); ++i) {
+      variables[callee.getParamDecl(i)] = call.arguments[i];
+    }
+    for (bool grew = true; grew;) {
+      grew = false;
+      for (const auto& [variable, value] : variables) {
+        for (const Cell& cell : summary(value).targets) {
+          const auto own = evaluator_.variables.find(cell.variable);
+          if (variables
+                  .emplace(cell.variable, own != evaluator_.variables.end() ? own->second : Value{})
+                  .second) {
+            lent.push_back(cell.variable);
+            grew = true;
+          }
+        }
+      }
+    }
+    return variables;
+  }
+
+  std::optional<Value> enter(const Call& call) {
+    const Definition* definition = analysis_.program().definition_of(call.callee);
+    if (definition == nullptr) {
+      const std::string name = call.callee.getNameAsString();
+      if (breaking_spread(name) && is_builtin(call.callee)) {
+        reach({{&function_, &call.place}, name}, call);
+      }
+      return std::nullopt;
+    }
+    const auto* callee = llvm::dyn_cast<FunctionDecl>(definition->declaration);
+    std::vector<const clang::Decl*> lent;
+    const Outcome* outcome = callee != nullptr
+                                 ? analysis_.outcome_of(*callee, variables_for(*callee, call, lent))
+                                 : nullptr;
+    if (outcome == nullptr) {
+      return std::nullopt;
+    }
+    for (const auto& [name, barrier] : outcome->barriers) {
+      reach(barrier, call);
+    }
+    for (const clang::Decl* variable : lent) {
+      const auto after = outcome->variables.find(variable);
+      const Value value = after != outcome->variables.end() ? after->second : Value{};
+      Value& own = evaluator_.variables[variable];
+      // A uniform value that the callee stored leaves no trace in the facts.
+      own = may_write(*callee) ? depending_on(value, evaluator_.control) : value;
+    }
+    return outcome->returned;
+  }
+
+  static bool may_write(const FunctionDecl& callee) {
+    const auto* member = llvm::dyn_cast<clang::CXXMethodDecl>(&callee);
+    return (member != nullptr && !member->isConst()) ||
+           llvm::any_of(callee.parameters(), [](const clang::ParmVarDecl* parameter) {
+             const clang::QualType pointee = parameter->getType()->getPointeeType();
+             return !pointee.isNull() && !pointee.isConstQualified() &&
+                    pointee.getAddressSpace() != clang::LangAS::opencl_global &&
+                    pointee.getAddressSpace() != clang::LangAS::opencl_local;
+           });
+  }
+
+  Analysis& analysis_;
+  const FunctionDecl& function_;
+  Graph& graph_;
+  Evaluator evaluator_;
+  std::map<const CFGBlock*, Variables> entries_;
+  std::map<const CFGBlock*, Fact> conditions_;
+  const clang::Stmt* deciding_ = nullptr;
+  Outcome outcome_;
+};
+
+const Outcome* Analysis::outcome_of(const clang::ValueDecl& callee, const Variables& variables) {
+  auto key = std::tuple{static_cast<const clang::Decl*>(&callee), size_, variables};
+  if (const auto known = outcomes_.find(key); known != outcomes_.end()) {
+    return &known->second;
+  }
+  std::unique_ptr<Graph>& graph = graphs_[&callee];
+  if (graph == nullptr) {
+    clang::CFG::BuildOptions options;
+    options.setAllAlwaysAdd();
+    auto cfg = clang::CFG::buildCFG(&callee, callee.getBody(), &callee.getASTContext(), options);
+    graph = cfg != nullptr ? std::make_unique<Graph>(std::move(cfg)) : nullptr;
+  }
+  if (graph == nullptr || !running_.insert(&callee).second) {
+    return nullptr;
+  }
+  Outcome outcome = Run{*this, llvm::cast<FunctionDecl>(callee), *graph}.from(variables);
+  running_.erase(&callee);
+  return &outcomes_.emplace(std::move(key), std::move(outcome)).first->second;
+}
+
+bool reaches_barrier(const Program& program, const FunctionDecl& kernel) {
+  bool found = false;
+  for (const Definition* each : program.reached_from({&kernel})) {
+    walk(each->code, [&](const clang::Stmt& code) {
+      const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(&code);
+      found = found || (name != nullptr && name->getDecl()->getIdentifier() != nullptr &&
+                        breaking_spread(name->getDecl()->getName()));
+      return !found;
+    });
+  }
+  return found;
+}
+
+Location locate(const Site& site) {
+  return checks::locate(*site.function, site.code->getBeginLoc());
+}
+
+std::string callee_at(const Site& site) {
+  return name_of(*llvm::cast<clang::CallExpr>(site.code)->getDirectCallee());
+}
+
+Finding describe(const Divergence& divergence) {
+  const bool direct = divergence.place == divergence.barrier.call;
+  Finding finding{"divergent-barrier", locate(divergence.place),
+                  "only some work-items may reach this call of " + callee_at(divergence.place) +
+                      (direct ? "" : ", which leads to '" + divergence.barrier.name + "'")};
+  finding.notes = {
+      {locate(divergence.condition), "work-items may disagree on this condition"},
+      {locate(divergence.origin), "it depends on " + callee_at(divergence.origin) + " here"}};
+  if (!direct) {
+    finding.notes.push_back({locate(divergence.barrier.call), "they must all get here, or none"});
+  }
+  return finding;
+}
+
+}  // namespace
+}  // namespace barriers
+
+void check_barriers(const Program& program, Findings& findings) {
+  barriers::Analysis analysis{program};
+  for (const clang::FunctionDecl* kernel : program.kernels()) {
+    if (barriers::reaches_barrier(program, *kernel)) {
+      analysis.run_kernel(*kernel);
+    }
+  }
+  for (const auto& [place, divergence] : analysis.divergences) {
+    findings.push_back(barriers::describe(divergence));
+  }
+}
+
+}  // namespace clpc::compiler::checks

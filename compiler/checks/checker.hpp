@@ -1,0 +1,21 @@
+// Checking one program against one profile.
+#pragma once
+
+#include "checks/findings.hpp"
+#include "checks/profile.hpp"
+#include "frontend/frontend.hpp"
+
+namespace clpc::compiler::checks {
+
+/// `units` are the files that are linked into the program, with the same options. The findings have
+/// their final severities, and none is one that the options or a comment turn off.
+Report check_program(const std::vector<Input>& units, const Profile& profile);
+
+/// For a file that is known to compile for the profiles: only the errors that a compiler lets
+/// through. The findings have yet to be given to `settle_severities`.
+Report find_unreported_errors(const Input& input, const std::vector<Profile>& profiles);
+
+/// Applies the -W options that name a check. `for_warnings` is what becomes of other warnings.
+void settle_severities(Report& report, const SourceOptions& options, Severity for_warnings);
+
+}  // namespace clpc::compiler::checks

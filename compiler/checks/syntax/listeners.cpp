@@ -1,0 +1,207 @@
+#include "checks/syntax/listeners.hpp"
+
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/Path.h>
+
+#include "system/text.hpp"
+
+namespace clpc::compiler::checks {
+namespace {
+
+constexpr std::size_t max_line_size = 4096;
+/// High, since every use of a missing feature is an error, and a real one may come after them.
+constexpr unsigned error_limit = 2000;
+
+/// Without `./`, so that a header has one name wherever it is included from. Empty for Clang's and
+/// clpc's own text.
+std::string path_of(const clang::SourceManager& sources, clang::FileID file) {
+  const clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+  if (!entry || entry->getName().starts_with("/<") ||
+      entry->getName().starts_with(CLPC_CLANG_HEADERS)) {
+    return "";
+  }
+  llvm::SmallString<256> path{entry->getName()};
+  llvm::sys::path::remove_dots(path);
+  return path.str().str();
+}
+
+std::string name_of_error(unsigned id) {
+  switch (id) {
+    case clang::diag::err_bad_kernel_param_type:
+    case clang::diag::err_kernel_arg_address_space:
+    case clang::diag::err_opencl_ptrptr_kernel_param:
+    case clang::diag::err_record_with_pointers_kernel_param:
+      return "kernel-parameter";
+    default:
+      return std::string{compile_error};
+  }
+}
+
+class DiagnosticCollector : public clang::DiagnosticConsumer {
+ public:
+  DiagnosticCollector(std::string main_file, Survey& survey)
+      : main_file_{std::move(main_file)}, survey_{survey} {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override {
+    llvm::SmallString<256> message;
+    diagnostic.FormatDiagnostic(message);
+    Location location = diagnostic.hasSourceManager()
+                            ? locate(diagnostic.getSourceManager(), diagnostic.getLocation())
+                            : Location{};
+    if (level == clang::DiagnosticsEngine::Note) {
+      // A built-in has a note for each of its overloads, all at the call.
+      if (latest_ != nullptr && location.line != 0 && location != latest_->location) {
+        latest_->notes.push_back({location, message.str().str()});
+      }
+      return;
+    }
+    if (location.line == 0) {
+      location = {main_file_, 0, 0, ""};
+    }
+    const bool is_error = level >= clang::DiagnosticsEngine::Error;
+    const std::string option = diagnostic.getDiags()
+                                   ->getDiagnosticIDs()
+                                   ->getWarningOptionForDiag(diagnostic.getID())
+                                   .str();
+    const bool is_warning =
+        !is_error || !option.empty() ||
+        !diagnostic.getDiags()->getDiagnosticIDs()->isDefaultMappingAsError(diagnostic.getID());
+    latest_ = nullptr;
+    // The check of literals has its own rules, which are the same for all profiles.
+    if (diagnostic.getID() != clang::diag::warn_double_const_requires_fp64) {
+      const std::string name = !is_warning      ? name_of_error(diagnostic.getID())
+                               : option.empty() ? "compile-warning"
+                                                : option;
+      latest_ = &(is_warning ? survey_.warnings : survey_.errors)
+                     .emplace_back(name, location, message.str().str());
+      latest_->severity = is_error ? Severity::error : Severity::warning;
+    }
+  }
+
+ private:
+  std::string main_file_;
+  Survey& survey_;
+  Finding* latest_ = nullptr;
+};
+
+class CommentReader : public clang::CommentHandler {
+ public:
+  explicit CommentReader(std::vector<Suppression>& suppressions) : suppressions_{suppressions} {}
+
+  bool HandleComment(clang::Preprocessor& preprocessor, clang::SourceRange range) override {
+    const clang::SourceManager& sources = preprocessor.getSourceManager();
+    llvm::StringRef text = clang::Lexer::getSourceText(clang::CharSourceRange::getCharRange(range),
+                                                       sources, preprocessor.getLangOpts());
+    text = text.ltrim("/* \t").rtrim("/* \t\r");
+    if (!text.consume_front("clpc:")) {
+      return false;
+    }
+    std::vector<std::string> words = detail::split(text, " \t\r\n,:;");
+    if (words.empty() || (words[0] != "ignore" && words[0] != "ignore-file")) {
+      return false;
+    }
+    const Location start = locate(sources, range.getBegin());
+    const bool is_alone = start.text.find_first_not_of(" \t") + 1 == start.column &&
+                          rest_is_blank(sources.getCharacterData(range.getEnd()));
+    const unsigned line = words[0] == "ignore-file" ? 0
+                          : is_alone ? sources.getSpellingLineNumber(range.getEnd()) + 1
+                                     : start.line;
+    words.erase(words.begin());
+    suppressions_.push_back({start.file, line, std::move(words)});
+    return false;
+  }
+
+ private:
+  static bool rest_is_blank(const char* text) {
+    const char next = text[std::strspn(text, " \t")];
+    return next == '\r' || next == '\n' || next == '\0';
+  }
+
+  std::vector<Suppression>& suppressions_;
+};
+
+}  // namespace
+
+Location locate(const clang::SourceManager& sources, clang::SourceLocation place) {
+  if (place.isInvalid()) {
+    return {};
+  }
+  const auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(place));
+  Location location{path_of(sources, file), 0, 0, ""};
+  if (location.file.empty()) {
+    return location;
+  }
+  location.line = sources.getLineNumber(file, offset);
+  location.column = sources.getColumnNumber(file, offset);
+  llvm::StringRef text = sources.getBufferData(file).substr(offset + 1 - location.column);
+  if (location.line == 1 && location.column > 3 && text.consume_front("\xEF\xBB\xBF")) {
+    location.column -= 3;
+  }
+  text = text.take_front(max_line_size);
+  location.text = text.substr(0, text.find_first_of("\r\n")).str();
+  return location;
+}
+
+void list_files(const clang::SourceManager& sources, std::vector<std::string>& files) {
+  for (unsigned i = 1; i < sources.local_sloc_entry_size(); ++i) {
+    if (const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(i); entry.isFile()) {
+      const std::string path = path_of(
+          sources, sources.getFileID(clang::SourceLocation::getFromRawEncoding(entry.getOffset())));
+      if (!path.empty()) {
+        files.push_back(path);
+      }
+    }
+  }
+}
+
+void collect_diagnostics(clang::DiagnosticsEngine& diagnostics, const std::string& main_file,
+                         Survey& survey) {
+  diagnostics.setErrorLimit(error_limit);
+  diagnostics.setClient(new DiagnosticCollector{main_file, survey});
+}
+
+std::shared_ptr<void> collect_suppressions(clang::Preprocessor& preprocessor,
+                                           std::vector<Suppression>& suppressions) {
+  auto reader = std::make_shared<CommentReader>(suppressions);
+  preprocessor.addCommentHandler(reader.get());
+  return reader;
+}
+
+std::vector<std::string> known_extensions() {
+  std::vector<std::string> names{
+#define OPENCLEXTNAME(name) #name,
+#include <clang/Basic/OpenCLExtensions.def>
+  };
+  std::erase_if(names, [](const std::string& name) { return detail::contains(name, "_clang_"); });
+  return names;
+}
+
+void hide_from_conditions(clang::Preprocessor& preprocessor,
+                          const std::vector<std::string>& macros) {
+  preprocessor.setPreprocessToken(true);
+  // Only the tokens that go to the parser are counted. The others belong to directives and macros.
+  preprocessor.setTokenWatcher(
+      [&preprocessor, macros, count = 0U,
+       hidden = std::vector<clang::IdentifierInfo*>{}](const clang::Token& token) mutable {
+        const unsigned before = std::exchange(count, preprocessor.getTokenCount());
+        if (count != before) {
+          for (clang::IdentifierInfo* name : std::exchange(hidden, {})) {
+            name->setHasMacroDefinition(true);
+          }
+        } else if (hidden.empty() && token.getLocation().isFileID() &&
+                   locate(preprocessor.getSourceManager(), token.getLocation()).line != 0) {
+          for (const std::string& macro : macros) {
+            if (clang::IdentifierInfo* name = preprocessor.getIdentifierInfo(macro);
+                name->hasMacroDefinition()) {
+              name->setHasMacroDefinition(false);
+              hidden.push_back(name);
+            }
+          }
+        }
+      });
+}
+
+}  // namespace clpc::compiler::checks

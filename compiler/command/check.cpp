@@ -1,0 +1,242 @@
+#include "command/check.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <list>
+
+#include "checks/checker.hpp"
+#include "checks/formats/formats.hpp"
+#include "emit/depfile.hpp"
+#include "process/child.hpp"
+#include "process/scratch.hpp"
+#include "system/files.hpp"
+#include "system/text.hpp"
+#include "targets/source/file_set.hpp"
+
+namespace clpc::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+using checks::Profile;
+using checks::Report;
+using process::setup_failure;
+using process::Status;
+using Files = std::vector<std::string>;
+
+/// A list may have commas, unless it is a file's path.
+Files profile_arguments(const CheckArguments& arguments) {
+  Files all;
+  for (const std::string& each : arguments.profiles) {
+    std::error_code ignored;
+    const Files parts =
+        fs::exists(each, ignored) || each.empty() ? Files{each} : detail::split(each, ",");
+    all.insert(all.end(), parts.begin(), parts.end());
+  }
+  return all.empty() ? Files{checks::default_profile} : all;
+}
+
+std::vector<Profile> choose_profiles(const CheckArguments& arguments) {
+  std::vector<Profile> profiles;
+  for (const std::string& argument : profile_arguments(arguments)) {
+    for (Profile& profile : checks::find_profiles(argument)) {
+      const auto twin = std::ranges::find(profiles, profile.name, &Profile::name);
+      if (twin != profiles.end() && *twin == profile) {
+        continue;
+      }
+      profile.name += twin != profiles.end() ? " (" + argument + ")" : "";
+      profiles.push_back(std::move(profile));
+    }
+  }
+  // No option gives a real device an extension. The default one follows what a compile assumes.
+  for (Profile& profile : profiles) {
+    for (const std::string& change : arguments.shared.source.extension_changes) {
+      if (profile.name == checks::default_profile) {
+        profile.change_extension(change);
+      }
+    }
+  }
+  return profiles;
+}
+
+std::vector<Input> units_of(const Files& files, const Arguments& arguments) {
+  std::vector<Input> units;
+  for (const std::string& path : files) {
+    if (path.ends_with(".clpb")) {
+      throw setup_failure("'" + path + "' is a bundle; check the sources that it was made from");
+    }
+    read_source(path);
+    Input& unit = units.emplace_back(Input{path, arguments.source});
+    unit.options.extension_changes.clear();
+    if (!arguments.language_given && path.ends_with(".clcpp")) {
+      unit.options.language = Language::named("CLC++");
+    }
+  }
+  return units;
+}
+
+class Checker {
+ public:
+  explicit Checker(const CheckArguments& arguments)
+      : arguments_{arguments.shared}, profiles_{choose_profiles(arguments)} {}
+
+  Files profile_names() const {
+    Files names;
+    std::ranges::transform(profiles_, std::back_inserter(names), &Profile::name);
+    return names;
+  }
+
+  /// Each program in a process of its own, so that a crash in Clang is only that one's error.
+  Report run(Status& status, std::ostream& log) const {
+    std::vector<Files> programs;
+    for (const std::string& file : arguments_.inputs) {
+      if (programs.empty() || arguments_.name.empty()) {
+        programs.emplace_back();
+      }
+      programs.back().push_back(file);
+    }
+    Report report;
+    std::list<process::Child> running;
+    for (std::size_t done = 0; done < programs.size(); ++done) {
+      while (running.size() < arguments_.jobs && done + running.size() < programs.size()) {
+        const Files& files = programs[done + running.size()];
+        running.emplace_back([&](std::ostream&) { return checks::encode(check_files(files)); });
+      }
+      try {
+        report.absorb(checks::decode(running.front().wait().take(log, "Clang")));
+      } catch (const process::Failure& failure) {
+        status = std::max(status, failure.status());
+        report.absorb(unreadable(programs[done][0], failure.what()));
+      }
+      running.pop_front();
+    }
+    report.sort();
+    return report;
+  }
+
+ private:
+  /// As a finding, so that no format shows a clean result for a file that was not checked.
+  Report unreadable(const std::string& file, const std::string& why) const {
+    Report report;
+    report.files = {file};
+    report.findings = {{std::string{checks::compile_error},
+                        {file, 0, 0, ""},
+                        why,
+                        {},
+                        checks::Severity::error,
+                        profile_names()}};
+    return report;
+  }
+
+  Report check_files(const Files& files) const {
+    const std::vector<Input> units = units_of(files, arguments_);
+    Report report;
+    for (const Profile& profile : profiles_) {
+      report.absorb(checks::check_program(units, profile));
+    }
+    return report;
+  }
+
+  const Arguments& arguments_;
+  std::vector<Profile> profiles_;
+};
+
+std::string depfile_path(const CheckArguments& arguments) {
+  const DepfileOptions& depfile = arguments.shared.depfile;
+  if (!depfile.wanted && depfile.path.empty()) {
+    return "";
+  }
+  if (arguments.stamp.empty() && (depfile.path.empty() || depfile.targets.empty())) {
+    throw setup_failure("a depfile needs --stamp FILE, or both -MF and -MT");
+  }
+  return depfile.path.empty() ? arguments.stamp + ".d" : depfile.path;
+}
+
+/// Throws if an output is also another output, or one of the files that are read.
+void check_outputs(const CheckArguments& arguments, const Files& read) {
+  std::set<fs::path> used;
+  std::error_code ignored;
+  const auto is_new = [&](const std::string& path) {
+    return used.insert(fs::weakly_canonical(fs::absolute(path, ignored), ignored)).second;
+  };
+  std::ranges::for_each(read, is_new);
+  for (const std::string& path :
+       {arguments.shared.output, arguments.stamp, depfile_path(arguments)}) {
+    if (!path.empty()) {
+      process::check_writable(path);
+      if (!is_new(path)) {
+        throw setup_failure("cannot write '" + path + "': it is also an input, or another output");
+      }
+    }
+  }
+}
+
+void print(const Report& report, const Files& profiles, const CheckArguments& arguments,
+           std::ostream& out, std::ostream& log) {
+  const std::string& format = arguments.format;
+  const std::string& path = arguments.shared.output;
+  const bool is_structured = format == "json" || format == "sarif";
+  const bool colour = arguments.shared.source.colour && path.empty();
+  const std::string text = format == "json"     ? checks::as_json(report, profiles)
+                           : format == "sarif"  ? checks::as_sarif(report, profiles)
+                           : format == "github" ? checks::as_annotations(report)
+                                                : checks::as_text(report, colour);
+  log << detail::join(report.remarks, "");
+  if (path.empty()) {
+    (format == "text" ? log : out) << text;
+  } else {
+    detail::write_file(path, text);
+  }
+  if (!is_structured || !path.empty()) {
+    log << checks::summary_line(report);
+    out << (arguments.report ? checks::resource_table(report) : "");
+  }
+}
+
+void write_stamp(const CheckArguments& arguments, const Files& read) {
+  const DepfileOptions& options = arguments.shared.depfile;
+  if (const std::string path = depfile_path(arguments); !path.empty()) {
+    const Files targets =
+        options.targets.empty() ? Files{escaped_for_make(arguments.stamp)} : options.targets;
+    detail::write_file(path, depfile(targets, read, options.phony));
+  }
+  if (!arguments.stamp.empty()) {
+    detail::write_file(arguments.stamp, "");
+  }
+}
+
+Files with_profile_files(Files files, const CheckArguments& arguments) {
+  std::ranges::copy_if(profile_arguments(arguments), std::back_inserter(files),
+                       checks::is_profile_file);
+  return files;
+}
+
+}  // namespace
+
+Status check(const std::vector<std::string>& words, std::ostream& out, std::ostream& log) {
+  const std::optional<CheckArguments> arguments = parse_check_arguments(words, out);
+  if (!arguments) {
+    return Status::success;
+  }
+  if (arguments->list_profiles) {
+    out << checks::describe_shipped_profiles(arguments->format == "json");
+    return Status::success;
+  }
+  if (arguments->shared.inputs.empty()) {
+    throw setup_failure("no input file; see clpc check --help");
+  }
+  const Checker checker{*arguments};
+  check_outputs(*arguments, with_profile_files(arguments->shared.inputs, *arguments));
+
+  Status status = Status::success;
+  const Report report = checker.run(status, log);
+  const Files read = with_profile_files(report.files, *arguments);
+  check_outputs(*arguments, read);
+  print(report, checker.profile_names(), *arguments, out, log);
+  if (report.count(checks::Severity::error) != 0) {
+    return std::max(status, Status::bad_kernels);
+  }
+  write_stamp(*arguments, read);
+  return status;
+}
+
+}  // namespace clpc::compiler
