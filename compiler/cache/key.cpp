@@ -47,10 +47,10 @@ class Key {
 
 void add_options(Key& key, const SourceOptions& options, const FlatSource& source) {
   const auto& [language, macros, include_folders, forced_includes, opencl_options,
-               extension_changes, warning_options, prefix_maps, optimisation, debug, colour] =
-      options;
+               extension_changes, warning_options, check_options, prefix_maps, optimisation, debug,
+               colour] = options;
   key.add(language.name, macros, include_folders, forced_includes, opencl_options,
-          extension_changes, warning_options, optimisation, debug, colour);
+          extension_changes, warning_options, check_options, optimisation, debug, colour);
   // The text has the files' mapped names. Leaving the maps out lets build folders share entries.
   if (debug || detail::contains(source.text, "_FILE")) {
     key.add(prefix_maps);

@@ -197,7 +197,7 @@ void write_stamp(const CheckArguments& arguments, const Files& read) {
   if (const std::string path = depfile_path(arguments); !path.empty()) {
     const Files targets =
         options.targets.empty() ? Files{escaped_for_make(arguments.stamp)} : options.targets;
-    detail::write_file(path, depfile(targets, read, options.phony));
+    detail::write_file(path, depfile(targets, read, options.phony ? 1 : read.size()));
   }
   if (!arguments.stamp.empty()) {
     detail::write_file(arguments.stamp, "");
