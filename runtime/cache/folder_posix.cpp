@@ -12,7 +12,7 @@
 #include <memory>
 
 #include "cache/folder.hpp"
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "system/text.hpp"
 
 namespace clpc::cache {
@@ -20,17 +20,17 @@ namespace {
 
 std::string failure(const char* action, const std::string& path) {
   const char* reason = std::strerror(errno);
-  return std::string{"cannot "} + action + " '" + path + "': " + reason;
+  return detail::message({"cannot ", action, " '", path, "': ", reason});
 }
 
 struct stat require_private(const std::string& folder) {
   struct stat status{};
   if (stat(folder.c_str(), &status) != 0) {
-    throw Error{failure("use", folder)};
+    detail::throw_error({failure("use", folder)});
   }
   if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
       (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
-    throw Error{"'" + folder + "' is not a folder that only this user can write to"};
+    detail::throw_error({"'", folder, "' is not a folder that only this user can write to"});
   }
   return status;
 }
@@ -73,36 +73,36 @@ void make_private_folder(const std::string& folder) {
       mkdir(folder.substr(0, end).c_str(), S_IRWXU);
     }
     if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
-      throw Error{failure("create", folder)};
+      detail::throw_error({failure("create", folder)});
     }
   }
   const mode_t mode = require_private(folder).st_mode;
   if ((mode & (S_IRWXG | S_IRWXO)) != 0 && chmod(folder.c_str(), mode & S_IRWXU) != 0) {
-    throw Error{failure("hide", folder)};
+    detail::throw_error({failure("hide", folder)});
   }
 }
 
 std::optional<std::string> read_private_file(const std::string& folder, const std::string& name,
                                              std::uint64_t limit) {
-  const std::string path = folder + "/" + name;
+  const std::string path = detail::message({folder, "/", name});
   // Without O_NONBLOCK, opening a named pipe would hang.
   const int number = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
   if (number < 0) {
     if (errno == ENOENT || errno == ENOTDIR) {
       return std::nullopt;
     }
-    throw Error{failure("read", path)};
+    detail::throw_error({failure("read", path)});
   }
   const Descriptor file{number};
   require_private(folder);
   struct stat status{};
   if (fstat(file.number, &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid() ||
       static_cast<std::uint64_t>(status.st_size) > limit) {
-    throw Error{"'" + path + "' is not an entry of this cache"};
+    detail::throw_error({"'", path, "' is not an entry of this cache"});
   }
   std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
   if (read(file.number, bytes.data(), bytes.size()) != status.st_size) {
-    throw Error{"cannot read all of '" + path + "'"};
+    detail::throw_error({"cannot read all of '", path, "'"});
   }
   return bytes;
 }

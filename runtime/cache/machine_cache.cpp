@@ -7,6 +7,7 @@
 #include "format/record.hpp"
 #include "loading/conditions.hpp"
 #include "loading/driver_options.hpp"
+#include "objects/message.hpp"
 #include "system/text.hpp"
 
 #ifndef _WIN32
@@ -110,7 +111,7 @@ std::string MachineCache::objection(const detail::Request& request) {
   }
   for (const std::string& option : request.options.driver_options()) {
     if (!is_cacheable(option)) {
-      return "it cannot hold what is built with " + option;
+      return detail::message({"it cannot hold what is built with ", option});
     }
   }
   return {};
@@ -125,21 +126,21 @@ MachineCache::MachineCache(const detail::Request& request)
   key_ = key.bytes();
 }
 
-std::optional<CachedProgram> MachineCache::find() const {
+bool MachineCache::find(CachedProgram& cached) const {
   const Lookup lookup = store_.find(key_);
   if (!lookup.problem.empty()) {
-    throw Error{lookup.problem, CL_INVALID_BINARY};
+    detail::throw_error({lookup.problem}, CL_INVALID_BINARY);
   }
   if (!lookup.value) {
-    return std::nullopt;
+    return false;
   }
   const format::Record record{*lookup.value};
-  CachedProgram cached{{}, static_cast<format::ImageKind>(record.number(entry_tag::origin))};
+  cached.origin = static_cast<format::ImageKind>(record.number(entry_tag::origin));
   cached.image.name = cache_image;
   cached.image.kind = format::ImageKind::machine_code;
   cached.image.options = record.text(entry_tag::options);
   cached.image.payload = format::Payload::of(record.text(entry_tag::binary));
-  return cached;
+  return true;
 }
 
 std::string MachineCache::keep(const detail::Built& built, const format::Image& origin) const {

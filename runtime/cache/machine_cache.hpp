@@ -1,7 +1,6 @@
 // The machine code that a driver made of a program in an earlier run.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "cache/store.hpp"
@@ -15,7 +14,7 @@ inline constexpr const char* cache_image = "cache";
 struct CachedProgram {
   format::Image image;
   /// The kind of the image that it was built from.
-  format::ImageKind origin;
+  format::ImageKind origin = format::ImageKind::source;
 };
 
 /// The one entry for a program, its options and a driver.
@@ -26,8 +25,8 @@ class MachineCache {
 
   explicit MachineCache(const detail::Request& request);
 
-  /// Throws if there is an entry, and it cannot be used.
-  std::optional<CachedProgram> find() const;
+  /// False if there is no entry. Throws if there is one, and it cannot be used.
+  bool find(CachedProgram& cached) const;
 
   /// Stores the program, which was built from that image. Gives the reason if it could not.
   std::string keep(const detail::Built& built, const format::Image& origin) const;

@@ -8,11 +8,14 @@
 #include "clpc/error.hpp"
 #include "format/hash.hpp"
 #include "format/record.hpp"
+#include "objects/message.hpp"
 #include "system/files.hpp"
 #include "system/text.hpp"
 
 namespace clpc::cache {
 namespace {
+
+using detail::message;
 
 // An entry is the magic, the digest of its key, the checksum of its value, and the value.
 constexpr std::string_view magic = "CLPE\r\n\x1a\1";
@@ -60,7 +63,11 @@ std::uint64_t configured_limit() {
 
 Store Store::named(const char* name) {
   const std::string root = root_folder();
-  return {root.empty() ? root : root + "/" + name, configured_limit()};
+  return {root.empty() ? root : message({root, "/", name}), configured_limit()};
+}
+
+std::string Store::path_of(const std::string& name) const {
+  return message({folder_, "/", name});
 }
 
 Lookup Store::find(std::string_view key) const {
@@ -68,7 +75,7 @@ Lookup Store::find(std::string_view key) const {
     return {};
   }
   const std::string name = name_for(key);
-  const std::string path = folder_ + "/" + name;
+  const std::string path = path_of(name);
   try {
     std::optional<std::string> bytes = read_private_file(folder_, name, limit_);
     if (!bytes) {
@@ -77,7 +84,7 @@ Lookup Store::find(std::string_view key) const {
     if (bytes->size() < header_size ||
         bytes->compare(0, header_size,
                        header_for(name, std::string_view{*bytes}.substr(header_size))) != 0) {
-      return {std::nullopt, "'" + path + "' is damaged"};
+      return {std::nullopt, message({"'", path, "' is damaged"})};
     }
     mark_as_used(path);
     bytes->erase(0, header_size);
@@ -92,12 +99,12 @@ std::string Store::insert(std::string_view key, std::string_view value) const {
     return "the cache is off";
   }
   if (header_size + value.size() > std::min(limit_, largest_writable_file())) {
-    return "its " + std::to_string(value.size()) + " bytes are over the limit";
+    return message({"its ", value.size(), " bytes are over the limit"});
   }
   const std::string name = name_for(key);
   try {
     make_private_folder(folder_);
-    detail::write_file(folder_ + "/" + name, header_for(name, value).append(value));
+    detail::write_file(path_of(name), header_for(name, value).append(value));
   } catch (const Error& error) {
     return error.what();
   }
@@ -107,7 +114,7 @@ std::string Store::insert(std::string_view key, std::string_view value) const {
 
 void Store::erase(std::string_view key) const {
   if (is_on()) {
-    remove_file(folder_ + "/" + name_for(key));
+    remove_file(path_of(name_for(key)));
   }
 }
 
@@ -119,7 +126,7 @@ void Store::trim(const std::string& newest) const {
   std::uint64_t bytes = 0;
   for (const FileFacts& file : files) {
     if (!is_entry(file.name) && file.used < abandoned) {
-      remove_file(folder_ + "/" + file.name);
+      remove_file(path_of(file.name));
       continue;
     }
     bytes += file.size;
@@ -133,7 +140,7 @@ void Store::trim(const std::string& newest) const {
   std::make_heap(candidates.begin(), candidates.end(), is_newer);
   while (!candidates.empty() && (bytes > limit_ || candidates.size() >= max_entries)) {
     std::pop_heap(candidates.begin(), candidates.end(), is_newer);
-    remove_file(folder_ + "/" + candidates.back()->name);
+    remove_file(path_of(candidates.back()->name));
     bytes -= candidates.back()->size;
     candidates.pop_back();
   }
@@ -151,11 +158,11 @@ Usage Store::usage() const {
 void Store::clear() const {
   std::string problem;
   for (const FileFacts& file : own_files(folder_)) {
-    const std::string reason = remove_file(folder_ + "/" + file.name);
+    const std::string reason = remove_file(path_of(file.name));
     problem = problem.empty() ? reason : problem;
   }
   if (!problem.empty()) {
-    throw Error{problem};
+    detail::throw_error({problem});
   }
 }
 

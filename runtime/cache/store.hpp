@@ -54,6 +54,7 @@ class Store {
   void clear() const;
 
  private:
+  std::string path_of(const std::string& name) const;
   void trim(const std::string& newest) const;
 
   std::string folder_;

@@ -6,6 +6,7 @@
 #include "clpc/clpc.h"
 #include "clpc/clpc.hpp"
 #include "launch/program_state.hpp"
+#include "objects/message.hpp"
 #include "objects/shapes.hpp"
 
 struct clpc_program : clpc::Program {
@@ -45,7 +46,7 @@ auto guarded(cl_int* status, Action action) noexcept -> decltype(action()) {
 
 clpc_program& require(clpc_program* program) {
   if (program == nullptr) {
-    throw clpc::Error{"the program is null", CL_INVALID_PROGRAM};
+    clpc::detail::throw_error({"the program is null"}, CL_INVALID_PROGRAM);
   }
   return *program;
 }
@@ -56,7 +57,7 @@ clpc::Options parse(const char* options) {
 
 clpc::Range convert(const clpc_range* given) {
   if (given == nullptr || given->dimensions < 1 || given->dimensions > 3) {
-    throw clpc::Error{"a range has 1 to 3 dimensions", CL_INVALID_WORK_DIMENSION};
+    clpc::detail::throw_error({"a range has 1 to 3 dimensions"}, CL_INVALID_WORK_DIMENSION);
   }
   const std::size_t* size = given->global;
   clpc::Range range = given->dimensions == 1   ? clpc::Range{size[0]}
@@ -76,7 +77,7 @@ clpc::Shape shape_of(std::size_t type) {
       return static_cast<clpc::Shape>(&shape - clpc::detail::shapes);
     }
   }
-  throw clpc::Error{"an image argument has no valid type", CL_INVALID_ARG_VALUE};
+  clpc::detail::throw_error({"an image argument has no valid type"}, CL_INVALID_ARG_VALUE);
 }
 
 Argument convert(const clpc_argument& given) {
@@ -104,7 +105,7 @@ Argument convert(const clpc_argument& given) {
         break;
     }
   }
-  throw clpc::Error{"an argument is not filled in", CL_INVALID_ARG_VALUE};
+  clpc::detail::throw_error({"an argument is not filled in"}, CL_INVALID_ARG_VALUE);
 }
 
 }  // namespace

@@ -1,14 +1,14 @@
 #include "launch/geometry.hpp"
 
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "opencl/api.hpp"
 
 namespace clpc::detail {
 namespace {
 
-[[noreturn]] void refuse(const WorkSize& local, const Range& range, const std::string& problem) {
-  throw Error{"the local size " + size_text(local, range.dimensions()) + " " + problem,
-              CL_INVALID_WORK_GROUP_SIZE};
+[[noreturn]] void refuse(const WorkSize& local, const Range& range, MessageParts problem) {
+  throw_error({"the local size ", size_text(local, range.dimensions()), " ", message(problem)},
+              CL_INVALID_WORK_GROUP_SIZE);
 }
 
 bool divides(const WorkSize& local, const WorkSize& global) {
@@ -37,7 +37,7 @@ WorkSize choose_local(const Range& range, const WorkSize& global, const format::
   if (const std::size_t* given = range.local_size()) {
     const WorkSize local{given[0], given[1], given[2]};
     if (local[0] == 0 || local[1] == 0 || local[2] == 0) {
-      refuse(local, range, "is empty");
+      refuse(local, range, {"is empty"});
     }
     return local;
   }
@@ -55,19 +55,19 @@ WorkSize choose_local(const Range& range, const WorkSize& global, const format::
 
 void check_local(const WorkSize& local, const Range& range, const GroupLimits& limits) {
   if (limits.required[0] != 0 && local != limits.required) {
-    refuse(local, range, "is not its reqd_work_group_size, " + size_text(limits.required));
+    refuse(local, range, {"is not its reqd_work_group_size, ", size_text(limits.required)});
   }
   if (!has_only(local, range.dimensions())) {
-    refuse(local, range, "has more dimensions than the range");
+    refuse(local, range, {"has more dimensions than the range"});
   }
   if (!sides_fit(local, limits)) {
     refuse(local, range,
-           "is over the device's limit of " + size_text(limits.max_sides, 3) + " for each side");
+           {"is over the device's limit of ", size_text(limits.max_sides, 3), " for each side"});
   }
   if (items(local) > limits.device_max_items) {
-    refuse(local, range,
-           "has " + std::to_string(items(local)) + " work-items, and the device's limit is " +
-               std::to_string(limits.device_max_items));
+    refuse(
+        local, range,
+        {"has ", items(local), " work-items, and the device's limit is ", limits.device_max_items});
   }
 }
 
@@ -79,7 +79,7 @@ Geometry plan_geometry(const Range& range, const format::Kernel& kernel,
   geometry.global = {range.global_size()[0], range.global_size()[1], range.global_size()[2]};
   for (unsigned i = range.dimensions(); i < 3; ++i) {
     if (range.global_offset()[i] != 0) {
-      throw Error{"the offset has more dimensions than the range", CL_INVALID_GLOBAL_OFFSET};
+      throw_error({"the offset has more dimensions than the range"}, CL_INVALID_GLOBAL_OFFSET);
     }
   }
   geometry.local = choose_local(range, geometry.global, kernel, limits);
@@ -92,22 +92,22 @@ Geometry plan_geometry(const Range& range, const format::Kernel& kernel,
       geometry.global[i] +=
           (geometry.local[i] - geometry.global[i] % geometry.local[i]) % geometry.local[i];
       if (geometry.global[i] < range.global_size()[i]) {
-        throw Error{"the range is too large to round up", CL_INVALID_GLOBAL_WORK_SIZE};
+        throw_error({"the range is too large to round up"}, CL_INVALID_GLOBAL_WORK_SIZE);
       }
     }
   } else if (!kernel.partial_groups && !divides(geometry.local, geometry.global)) {
     refuse(geometry.local, range,
-           "does not divide the range " + size_text(geometry.global, range.dimensions()) +
-               "; use round_up() if the kernel checks its bounds");
+           {"does not divide the range ", size_text(geometry.global, range.dimensions()),
+            "; use round_up() if the kernel checks its bounds"});
   }
   return geometry;
 }
 
 std::string size_text(const WorkSize& size, unsigned dimensions) {
-  std::string text = std::to_string(size[0]);
+  std::string text = message({size[0]});
   for (unsigned i = 1; i < 3; ++i) {
     if (i < dimensions || !has_only(size, i)) {
-      text += "x" + std::to_string(size[i]);
+      append(text, {"x", size[i]});
     }
   }
   return text;

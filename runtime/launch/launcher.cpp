@@ -6,6 +6,7 @@
 #include "clpc/error.hpp"
 #include "loading/trace.hpp"
 #include "objects/memory_checks.hpp"
+#include "objects/message.hpp"
 
 namespace clpc::detail {
 namespace {
@@ -60,10 +61,10 @@ void check_argument(const Argument& argument) {
       break;
     case Kind::too_small:
     case Kind::too_large:
-      throw Error{(argument.kind == Kind::too_small ? "-" : "") +
-                      std::to_string(*static_cast<const std::uint64_t*>(argument.value)) +
-                      " does not fit its " + std::to_string(argument.size * 8) + "-bit type",
-                  CL_INVALID_ARG_VALUE};
+      throw_error({argument.kind == Kind::too_small ? "-" : "",
+                   *static_cast<const std::uint64_t*>(argument.value), " does not fit its ",
+                   argument.size * 8, "-bit type"},
+                  CL_INVALID_ARG_VALUE);
     default:
       break;
   }
@@ -73,10 +74,10 @@ void check_argument(const Argument& argument) {
 
 void Launcher::require() const {
   if (!exists()) {
-    throw Error{"the kernel '" + kernel_.name + "' does not exist on '" +
-                    device_.text(CL_DEVICE_NAME) +
-                    "': it is defined under a condition that this device does not meet",
-                CL_INVALID_KERNEL_NAME};
+    throw_error(
+        {"the kernel '", kernel_.name, "' does not exist on '", device_.text(CL_DEVICE_NAME),
+         "': it is defined under a condition that this device does not meet"},
+        CL_INVALID_KERNEL_NAME);
   }
 }
 
@@ -90,7 +91,7 @@ Event Launcher::launch(const Launch& launch) {
     set_arguments(launch);
     return enqueue(launch);
   } catch (const Error& error) {
-    throw Error{"cannot launch the kernel '" + kernel_.name + "': " + error.what(), error.status()};
+    throw_error({"cannot launch the kernel '", kernel_.name, "': ", error.what()}, error.status());
   }
 }
 
@@ -119,16 +120,16 @@ void Launcher::ask_limits() {
 
 void Launcher::set_arguments(const Launch& launch) {
   if (launch.argument_count != kernel_.parameter_names.size()) {
-    throw Error{"it takes " + std::to_string(kernel_.parameter_names.size()) + " arguments, not " +
-                    std::to_string(launch.argument_count),
-                CL_INVALID_KERNEL_ARGS};
+    throw_error(
+        {"it takes ", kernel_.parameter_names.size(), " arguments, not ", launch.argument_count},
+        CL_INVALID_KERNEL_ARGS);
   }
   check_local_memory(launch);
   for (cl_uint i = 0; i < launch.argument_count; ++i) {
     try {
       set_argument(i, launch.arguments[i]);
     } catch (const Error& error) {
-      throw Error{"argument '" + kernel_.parameter_names[i] + "': " + error.what(), error.status()};
+      throw_error({"argument '", kernel_.parameter_names[i], "': ", error.what()}, error.status());
     }
   }
 }
@@ -143,7 +144,7 @@ void Launcher::set_argument(cl_uint index, const Argument& argument) {
                                   nullptr);
   } else if (argument.kind == Kind::svm) {
     if (!has_svm_) {
-      throw Error{"the device has no shared virtual memory", CL_INVALID_OPERATION};
+      throw_error({"the device has no shared virtual memory"}, CL_INVALID_OPERATION);
     }
     status = api().clSetKernelArgSVMPointer(native_.get(), index, argument.value);
   } else {
@@ -163,10 +164,9 @@ void Launcher::check_local_memory(const Launch& launch) const {
     }
   }
   if (total > max_local_memory_) {
-    throw Error{"it needs " + std::to_string(total) +
-                    " bytes of local memory, and the device's limit is " +
-                    std::to_string(max_local_memory_),
-                CL_OUT_OF_RESOURCES};
+    throw_error({"it needs ", total, " bytes of local memory, and the device's limit is ",
+                 max_local_memory_},
+                CL_OUT_OF_RESOURCES);
   }
 }
 
@@ -188,13 +188,12 @@ Event Launcher::enqueue(const Launch& launch) {
       &event);
   if (status != CL_SUCCESS) {
     const unsigned dimensions = launch.range.dimensions();
-    std::string what = "the driver refused the range " + size_text(geometry.global, dimensions);
+    std::string range = size_text(geometry.global, dimensions);
     if (local[0] != 0) {
-      what += " with the local size " + size_text(local, dimensions) +
-              " (its limit for this kernel is " + std::to_string(limits_.kernel_max_items) +
-              " work-items)";
+      append(range, {" with the local size ", size_text(local, dimensions),
+                     " (its limit for this kernel is ", limits_.kernel_max_items, " work-items)"});
     }
-    throw Error{what + ": " + status_text(status), status};
+    throw_error({"the driver refused the range ", range, ": ", status_text(status)}, status);
   }
   Event done{Handle<cl_event>::adopt(event)};
   if (is_traced_) {

@@ -1,5 +1,6 @@
 #include "launch/program_state.hpp"
 
+#include "objects/message.hpp"
 #include "objects/process_end.hpp"
 
 namespace clpc::detail {
@@ -107,12 +108,12 @@ std::size_t ProgramState::find_kernel(const std::string& name) const {
 cl_kernel ProgramState::lend_kernel(const std::string& name) {
   const std::size_t index = find_kernel(name);
   if (index == variant_.kernels.size()) {
-    std::string message =
-        "the program '" + bundle_.name() + "' has no kernel '" + name + "'. It has:";
+    std::string names;
     for (const format::Kernel& kernel : variant_.kernels) {
-      message += " " + kernel.name;
+      append(names, {" ", kernel.name});
     }
-    throw Error{message, CL_INVALID_KERNEL_NAME};
+    throw_error({"the program '", bundle_.name(), "' has no kernel '", name, "'. It has:", names},
+                CL_INVALID_KERNEL_NAME);
   }
   DeviceProgram& program = first();
   program.launchers[index]->require();
@@ -131,14 +132,13 @@ Event ProgramState::launch(std::size_t kernel, QueueView queue, const Range& ran
                            const Argument* arguments, std::size_t argument_count,
                            const WaitList& after) {
   if (kernel >= variant_.kernels.size()) {
-    throw Error{
-        "the program '" + bundle_.name() + "' has no kernel number " + std::to_string(kernel),
-        CL_INVALID_KERNEL};
+    throw_error({"the program '", bundle_.name(), "' has no kernel number ", kernel},
+                CL_INVALID_KERNEL);
   }
   if (queue.context() != context_.get()) {
-    throw Error{"cannot launch the kernel '" + variant_.kernels[kernel].name +
-                    "': the queue belongs to another context than the program",
-                CL_INVALID_CONTEXT};
+    throw_error({"cannot launch the kernel '", variant_.kernels[kernel].name,
+                 "': the queue belongs to another context than the program"},
+                CL_INVALID_CONTEXT);
   }
   return on(queue.device())
       .launchers[kernel]

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "clpc/error.hpp"
 #include "format/definitions.hpp"
 #include "format/record.hpp"
 #include "loading/driver_options.hpp"
 #include "loading/source_lines.hpp"
+#include "objects/message.hpp"
 #include "system/text.hpp"
 
 namespace clpc::detail {
@@ -24,7 +24,7 @@ cl_program create_from_source(std::string_view image, const Request& request, cl
   for (const Options::Definition& definition : request.options.definitions()) {
     if (!was_built_with(request.variant, definition)) {
       source += format::define_directive(definition.name, definition.value);
-      source += "#undef " + format::definition_marker(definition.name) + "\n";
+      append(source, {"#undef ", format::definition_marker(definition.name), "\n"});
     }
   }
   source += image.substr(place);
@@ -40,7 +40,7 @@ cl_program create_from_spirv(std::string_view image, const Request& request, cl_
         request.device.platform(), "clCreateProgramWithILKHR"));
   }
   if (create == nullptr) {
-    throw Error{"the OpenCL library has no clCreateProgramWithIL", CL_INVALID_OPERATION};
+    throw_error({"the OpenCL library has no clCreateProgramWithIL"}, CL_INVALID_OPERATION);
   }
   return create(request.context, image.data(), image.size(), status);
 }
@@ -60,7 +60,7 @@ Handle<cl_program> create_program(ImageKind kind, std::string_view bytes, const 
   cl_int status = CL_SUCCESS;
   auto program = Handle<cl_program>::adopt(create(bytes, request, &status));
   if (status != CL_SUCCESS || program.get() == nullptr) {
-    throw Error{"the driver refused it: " + status_text(status), status};
+    throw_error({"the driver refused it: ", status_text(status)}, status);
   }
   return program;
 }
@@ -72,9 +72,9 @@ void build_program(cl_program program, const format::Image& image, const Request
       api().clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS) {
     const std::string log = build_log(program, device);
-    throw Error{
-        "the driver could not build it: " + status_text(status) + (log.empty() ? "" : "\n" + log),
-        status};
+    throw_error(
+        {"the driver could not build it: ", status_text(status), log.empty() ? "" : "\n", log},
+        status);
   }
 }
 
@@ -86,9 +86,9 @@ std::vector<Handle<cl_kernel>> create_kernels(cl_program program, const format::
     kernels.push_back(
         Handle<cl_kernel>::adopt(api().clCreateKernel(program, kernel.name.c_str(), &status)));
     if (status != CL_SUCCESS && (!kernel.optional || status != CL_INVALID_KERNEL_NAME)) {
-      throw Error{"the driver built it, but could not create the kernel '" + kernel.name +
-                      "': " + status_text(status),
-                  status};
+      throw_error({"the driver built it, but could not create the kernel '", kernel.name,
+                   "': ", status_text(status)},
+                  status);
     }
   }
   return kernels;
@@ -116,7 +116,7 @@ Built build_image(const format::Image& image, const Request& request) {
   built.kernels = create_kernels(built.program.get(), request.variant);
   // If all kernels are optional, only the source can show that the device really has none.
   if (image.kind != ImageKind::source && !built.has_kernels()) {
-    throw Error{"the driver built it, but it has no kernel", CL_INVALID_PROGRAM_EXECUTABLE};
+    throw_error({"the driver built it, but it has no kernel"}, CL_INVALID_PROGRAM_EXECUTABLE);
   }
   return built;
 }
@@ -153,7 +153,7 @@ std::string program_binary(cl_program program, cl_device_id device) {
       return std::move(binaries[i]);
     }
   }
-  throw Error{"the driver gives no binary for its programs", CL_INVALID_BINARY};
+  throw_error({"the driver gives no binary for its programs"}, CL_INVALID_BINARY);
 }
 
 }  // namespace clpc::detail

@@ -1,5 +1,6 @@
 #include "loading/driver_options.hpp"
 
+#include "objects/message.hpp"
 #include "system/text.hpp"
 
 namespace clpc::detail {
@@ -37,7 +38,8 @@ std::string driver_options(const format::Image& image, const Options& options,
   }
   std::string text = image.options;
   for (const std::string& option : options.driver_options()) {
-    text += contains(option, " ") ? " \"" + option + "\"" : " " + option;
+    const char* quote = contains(option, " ") ? "\"" : "";
+    append(text, {" ", quote, option, quote});
   }
   return needs_image_macro(text, device) ? text + " -D__opencl_c_images=1" : text;
 }

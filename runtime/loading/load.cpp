@@ -21,12 +21,12 @@ using format::ImageKind;
 std::string unmet_option(const Request& request) {
   for (const Options::Definition& definition : request.options.definitions()) {
     if (!was_built_with(request.variant, definition)) {
-      return "it was not built with " + definition.name + "=" + definition.value;
+      return message({"it was not built with ", definition.name, "=", definition.value});
     }
   }
   for (const std::string& option : request.options.driver_options()) {
     if (option != "-w" && !has_word(request.variant.options, option)) {
-      return "it was not built with " + option;
+      return message({"it was not built with ", option});
     }
   }
   return {};
@@ -61,9 +61,8 @@ class Loader {
  private:
   std::string objection(const format::Image& image) const {
     if (!starts_with(image.name, only_)) {
-      return (request_.options.image().empty() ? "CLPC_IMAGE asks for '"
-                                               : "the options ask for '") +
-             only_ + "'";
+      return message({request_.options.image().empty() ? "CLPC_IMAGE asks" : "the options ask",
+                      " for '", only_, "'"});
     }
     return image.kind == ImageKind::source || unmet_option_.empty()
                ? objection_to(image, request_.device)
@@ -91,27 +90,26 @@ class Loader {
   bool try_cache() {
     const std::string reason = only_.empty() || only_ == cache_image
                                    ? MachineCache::objection(request_)
-                                   : "only '" + only_ + "' is asked for";
+                                   : message({"only '", only_, "' is asked for"});
     if (!reason.empty()) {
       miss(reason);
       return false;
     }
-    std::optional<cache::CachedProgram> cached;
+    cache::CachedProgram cached;
     try {
-      cached = cache_.emplace(request_).find();
+      if (!cache_.emplace(request_).find(cached)) {
+        miss("it has no entry for this program, options and driver");
+        return false;
+      }
     } catch (const Error& error) {
       pass_over(cache_image, error.what());
       return false;
     }
-    if (!cached) {
-      miss("it has no entry for this program, options and driver");
-      return false;
-    }
-    if (!try_image(cached->image)) {
+    if (!try_image(cached.image)) {
       cache_->forget();
       return false;
     }
-    loaded_.kind = cached->origin;
+    loaded_.kind = cached.origin;
     return true;
   }
 
@@ -138,24 +136,20 @@ class Loader {
     loaded_.skipped.push_back({image, std::move(reason)});
   }
 
-  void say(std::initializer_list<std::string_view> parts) const {
+  void say(MessageParts parts) const {
     if (logs_) {
-      std::string line = name_ + ": ";
-      for (const std::string_view part : parts) {
-        line += part;
-      }
-      log(line);
+      log({name_, ": ", message(parts)});
     }
   }
 
   [[noreturn]] void give_up() const {
-    std::string text = "cannot load the program '" + name_ + "' on '" +
-                       request_.device.text(CL_DEVICE_NAME) +
-                       (loaded_.skipped.empty() ? "': it has no image" : "':");
+    std::string reasons = loaded_.skipped.empty() ? " it has no image" : "";
     for (const Skipped& each : loaded_.skipped) {
-      text += "\n  " + each.image + ": " + join(split(each.reason, "\n"), "\n    ");
+      append(reasons, {"\n  ", each.image, ": ", join(split(each.reason, "\n"), "\n    ")});
     }
-    throw Error{text, status_};
+    throw_error({"cannot load the program '", name_, "' on '", request_.device.text(CL_DEVICE_NAME),
+                 "':", reasons},
+                status_);
   }
 
   const std::string& name_;

@@ -11,9 +11,10 @@ bool is_logging() {
   return !setting.empty() && setting != "0";
 }
 
-void log(const std::string& message) {
+void log(MessageParts parts) {
   if (is_logging()) {
-    std::fprintf(stderr, "clpc: %s\n", message.substr(0, message.find('\n')).c_str());
+    const std::string text = message(parts);
+    std::fprintf(stderr, "clpc: %s\n", text.substr(0, text.find('\n')).c_str());
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include "objects/message.hpp"
 
 namespace clpc::detail {
 
@@ -8,6 +8,9 @@ namespace clpc::detail {
 bool is_logging();
 
 /// One line on stderr, if it does.
-void log(const std::string& message);
+void log(MessageParts parts);
+inline void log(const std::string& line) {
+  log(MessageParts{line});
+}
 
 }  // namespace clpc::detail

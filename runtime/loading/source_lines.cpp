@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "objects/message.hpp"
 #include "system/text.hpp"
 
 namespace clpc::detail {
@@ -32,7 +33,7 @@ std::string users_place(std::string_view source, unsigned long wanted) {
       file = text.substr(text.find('"'));
     }
   }
-  return file.empty() ? "" : unescaped(file) + ":" + std::to_string(line);
+  return file.empty() ? "" : message({unescaped(file), ":", line});
 }
 
 }  // namespace

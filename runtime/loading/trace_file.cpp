@@ -32,8 +32,7 @@ void append_text(std::string& json, std::string_view text) {
 
 /// With an exponent, since printing a fraction would take the locale's decimal mark.
 void append_microseconds(std::string& json, std::int64_t nanoseconds) {
-  json += std::to_string(nanoseconds);
-  json += "e-3";
+  append(json, {std::to_string(nanoseconds), "e-3"});
 }
 
 bool is_taken([[maybe_unused]] std::FILE* file) {
@@ -48,16 +47,16 @@ bool is_taken([[maybe_unused]] std::FILE* file) {
 
 TraceFile::TraceFile(const std::string& path) {
   std::string name = path;
-  for (int number = 2;; ++number) {
+  for (unsigned number = 2;; ++number) {
     claim_ = open_file(name, "ab");
     if (!claim_ || !is_taken(claim_.get())) {
       break;
     }
-    name = path + "." + std::to_string(number);
+    name = message({path, ".", number});
   }
   file_ = open_file(name, "wb");
   const char* problem = file_ ? "" : std::strerror(errno);
-  log((file_ ? "tracing to '" + name + "'" : "cannot trace to '" + name + "': ") + problem);
+  log({file_ ? "tracing to '" : "cannot trace to '", name, file_ ? "'" : "': ", problem});
 }
 
 unsigned TraceFile::add_track(std::string_view name) {

@@ -4,6 +4,7 @@
 
 #include "clpc/error.hpp"
 #include "objects/memory_checks.hpp"
+#include "objects/message.hpp"
 #include "objects/queue_order.hpp"
 #include "objects/shapes.hpp"
 #include "opencl/device_facts.hpp"
@@ -11,25 +12,23 @@
 namespace clpc::detail {
 
 void refuse_count(bool negative, std::uint64_t magnitude) {
-  throw Error{negative
-                  ? "a size or offset is negative: -" + std::to_string(magnitude)
-                  : "a size or offset is too large for this host: " + std::to_string(magnitude)};
+  throw_error(
+      {"a size or offset is ", negative ? "negative: -" : "too large for this host: ", magnitude});
 }
 
 std::size_t byte_size(std::size_t count, std::size_t element_size) {
   if (count > std::numeric_limits<std::size_t>::max() / element_size) {
-    throw Error{std::to_string(count) + " elements of " + std::to_string(element_size) +
-                    " bytes are more than this host can address",
-                CL_INVALID_BUFFER_SIZE};
+    throw_error(
+        {count, " elements of ", element_size, " bytes are more than this host can address"},
+        CL_INVALID_BUFFER_SIZE);
   }
   return count * element_size;
 }
 
 void check_slice(const Slice& slice) {
   if (slice.first > slice.capacity || slice.count > slice.capacity - slice.first) {
-    throw Error{std::to_string(slice.count) + " elements from index " +
-                std::to_string(slice.first) + " do not fit in a buffer of " +
-                std::to_string(slice.capacity)};
+    throw_error({slice.count, " elements from index ", slice.first, " do not fit in a buffer of ",
+                 slice.capacity});
   }
 }
 
@@ -44,8 +43,7 @@ Handle<cl_mem> create_buffer(QueueView queue, Access access, std::size_t bytes, 
   if (status != CL_SUCCESS) {
     const std::uint64_t limit =
         DeviceFacts::of(queue.device()).number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    fail(status, "create a buffer of " + std::to_string(bytes) + " bytes (the device allows " +
-                     std::to_string(limit) + ")");
+    fail(status, message({"create a buffer of ", bytes, " bytes (the device allows ", limit, ")"}));
   }
   return buffer;
 }
@@ -57,12 +55,11 @@ std::size_t buffer_count(cl_mem memory, Access access, std::size_t element_size)
   try {
     check_buffer(memory, access == Access::read_only ? access : Access::write_only);
   } catch (const Error& error) {
-    throw Error{std::string{"cannot wrap the memory object: "} + error.what(), error.status()};
+    throw_error({"cannot wrap the memory object: ", error.what()}, error.status());
   }
   const auto bytes = query<std::size_t>(api().clGetMemObjectInfo, memory, CL_MEM_SIZE);
   if (bytes % element_size != 0) {
-    throw Error{"a buffer of " + std::to_string(bytes) + " bytes does not hold whole elements of " +
-                std::to_string(element_size)};
+    throw_error({"a buffer of ", bytes, " bytes does not hold whole elements of ", element_size});
   }
   return bytes / element_size;
 }

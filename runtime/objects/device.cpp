@@ -35,8 +35,8 @@ Device Device::select(const std::string& selector) {
   const detail::Selector parsed{selector.empty() ? detail::environment("CLPC_DEVICE") : selector};
   const Installed installed = find_installed();
   const std::size_t best = parsed.require(installed.summaries).front();
-  detail::log("chose the device '" + installed.summaries[best].name + "' of '" +
-              installed.summaries[best].platform_name + "'");
+  const detail::DeviceSummary& chosen = installed.summaries[best];
+  detail::log({"chose the device '", chosen.name, "' of '", chosen.platform_name, "'"});
   return Device{installed.ids[best]};
 }
 

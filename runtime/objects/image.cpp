@@ -1,6 +1,6 @@
 #include "clpc/image.hpp"
 
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "objects/queue_order.hpp"
 #include "objects/shapes.hpp"
 
@@ -12,8 +12,8 @@ constexpr std::size_t origin[3] = {};
 
 void check_whole(cl_mem memory, std::size_t bytes) {
   if (bytes != image_bytes(memory)) {
-    throw Error{"the image has " + std::to_string(image_bytes(memory)) +
-                " bytes, and the host's pixels have " + std::to_string(bytes)};
+    detail::throw_error(
+        {"the image has ", image_bytes(memory), " bytes, and the host's pixels have ", bytes});
   }
 }
 

@@ -1,6 +1,6 @@
 #include "objects/memory_checks.hpp"
 
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "objects/shapes.hpp"
 #include "opencl/api.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 std::string type_name(cl_mem_object_type type) {
   for (const ShapeInfo& shape : shapes) {
     if (shape.type == type) {
-      return std::string{"an "} + shape.name;
+      return message({"an ", shape.name});
     }
   }
   return type == CL_MEM_OBJECT_PIPE ? "a pipe" : "a buffer";
@@ -18,22 +18,23 @@ std::string type_name(cl_mem_object_type type) {
 
 void check_type(cl_mem memory, cl_mem_object_type expected) {
   if (memory == nullptr) {
-    throw Error{"it is null, where " + type_name(expected) + " is needed", CL_INVALID_MEM_OBJECT};
+    throw_error({"it is null, where ", type_name(expected), " is needed"}, CL_INVALID_MEM_OBJECT);
   }
   const auto type = query<cl_mem_object_type>(api().clGetMemObjectInfo, memory, CL_MEM_TYPE);
   if (type != expected) {
-    throw Error{"it is " + type_name(type) + ", where " + type_name(expected) + " is needed",
-                CL_INVALID_MEM_OBJECT};
+    throw_error({"it is ", type_name(type), ", where ", type_name(expected), " is needed"},
+                CL_INVALID_MEM_OBJECT);
   }
 }
 
 void check_access(cl_mem memory, Access access) {
   const auto flags = query<cl_mem_flags>(api().clGetMemObjectInfo, memory, CL_MEM_FLAGS);
   if (access != Access::read_only && (flags & CL_MEM_READ_ONLY) != 0) {
-    throw Error{"it is CL_MEM_READ_ONLY, where writable memory is needed", CL_INVALID_MEM_OBJECT};
+    throw_error({"it is CL_MEM_READ_ONLY, where writable memory is needed"}, CL_INVALID_MEM_OBJECT);
   }
   if (access != Access::write_only && (flags & CL_MEM_WRITE_ONLY) != 0) {
-    throw Error{"it is CL_MEM_WRITE_ONLY, where readable memory is needed", CL_INVALID_MEM_OBJECT};
+    throw_error({"it is CL_MEM_WRITE_ONLY, where readable memory is needed"},
+                CL_INVALID_MEM_OBJECT);
   }
 }
 
@@ -55,9 +56,8 @@ void check_pipe(cl_mem memory, std::size_t packet_size) {
   check_type(memory, CL_MEM_OBJECT_PIPE);
   const auto size = query<cl_uint>(api().clGetPipeInfo, memory, CL_PIPE_PACKET_SIZE);
   if (size != packet_size) {
-    throw Error{"its packets have " + std::to_string(size) + " bytes, and the kernel's have " +
-                    std::to_string(packet_size),
-                CL_INVALID_MEM_OBJECT};
+    throw_error({"its packets have ", size, " bytes, and the kernel's have ", packet_size},
+                CL_INVALID_MEM_OBJECT);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "clpc/queue.hpp"
 
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "objects/process_end.hpp"
 #include "objects/queue_order.hpp"
 #include "opencl/device_facts.hpp"
@@ -37,7 +37,7 @@ void Queue::finish() const {
 
 void QueueView::ask_driver() {
   if (native_ == nullptr) {
-    throw Error{"the command queue is null", CL_INVALID_COMMAND_QUEUE};
+    detail::throw_error({"the command queue is null"}, CL_INVALID_COMMAND_QUEUE);
   }
   context_ = query<cl_context>(api().clGetCommandQueueInfo, native_, CL_QUEUE_CONTEXT);
   device_ = query<cl_device_id>(api().clGetCommandQueueInfo, native_, CL_QUEUE_DEVICE);

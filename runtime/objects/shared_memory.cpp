@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "objects/process_end.hpp"
 #include "objects/queue_order.hpp"
 #include "opencl/device_facts.hpp"
@@ -12,8 +12,8 @@ namespace clpc::detail {
 void* allocate_svm(QueueView queue, std::size_t bytes) {
   const DeviceFacts& facts = DeviceFacts::of(queue.device());
   if (!facts.has_svm()) {
-    throw Error{"'" + facts.text(CL_DEVICE_NAME) + "' has no shared virtual memory",
-                CL_INVALID_OPERATION};
+    throw_error({"'", facts.text(CL_DEVICE_NAME), "' has no shared virtual memory"},
+                CL_INVALID_OPERATION);
   }
   if (bytes == 0) {
     return nullptr;
@@ -46,7 +46,7 @@ void copy_svm(const Queue& queue, void* to, const void* from, std::size_t bytes)
 Handle<cl_mem> create_pipe(QueueView queue, std::size_t packet_size, std::size_t capacity) {
   const DeviceFacts& facts = DeviceFacts::of(queue.device());
   if (api().clCreatePipe == nullptr || !facts.supports("__opencl_c_pipes")) {
-    throw Error{"'" + facts.text(CL_DEVICE_NAME) + "' has no pipes", CL_INVALID_OPERATION};
+    throw_error({"'", facts.text(CL_DEVICE_NAME), "' has no pipes"}, CL_INVALID_OPERATION);
   }
   cl_int status = CL_INVALID_PIPE_SIZE;
   Handle<cl_mem> pipe;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "opencl/api.hpp"
 #include "system/text.hpp"
 
@@ -29,7 +29,7 @@ bool is_position(const std::string& text) {
 }
 
 std::string position(const DeviceSummary& device) {
-  return std::to_string(device.platform_index) + ":" + std::to_string(device.device_index);
+  return message({device.platform_index, ":", device.device_index});
 }
 
 bool is_better(const DeviceSummary& left, const DeviceSummary& right) {
@@ -51,9 +51,9 @@ Selector::Selector(std::string text) : text_{std::move(text)} {
       condition = {trimmed(word.substr(0, equals)), trimmed(word.substr(equals + 1))};
       if (condition.value.empty() || condition.key.empty() ||
           !has_word("vendor platform name", condition.key)) {
-        throw Error{"'" + word + "' in the device selector '" + text_ +
-                    "' is not valid: use cpu, gpu, accelerator, PLATFORM:DEVICE, vendor=TEXT, "
-                    "platform=TEXT or name=TEXT, joined by +"};
+        throw_error({"'", word, "' in the device selector '", text_,
+                     "' is not valid: use cpu, gpu, accelerator, PLATFORM:DEVICE, vendor=TEXT, "
+                     "platform=TEXT or name=TEXT, joined by +"});
       }
     } else if (word == "cpu" || word == "gpu" || word == "accelerator") {
       condition.key = "type";
@@ -98,17 +98,18 @@ std::vector<std::size_t> Selector::require(const std::vector<DeviceSummary>& dev
     return ranked;
   }
   if (devices.empty()) {
-    throw Error{std::string{"no OpenCL device was found.\n"} + install_advice, CL_DEVICE_NOT_FOUND};
+    throw_error({"no OpenCL device was found.\n", install_advice}, CL_DEVICE_NOT_FOUND);
   }
-  std::string message =
-      text_.empty() ? "no OpenCL device is available" : "no OpenCL device matches '" + text_ + "'";
-  message += ". This machine has:";
+  std::string list;
   for (const DeviceSummary& device : devices) {
-    message += "\n  " + position(device) + "  " + device.name + " (" + device.types + "; " +
-               device.vendor + "; " + device.platform_name +
-               (device.available ? ")" : "; not available)");
+    append(list,
+           {"\n  ", position(device), "  ", device.name, " (", device.types, "; ", device.vendor,
+            "; ", device.platform_name, device.available ? ")" : "; not available)"});
   }
-  throw Error{message, CL_DEVICE_NOT_FOUND};
+  throw_error(
+      {"no OpenCL device ", text_.empty() ? "is available" : message({"matches '", text_, "'"}),
+       ". This machine has:", list},
+      CL_DEVICE_NOT_FOUND);
 }
 
 }  // namespace clpc::detail

@@ -1,4 +1,4 @@
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "opencl/api.hpp"
 
 namespace clpc::detail {
@@ -80,11 +80,11 @@ const char* status_name(cl_int status) {
 }  // namespace
 
 std::string status_text(cl_int status) {
-  return std::string{status_name(status)} + " (" + std::to_string(status) + ")";
+  return message({status_name(status), " (", std::to_string(status), ")"});
 }
 
 void fail(cl_int status, const std::string& action) {
-  throw Error{"cannot " + action + ": " + status_text(status), status};
+  throw_error({"cannot ", action, ": ", status_text(status)}, status);
 }
 
 }  // namespace clpc::detail
