@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clpc::cache {
@@ -28,7 +29,8 @@ struct FileFacts {
 };
 
 /// The regular files. Empty if the folder cannot be read.
-std::vector<FileFacts> list_files(const std::string& folder);
+std::vector<FileFacts> list_files(const std::string& folder,
+                                  bool (*is_wanted)(std::string_view name));
 
 void mark_as_used(const std::string& path);
 

@@ -107,12 +107,14 @@ std::optional<std::string> read_private_file(const std::string& folder, const st
   return bytes;
 }
 
-std::vector<FileFacts> list_files(const std::string& folder) {
+std::vector<FileFacts> list_files(const std::string& folder,
+                                  bool (*is_wanted)(std::string_view name)) {
   std::vector<FileFacts> files;
   const std::unique_ptr<DIR, int (*)(DIR*)> listing{opendir(folder.c_str()), closedir};
   while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
     struct stat status{};
-    if (fstatat(dirfd(listing.get()), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+    if (is_wanted(entry->d_name) &&
+        fstatat(dirfd(listing.get()), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
         S_ISREG(status.st_mode)) {
       files.push_back({entry->d_name, static_cast<std::uint64_t>(status.st_size), status.st_mtime});
     }

@@ -47,16 +47,17 @@ std::optional<std::string> read_private_file(const std::string& folder, const st
   return file.read(0, file.size());
 }
 
-std::vector<FileFacts> list_files(const std::string& folder) {
+std::vector<FileFacts> list_files(const std::string& folder,
+                                  bool (*is_wanted)(std::string_view name)) {
   std::vector<FileFacts> files;
   _wfinddata64_t found{};
   const intptr_t search =
       folder.empty() ? -1 : _wfindfirst64(native_path(folder + "/*").c_str(), &found);
   if (search != -1) {
     do {
-      if ((found.attrib & _A_SUBDIR) == 0) {
-        files.push_back({detail::path_text(found.name), static_cast<std::uint64_t>(found.size),
-                         found.time_write});
+      const std::string name = detail::path_text(found.name);
+      if ((found.attrib & _A_SUBDIR) == 0 && is_wanted(name)) {
+        files.push_back({name, static_cast<std::uint64_t>(found.size), found.time_write});
       }
     } while (_wfindnext64(search, &found) == 0);
     _findclose(search);

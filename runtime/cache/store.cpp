@@ -42,14 +42,9 @@ bool is_entry(std::string_view name) {
          name.substr(digest_size) == extension;
 }
 
-/// Entries, and the temporary files of `StagedFile`.
-std::vector<FileFacts> own_files(const std::string& folder) {
-  std::vector<FileFacts> files = list_files(folder);
-  const auto is_foreign = [](const FileFacts& file) {
-    return !is_entry(file.name) && !detail::starts_with(file.name, ".clpc-");
-  };
-  files.erase(std::remove_if(files.begin(), files.end(), is_foreign), files.end());
-  return files;
+/// An entry, or a temporary file of `StagedFile`.
+bool is_own(std::string_view name) {
+  return is_entry(name) || detail::starts_with(name, ".clpc-");
 }
 
 std::uint64_t configured_limit() {
@@ -120,35 +115,39 @@ void Store::erase(std::string_view key) const {
 
 /// Each writer trims after it has committed, so the last of several sees what all have added.
 void Store::trim(const std::string& newest) const {
-  const std::vector<FileFacts> files = own_files(folder_);
+  constexpr std::int64_t spared = INT64_MAX;
+  std::vector<FileFacts> files = list_files(folder_, is_own);
   const std::int64_t abandoned = std::time(nullptr) - seconds_until_abandoned;
-  std::vector<const FileFacts*> candidates;
+  std::size_t count = files.size();
   std::uint64_t bytes = 0;
-  for (const FileFacts& file : files) {
-    if (!is_entry(file.name) && file.used < abandoned) {
-      remove_file(path_of(file.name));
-      continue;
-    }
+  const auto drop = [&](FileFacts& file) {
+    remove_file(path_of(file.name));
+    bytes -= file.size;
+    --count;
+    file.used = spared;
+  };
+  for (FileFacts& file : files) {
     bytes += file.size;
-    if (file.name != newest) {
-      candidates.push_back(&file);
+    if (file.name == newest) {
+      file.used = spared;
+    } else if (file.used < abandoned && !is_entry(file.name)) {
+      drop(file);
     }
   }
-  const auto is_newer = [](const auto* left, const auto* right) {
-    return left->used > right->used;
-  };
-  std::make_heap(candidates.begin(), candidates.end(), is_newer);
-  while (!candidates.empty() && (bytes > limit_ || candidates.size() >= max_entries)) {
-    std::pop_heap(candidates.begin(), candidates.end(), is_newer);
-    remove_file(path_of(candidates.back()->name));
-    bytes -= candidates.back()->size;
-    candidates.pop_back();
+  while (bytes > limit_ || count > max_entries) {
+    FileFacts& oldest = *std::min_element(
+        files.begin(), files.end(),
+        [](const auto& left, const auto& right) { return left.used < right.used; });
+    if (oldest.used == spared) {
+      break;
+    }
+    drop(oldest);
   }
 }
 
 Usage Store::usage() const {
   Usage usage;
-  for (const FileFacts& file : own_files(folder_)) {
+  for (const FileFacts& file : list_files(folder_, is_own)) {
     usage.entries += is_entry(file.name) ? 1 : 0;
     usage.bytes += file.size;
   }
@@ -157,7 +156,7 @@ Usage Store::usage() const {
 
 void Store::clear() const {
   std::string problem;
-  for (const FileFacts& file : own_files(folder_)) {
+  for (const FileFacts& file : list_files(folder_, is_own)) {
     const std::string reason = remove_file(path_of(file.name));
     problem = problem.empty() ? reason : problem;
   }

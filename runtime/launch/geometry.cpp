@@ -12,7 +12,14 @@ namespace {
 }
 
 bool divides(const WorkSize& local, const WorkSize& global) {
-  return global[0] % local[0] == 0 && global[1] % local[1] == 0 && global[2] % local[2] == 0;
+  for (std::size_t i = 0; i < 3; ++i) {
+    // Division is slow, and most sides are powers of two.
+    const std::size_t mask = local[i] - 1;
+    if (((local[i] & mask) == 0 ? global[i] & mask : global[i] % local[i]) != 0) {
+      return false;
+    }
+  }
+  return true;
 }
 
 bool has_only(const WorkSize& local, unsigned dimensions) {

@@ -30,9 +30,7 @@ cl_kernel Program::kernel(const std::string& name) const {
 }
 
 bool Program::has_kernel(const std::string& name) const {
-  const auto& launchers = state().first().launchers;
-  const std::size_t index = state().find_kernel(name);
-  return index < launchers.size() && launchers[index]->exists();
+  return state().has_kernel(name);
 }
 
 const std::string& Program::image() const {
@@ -41,12 +39,6 @@ const std::string& Program::image() const {
 
 cl_program Program::native() const {
   return state().first().program.get();
-}
-
-Event Program::launch(std::size_t kernel, QueueView queue, const Range& range,
-                      std::initializer_list<detail::Argument> arguments,
-                      const WaitList& after) const {
-  return state().launch(kernel, queue, range, arguments.begin(), arguments.size(), after);
 }
 
 }  // namespace clpc

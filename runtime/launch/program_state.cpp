@@ -45,14 +45,6 @@ ProgramState::ProgramState(Bundle bundle, const char* interface_digest, cl_conte
   }
 }
 
-DeviceProgram* ProgramState::find(cl_device_id device) const {
-  DeviceProgram* program = latest_.load(std::memory_order_acquire);
-  while (program != nullptr && program->device != device) {
-    program = program->earlier.get();
-  }
-  return program;
-}
-
 DeviceProgram& ProgramState::on(cl_device_id device) {
   if (DeviceProgram* program = find(device)) {
     return *program;
@@ -85,12 +77,12 @@ DeviceProgram& ProgramState::load(cl_device_id device) {
   program->device = device;
   program->image = std::move(loaded.image);
   program->program = std::move(loaded.built.program);
-  for (std::size_t i = 0; i < variant_.kernels.size(); ++i) {
-    program->launchers.push_back(
-        std::make_unique<Launcher>(variant_.kernels[i], std::move(loaded.built.kernels[i]), facts,
-                                   loaded.kind == format::ImageKind::source));
+  program->launchers = std::make_unique<std::optional<Launcher>[]>(kernel_count_);
+  for (std::size_t i = 0; i < kernel_count_; ++i) {
+    program->launchers[i].emplace(variant_.kernels[i], std::move(loaded.built.kernels[i]), facts,
+                                  loaded.kind);
   }
-  program->lent_kernels.resize(variant_.kernels.size());
+  program->lent_kernels = std::vector<Handle<cl_kernel>>(kernel_count_);
   program->earlier = std::move(devices_);
   devices_ = std::move(program);
   latest_.store(devices_.get(), std::memory_order_release);
@@ -99,15 +91,21 @@ DeviceProgram& ProgramState::load(cl_device_id device) {
 
 std::size_t ProgramState::find_kernel(const std::string& name) const {
   std::size_t index = 0;
-  while (index < variant_.kernels.size() && variant_.kernels[index].name != name) {
+  while (index < kernel_count_ && variant_.kernels[index].name != name) {
     ++index;
   }
   return index;
 }
 
+bool ProgramState::has_kernel(const std::string& name) {
+  const DeviceProgram& program = first();
+  const std::size_t index = find_kernel(name);
+  return index < kernel_count_ && program.launchers[index]->exists();
+}
+
 cl_kernel ProgramState::lend_kernel(const std::string& name) {
   const std::size_t index = find_kernel(name);
-  if (index == variant_.kernels.size()) {
+  if (index == kernel_count_) {
     std::string names;
     for (const format::Kernel& kernel : variant_.kernels) {
       append(names, {" ", kernel.name});
@@ -126,23 +124,6 @@ cl_kernel ProgramState::lend_kernel(const std::string& name) {
     check(status, "create the kernel");
   }
   return kernel.get();
-}
-
-Event ProgramState::launch(std::size_t kernel, QueueView queue, const Range& range,
-                           const Argument* arguments, std::size_t argument_count,
-                           const WaitList& after) {
-  if (kernel >= variant_.kernels.size()) {
-    throw_error({"the program '", bundle_.name(), "' has no kernel number ", kernel},
-                CL_INVALID_KERNEL);
-  }
-  if (queue.context() != context_.get()) {
-    throw_error({"cannot launch the kernel '", variant_.kernels[kernel].name,
-                 "': the queue belongs to another context than the program"},
-                CL_INVALID_CONTEXT);
-  }
-  return on(queue.device())
-      .launchers[kernel]
-      ->launch({queue.native(), range, arguments, argument_count, after});
 }
 
 }  // namespace clpc::detail

@@ -20,7 +20,8 @@ struct DeviceProgram {
   cl_device_id device = nullptr;
   std::string image;
   Handle<cl_program> program;
-  std::vector<std::unique_ptr<Launcher>> launchers;
+  /// One for each kernel. Optional only since they cannot be moved into place.
+  std::unique_ptr<std::optional<Launcher>[]> launchers;
   /// What `Program::kernel` has handed out.
   std::vector<Handle<cl_kernel>> lent_kernels;
   /// The device that was loaded before this one.
@@ -40,6 +41,7 @@ class ProgramState : public Counted {
 
   /// The kernel's index, or the number of kernels if there is none of that name.
   std::size_t find_kernel(const std::string& name) const;
+  bool has_kernel(const std::string& name);
   cl_kernel lend_kernel(const std::string& name);
 
   Event launch(std::size_t kernel, QueueView queue, const Range& range, const Argument* arguments,
@@ -54,6 +56,7 @@ class ProgramState : public Counted {
   Bundle bundle_;
   Options options_;
   const format::Variant& variant_;
+  const std::size_t kernel_count_ = variant_.kernels.size();
   Handle<cl_context> context_;
   cl_device_id first_device_;
 

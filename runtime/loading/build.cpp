@@ -1,6 +1,7 @@
 #include "loading/build.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "format/definitions.hpp"
 #include "format/record.hpp"
@@ -79,12 +80,12 @@ void build_program(cl_program program, const format::Image& image, const Request
 }
 
 std::vector<Handle<cl_kernel>> create_kernels(cl_program program, const format::Variant& variant) {
-  std::vector<Handle<cl_kernel>> kernels;
-  kernels.reserve(variant.kernels.size());
-  for (const format::Kernel& kernel : variant.kernels) {
+  std::vector<Handle<cl_kernel>> kernels(variant.kernels.size());
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    const format::Kernel& kernel = variant.kernels[i];
     cl_int status = CL_SUCCESS;
-    kernels.push_back(
-        Handle<cl_kernel>::adopt(api().clCreateKernel(program, kernel.name.c_str(), &status)));
+    kernels[i] =
+        Handle<cl_kernel>::adopt(api().clCreateKernel(program, kernel.name.c_str(), &status));
     if (status != CL_SUCCESS && (!kernel.optional || status != CL_INVALID_KERNEL_NAME)) {
       throw_error({"the driver built it, but could not create the kernel '", kernel.name,
                    "': ", status_text(status)},
@@ -141,16 +142,15 @@ std::string program_binary(cl_program program, cl_device_id device) {
   ask(CL_PROGRAM_DEVICES, devices);
   ask(CL_PROGRAM_BINARY_SIZES, sizes);
   // Every device gets room, since not all drivers skip a null entry.
-  std::vector<std::string> binaries(count);
-  std::vector<char*> pointers(count);
-  for (cl_uint i = 0; i < count; ++i) {
-    binaries[i].resize(sizes[i]);
-    pointers[i] = binaries[i].data();
+  std::string binaries(std::accumulate(sizes.begin(), sizes.end(), std::size_t{0}), '\0');
+  std::vector<char*> pointers(count, binaries.data());
+  for (cl_uint i = 1; i < count; ++i) {
+    pointers[i] = pointers[i - 1] + sizes[i - 1];
   }
   ask(CL_PROGRAM_BINARIES, pointers);
   for (cl_uint i = 0; i < count; ++i) {
-    if (devices[i] == device && !binaries[i].empty()) {
-      return std::move(binaries[i]);
+    if (devices[i] == device && sizes[i] != 0) {
+      return {pointers[i], sizes[i]};
     }
   }
   throw_error({"the driver gives no binary for its programs"}, CL_INVALID_BINARY);

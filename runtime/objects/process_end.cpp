@@ -1,6 +1,5 @@
 #include "objects/process_end.hpp"
 
-#include <atomic>
 #include <cstdlib>
 
 #ifdef __GLIBC__
@@ -13,8 +12,6 @@ extern "C" void __cxa_finalize(void* module);
 
 namespace clpc::detail {
 namespace {
-
-std::atomic<bool> exiting{false};
 
 #ifdef __GLIBC__
 /// `atexit`'s handlers also run when their plug-in is unloaded. So the one that marks the exit is
@@ -41,10 +38,6 @@ void watch_for_exit() {
   if (!watching.exchange(true)) {
     register_handlers();
   }
-}
-
-bool is_exiting() noexcept {
-  return exiting.load(std::memory_order_relaxed);
 }
 
 }  // namespace clpc::detail

@@ -2,12 +2,18 @@
 // driver then can crash. Such objects are left to the operating system.
 #pragma once
 
+#include <atomic>
+
 namespace clpc::detail {
 
 /// Call it once a driver has started. Later calls do nothing.
 void watch_for_exit();
 
+inline std::atomic<bool> exiting{false};
+
 /// True from just before the driver cleans up. Unloading a plug-in is no exit.
-bool is_exiting() noexcept;
+inline bool is_exiting() noexcept {
+  return exiting.load(std::memory_order_relaxed);
+}
 
 }  // namespace clpc::detail

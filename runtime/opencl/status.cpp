@@ -1,80 +1,89 @@
+#include <cstring>
+
 #include "objects/message.hpp"
 #include "opencl/api.hpp"
 
 namespace clpc::detail {
 namespace {
 
+#define CLPC_STATUSES(X)                       \
+  X(DEVICE_NOT_FOUND)                          \
+  X(DEVICE_NOT_AVAILABLE)                      \
+  X(COMPILER_NOT_AVAILABLE)                    \
+  X(MEM_OBJECT_ALLOCATION_FAILURE)             \
+  X(OUT_OF_RESOURCES)                          \
+  X(OUT_OF_HOST_MEMORY)                        \
+  X(PROFILING_INFO_NOT_AVAILABLE)              \
+  X(MEM_COPY_OVERLAP)                          \
+  X(IMAGE_FORMAT_MISMATCH)                     \
+  X(IMAGE_FORMAT_NOT_SUPPORTED)                \
+  X(BUILD_PROGRAM_FAILURE)                     \
+  X(MAP_FAILURE)                               \
+  X(MISALIGNED_SUB_BUFFER_OFFSET)              \
+  X(EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) \
+  X(COMPILE_PROGRAM_FAILURE)                   \
+  X(LINKER_NOT_AVAILABLE)                      \
+  X(LINK_PROGRAM_FAILURE)                      \
+  X(DEVICE_PARTITION_FAILED)                   \
+  X(KERNEL_ARG_INFO_NOT_AVAILABLE)             \
+  X(INVALID_VALUE)                             \
+  X(INVALID_DEVICE_TYPE)                       \
+  X(INVALID_PLATFORM)                          \
+  X(INVALID_DEVICE)                            \
+  X(INVALID_CONTEXT)                           \
+  X(INVALID_QUEUE_PROPERTIES)                  \
+  X(INVALID_COMMAND_QUEUE)                     \
+  X(INVALID_HOST_PTR)                          \
+  X(INVALID_MEM_OBJECT)                        \
+  X(INVALID_IMAGE_FORMAT_DESCRIPTOR)           \
+  X(INVALID_IMAGE_SIZE)                        \
+  X(INVALID_SAMPLER)                           \
+  X(INVALID_BINARY)                            \
+  X(INVALID_BUILD_OPTIONS)                     \
+  X(INVALID_PROGRAM)                           \
+  X(INVALID_PROGRAM_EXECUTABLE)                \
+  X(INVALID_KERNEL_NAME)                       \
+  X(INVALID_KERNEL_DEFINITION)                 \
+  X(INVALID_KERNEL)                            \
+  X(INVALID_ARG_INDEX)                         \
+  X(INVALID_ARG_VALUE)                         \
+  X(INVALID_ARG_SIZE)                          \
+  X(INVALID_KERNEL_ARGS)                       \
+  X(INVALID_WORK_DIMENSION)                    \
+  X(INVALID_WORK_GROUP_SIZE)                   \
+  X(INVALID_WORK_ITEM_SIZE)                    \
+  X(INVALID_GLOBAL_OFFSET)                     \
+  X(INVALID_EVENT_WAIT_LIST)                   \
+  X(INVALID_EVENT)                             \
+  X(INVALID_OPERATION)                         \
+  X(INVALID_GL_OBJECT)                         \
+  X(INVALID_BUFFER_SIZE)                       \
+  X(INVALID_MIP_LEVEL)                         \
+  X(INVALID_GLOBAL_WORK_SIZE)                  \
+  X(INVALID_PROPERTY)                          \
+  X(INVALID_IMAGE_DESCRIPTOR)                  \
+  X(INVALID_COMPILER_OPTIONS)                  \
+  X(INVALID_LINKER_OPTIONS)                    \
+  X(INVALID_DEVICE_PARTITION_COUNT)            \
+  X(INVALID_PIPE_SIZE)                         \
+  X(INVALID_DEVICE_QUEUE)                      \
+  X(INVALID_SPEC_ID)                           \
+  X(MAX_SIZE_RESTRICTION_EXCEEDED)
+
+#define CLPC_CODE(name) CL_##name,
+#define CLPC_NAME(name) "CL_" #name "\0"
+constexpr signed char codes[] = {CLPC_STATUSES(CLPC_CODE)};
+constexpr char names[] = CLPC_STATUSES(CLPC_NAME) "an unknown error";
+
 const char* status_name(cl_int status) {
-#define CLPC_STATUS(name) \
-  case name:              \
-    return #name;
-  switch (status) {
-    CLPC_STATUS(CL_DEVICE_NOT_FOUND)
-    CLPC_STATUS(CL_DEVICE_NOT_AVAILABLE)
-    CLPC_STATUS(CL_COMPILER_NOT_AVAILABLE)
-    CLPC_STATUS(CL_MEM_OBJECT_ALLOCATION_FAILURE)
-    CLPC_STATUS(CL_OUT_OF_RESOURCES)
-    CLPC_STATUS(CL_OUT_OF_HOST_MEMORY)
-    CLPC_STATUS(CL_PROFILING_INFO_NOT_AVAILABLE)
-    CLPC_STATUS(CL_MEM_COPY_OVERLAP)
-    CLPC_STATUS(CL_IMAGE_FORMAT_MISMATCH)
-    CLPC_STATUS(CL_IMAGE_FORMAT_NOT_SUPPORTED)
-    CLPC_STATUS(CL_BUILD_PROGRAM_FAILURE)
-    CLPC_STATUS(CL_MAP_FAILURE)
-    CLPC_STATUS(CL_MISALIGNED_SUB_BUFFER_OFFSET)
-    CLPC_STATUS(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-    CLPC_STATUS(CL_COMPILE_PROGRAM_FAILURE)
-    CLPC_STATUS(CL_LINKER_NOT_AVAILABLE)
-    CLPC_STATUS(CL_LINK_PROGRAM_FAILURE)
-    CLPC_STATUS(CL_DEVICE_PARTITION_FAILED)
-    CLPC_STATUS(CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
-    CLPC_STATUS(CL_INVALID_VALUE)
-    CLPC_STATUS(CL_INVALID_DEVICE_TYPE)
-    CLPC_STATUS(CL_INVALID_PLATFORM)
-    CLPC_STATUS(CL_INVALID_DEVICE)
-    CLPC_STATUS(CL_INVALID_CONTEXT)
-    CLPC_STATUS(CL_INVALID_QUEUE_PROPERTIES)
-    CLPC_STATUS(CL_INVALID_COMMAND_QUEUE)
-    CLPC_STATUS(CL_INVALID_HOST_PTR)
-    CLPC_STATUS(CL_INVALID_MEM_OBJECT)
-    CLPC_STATUS(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
-    CLPC_STATUS(CL_INVALID_IMAGE_SIZE)
-    CLPC_STATUS(CL_INVALID_SAMPLER)
-    CLPC_STATUS(CL_INVALID_BINARY)
-    CLPC_STATUS(CL_INVALID_BUILD_OPTIONS)
-    CLPC_STATUS(CL_INVALID_PROGRAM)
-    CLPC_STATUS(CL_INVALID_PROGRAM_EXECUTABLE)
-    CLPC_STATUS(CL_INVALID_KERNEL_NAME)
-    CLPC_STATUS(CL_INVALID_KERNEL_DEFINITION)
-    CLPC_STATUS(CL_INVALID_KERNEL)
-    CLPC_STATUS(CL_INVALID_ARG_INDEX)
-    CLPC_STATUS(CL_INVALID_ARG_VALUE)
-    CLPC_STATUS(CL_INVALID_ARG_SIZE)
-    CLPC_STATUS(CL_INVALID_KERNEL_ARGS)
-    CLPC_STATUS(CL_INVALID_WORK_DIMENSION)
-    CLPC_STATUS(CL_INVALID_WORK_GROUP_SIZE)
-    CLPC_STATUS(CL_INVALID_WORK_ITEM_SIZE)
-    CLPC_STATUS(CL_INVALID_GLOBAL_OFFSET)
-    CLPC_STATUS(CL_INVALID_EVENT_WAIT_LIST)
-    CLPC_STATUS(CL_INVALID_EVENT)
-    CLPC_STATUS(CL_INVALID_OPERATION)
-    CLPC_STATUS(CL_INVALID_GL_OBJECT)
-    CLPC_STATUS(CL_INVALID_BUFFER_SIZE)
-    CLPC_STATUS(CL_INVALID_MIP_LEVEL)
-    CLPC_STATUS(CL_INVALID_GLOBAL_WORK_SIZE)
-    CLPC_STATUS(CL_INVALID_PROPERTY)
-    CLPC_STATUS(CL_INVALID_IMAGE_DESCRIPTOR)
-    CLPC_STATUS(CL_INVALID_COMPILER_OPTIONS)
-    CLPC_STATUS(CL_INVALID_LINKER_OPTIONS)
-    CLPC_STATUS(CL_INVALID_DEVICE_PARTITION_COUNT)
-    CLPC_STATUS(CL_INVALID_PIPE_SIZE)
-    CLPC_STATUS(CL_INVALID_DEVICE_QUEUE)
-    CLPC_STATUS(CL_INVALID_SPEC_ID)
-    CLPC_STATUS(CL_MAX_SIZE_RESTRICTION_EXCEEDED)
-    default:
-      return "an unknown error";
+  const char* name = names;
+  for (const signed char code : codes) {
+    if (code == status) {
+      break;
+    }
+    name += std::strlen(name) + 1;
   }
-#undef CLPC_STATUS
+  return name;
 }
 
 }  // namespace

@@ -42,6 +42,15 @@ TEST_F(Process, OneProgramServesAContextWithTwoDevices) {
   EXPECT_THAT(result.err, testing::ContainsRegex("loaded source.*loaded source"));
 }
 
+TEST_F(Process, LogNamesALaunchForWhichPoclCompiles) {
+  const std::string note = "put: PoCL may compile at this launch";
+  compile({"-t", "native", "--local-size", "put=2"});
+  EXPECT_THAT(host({"load", "put.clpb", ""}, {{"CLPC_LOG", "1"}}), FailsWith(0, note));
+  compile({"-t", "native", "--local-size", "put=1"});
+  EXPECT_THAT(host({"load", "put.clpb", ""}, {{"CLPC_LOG", "1"}}).err,
+              testing::EndsWith("loaded native:binary\n"));
+}
+
 class Sanitized : public HostTest {
  protected:
   /// The drivers are not instrumented, so their own synchronisation would look like races.

@@ -1,6 +1,7 @@
 // The cache, threads, traces and old bundles, on each real driver.
 #include <nlohmann/json.hpp>
 
+#include "loading/load.hpp"
 #include "runtime/host/host.hpp"
 #include "support/on_device.hpp"
 
@@ -61,6 +62,56 @@ TEST_F(Runtime, TraceHasLoadsAndLaunchesWithDeviceTimes) {
   EXPECT_LT(spans["kernel"][0]["ts"], spans["load"][1]["ts"]);
   EXPECT_THAT(host({"load", "put.clpb", ""}, {{"CLPC_TRACE", "no/folder"}, {"CLPC_LOG", "1"}}),
               FailsWith(0, "cannot trace to 'no/folder'"));
+}
+
+class Loading : public DeviceTest {
+ protected:
+  struct WatchedFile : format::Storage {
+    std::shared_ptr<const Storage> whole;
+    mutable std::vector<std::uint64_t> offsets;
+
+    std::uint64_t size() const override { return whole->size(); }
+    std::string_view read(std::uint64_t offset, std::uint64_t size,
+                          std::string& scratch) const override {
+      offsets.push_back(offset);
+      return whole->read(offset, size, scratch);
+    }
+  };
+};
+
+TEST_F(Loading, ReadsOnlyTheHeaderTheIndexAndOneImage) {
+  const auto file = std::make_shared<WatchedFile>();
+  file->whole = format::Storage::file(checked_in("tests/runtime/format_1/scale.clpb"));
+  const format::Variant variant = format::read_contents(file).variants[0];
+  detail::load_best(
+      "scale", {variant, {}, queue.context(), detail::DeviceFacts::of(queue.device().native())});
+  const format::Image& image = variant.images.at(Driver::current().takes_spirv ? 0 : 2);
+  EXPECT_THAT(file->offsets, ElementsAre(0, 32, image.payload.offset));
+}
+
+/// A launcher remembers its last range and scalars.
+TEST_F(Loading, EachLaunchGetsItsOwnRangeAndArguments) {
+  const AnyProgram program{compile(R"(kernel void k(global int* out, int value) {
+    atomic_add(out, value * (1 + 10 * get_local_size(0) + 1000 * get_global_offset(0) + 10000 * (get_work_dim() - 1)));
+  })"),
+                           queue};
+  const auto sum = [&](const Range& range, const auto& value) {
+    const Buffer<int> out{queue, std::vector{0}};
+    program.run("k", range, out, value);
+    return out.read(queue)[0];
+  };
+  const Range two = Range{2}.local(2);
+  EXPECT_EQ(sum(two, 0), 0);
+  EXPECT_EQ(sum(two, 1), 42);
+  EXPECT_EQ(sum(two, 1), 42);
+  EXPECT_THAT(error_of([&] { sum(two, Value<int>{1LL << 40}); }), HasSubstr("does not fit"));
+  EXPECT_EQ(sum(two.offset(1), 1), 2042);
+  EXPECT_EQ(sum(Range{2, 1}.local(2), 1), 20042);
+  EXPECT_EQ(sum(Range{3}.local(2).round_up(), 2), 168);
+  EXPECT_THAT(error_of([&] { sum(Range{3}.local(2), 1); }), HasSubstr("does not divide"));
+  EXPECT_EQ(sum(two, 1), 42);
+  EXPECT_EQ(sum(two.local(1), 1), 22);
+  EXPECT_EQ(sum(0, 1), 0);
 }
 
 class Threads : public HostTest, public testing::WithParamInterface<std::string> {};

@@ -1,0 +1,100 @@
+// Usage: loading_cost
+// What other targets' images, filling the cache and an undeclared local size add to a first result.
+#include <filesystem>
+
+#include "loading/conditions.hpp"
+#include "objects/shared_state.hpp"
+#include "pairs.hpp"
+#include "six.hpp"
+
+namespace {
+
+using clpc::Bundle;
+using clpc::detail::write_file;
+namespace bench = clpc::bench;
+namespace format = clpc::format;
+
+/// The time from opening the bundle to a checked result. The declared local size is 1.
+double first_result(const std::string& path, int local_size = 1) {
+  const clpc::Queue queue;
+  clpc::Buffer<int> out{queue, std::vector{0, 0}};
+  const clpc::Buffer<int> one{queue, std::vector{1}};
+  std::optional<kernels::six::Program> program;
+  return bench::seconds_for([&] {
+    program.emplace(Bundle::open(path), queue);
+    program->six(queue, clpc::Range{2}.local(local_size), out, one, one, 7, 3, 1.0F);
+    if (out.read(queue) != std::vector{7, 7}) {
+      throw std::runtime_error{"the result is wrong"};
+    }
+  });
+}
+
+/// Makes `one` hold this device's image alone, and `twenty` have 19 devices' images before that.
+/// They take 1 MiB each and fail only the last condition, which is the worst case.
+std::string write_bundles(const std::string& one, const std::string& twenty) {
+  const clpc::Device device = clpc::Device::select();
+  format::Contents contents = format::open_contents(one);
+  std::vector<format::Image>& images = contents.variants[0].images;
+  const auto own = std::find_if(images.begin(), images.end(), [&](const format::Image& image) {
+    return objection_to(image, clpc::detail::DeviceFacts::of(device.native())).empty();
+  });
+  if (own == images.end() || own->kind != format::ImageKind::machine_code) {
+    throw std::runtime_error{"there is no machine code for " + device.name()};
+  }
+  images = {*own};
+  write_file(one, write_contents(contents));
+  for (char letter = 'a'; images.size() < 20; ++letter) {
+    format::Image other = images.back();
+    other.conditions.back().value += letter;
+    other.payload = format::Payload::of(std::string(1 << 20, letter));
+    images.insert(images.begin(), other);
+  }
+  write_file(twenty, write_contents(contents));
+  return device.name() + " (" + device.platform_name() + ")";
+}
+
+void report(const char* what, int rounds, const std::function<double()>& subject,
+            const std::function<double()>& baseline) {
+  const auto times = bench::compare(
+      rounds, [&] { return bench::cold(subject); }, [&] { return bench::cold(baseline); });
+  std::printf("  %-44s %8.2f ms and %8.2f ms   ratio %.3f (%d rounds)\n", what, times.subject * 1e3,
+              times.baseline * 1e3, times.ratio, rounds);
+}
+
+void measure(const std::filesystem::path& self) {
+  const clpc::process::ScratchFolder folder;
+  const std::string portable = folder / "portable.clpb";
+  const std::string one = folder / "one.clpb";
+  const std::string twenty = folder / "twenty.clpb";
+  write_file(portable, write_contents(kernels::six::bundle().state().contents));
+  const std::string tool =
+      clpc::process::find_program("clpc-device", {self.parent_path() / "../../bin"});
+  const clpc::process::Outcome added =
+      clpc::process::run_program({tool, "add", portable, "-o", one});
+  if (!added.succeeded()) {
+    throw std::runtime_error{"clpc-device could not add native images: " + added.output};
+  }
+  std::printf("From opening a bundle to a checked result on %s,\nwith caches empty (medians):\n",
+              bench::run_cold([&] { return write_bundles(one, twenty); }).c_str());
+
+  report(
+      "20 targets' images, against 1", 61, [&] { return first_result(twenty); },
+      [&] { return first_result(one); });
+  report(
+      "an undeclared local size, against a declared", 7, [&] { return first_result(one, 2); },
+      [&] { return first_result(one); });
+  const auto with_cache = [&](const char* cache) {
+    setenv("CLPC_CACHE_DIR", cache, 1);
+    return first_result(portable);
+  };
+  report(
+      "filling the cache, against no cache", 11,
+      [&] { return with_cache(clpc::process::ScratchFolder{}.path().c_str()); },
+      [&] { return with_cache(""); });
+}
+
+}  // namespace
+
+int main(int /*argc*/, char** argv) {
+  return bench::run([&] { measure(argv[0]); });
+}
