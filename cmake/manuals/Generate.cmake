@@ -1,4 +1,4 @@
-# Writes clpc.1 and clpc.bash in the current folder. Takes the programs' FOLDER, and VERSION.
+# Writes clpc.1 and clpc.bash in the current folder. Takes PROGRAMS, their FOLDER, and VERSION.
 cmake_minimum_required(VERSION 3.21)
 
 # Nothing here depends on this machine's drivers, so none is started.
@@ -106,8 +106,10 @@ function(values_offered result introduction)
   set(${result} "${values}" PARENT_SCOPE)
 endfunction()
 
-describe(clpc)
-describe(clpc-device)
+string(REPLACE " " ";" programs "${PROGRAMS}")
+foreach(program IN LISTS programs)
+  describe(${program})
+endforeach()
 
 write_roff(".SH " TARGETS)
 lines_of(lines clpc targets)
