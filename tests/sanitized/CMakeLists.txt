@@ -20,7 +20,7 @@ target_link_libraries(bundle_fuzzer_object PRIVATE clpc_internal)
 
 find_program(CLPC_FUZZING_COMPILER clang++-22 REQUIRED)
 set(sources ${runtime_sources})
-list(FILTER sources INCLUDE REGEX "/runtime/(format|system)/")
+list(FILTER sources INCLUDE REGEX "/runtime/(format/|system/|objects/message)")
 list(FILTER sources EXCLUDE REGEX "/(merge|library)[^/]*$")
 list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/bundle_fuzzer.cpp")
 list(REMOVE_ITEM runtime_folders /usr/include)
