@@ -1,3 +1,5 @@
+set(BENCH_TARGETS "" CACHE STRING "Further targets for kernel_speed, such as nvidia:sm_90")
+
 # Builds NAME.cpp. See docs/performance.md.
 function(add_benchmark name)
   add_executable(${name} ${name}.cpp)
@@ -11,14 +13,15 @@ add_benchmark(start_up)
 add_benchmark(first_result)
 add_opencl_kernel(first_result SOURCES ../kernels/matmul/matmul.cl TARGETS native)
 
-add_benchmark(spirv_speed)
+add_benchmark(kernel_speed)
 foreach(sample blur matmul reduce square)
-  add_opencl_kernel(spirv_speed SOURCES ../kernels/${sample}/${sample}.cl TARGETS spirv)
+  add_opencl_kernel(kernel_speed SOURCES ../kernels/${sample}/${sample}.cl
+                    TARGETS spirv ${BENCH_TARGETS})
 endforeach()
 
 # A folder that needs targets of its own has a CMakeLists.txt.
-file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(list IN LISTS lists)
-  cmake_path(GET list PARENT_PATH folder)
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(part IN LISTS parts)
+  cmake_path(GET part PARENT_PATH folder)
   add_subdirectory("${folder}")
 endforeach()

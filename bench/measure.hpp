@@ -31,7 +31,8 @@ inline double median(std::vector<double> values) {
 inline std::string run_cold(const std::function<std::string()>& work) {
   const process::ScratchFolder caches;
   process::Child child{[&](std::ostream&) {
-    for (const char* variable : {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME"}) {
+    for (const char* variable :
+         {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME", "CLPC_CACHE_DIR"}) {
       setenv(variable, caches.path().c_str(), 1);
     }
     return work();

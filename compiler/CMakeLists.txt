@@ -22,6 +22,10 @@ target_compile_options(clpc_compiler PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 set_source_files_properties(frontend/type_reader.cpp PROPERTIES COMPILE_OPTIONS -Wno-nonnull)
 target_compile_definitions(clpc_compiler PRIVATE CLPC_VERSION="${PROJECT_VERSION}"
                                                  CLPC_CLANG_HEADERS="${CLPC_CLANG_HEADERS}")
+set_property(
+  SOURCE targets/amd/amd.cpp
+  PROPERTY COMPILE_DEFINITIONS CLPC_LLVM_PROGRAMS="${LLVM_TOOLS_BINARY_DIR}"
+           CLPC_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 target_include_directories(clpc_compiler PRIVATE .)
 target_include_directories(clpc_compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(

@@ -4,6 +4,8 @@ find_package(nlohmann_json 3.9 REQUIRED)
 include(GoogleTest)
 include(Drivers.cmake)
 
+set(CLPC_TEST_NVIDIA nvidia:sm_90 CACHE STRING "The target for the NVIDIA GPU that runs the tests")
+
 # Sets up a target of the tests.
 function(clpc_test_part target)
   clpc_set_warnings(${target})
@@ -17,6 +19,7 @@ clpc_test_part(clpc_test_support)
 target_include_directories(clpc_test_support PUBLIC .)
 target_compile_definitions(clpc_test_support PRIVATE CLPC_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
                                                      CLPC_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(clpc_test_support PUBLIC CLPC_TEST_NVIDIA="${CLPC_TEST_NVIDIA}")
 target_link_libraries(clpc_test_support PUBLIC clpc_internal GTest::gmock GTest::gtest
                                                nlohmann_json::nlohmann_json)
 add_dependencies(clpc_test_support clpc_compiler)
@@ -43,20 +46,22 @@ clpc_link_static_cxx_library(clpc_device_tests)
 target_link_libraries(clpc_device_tests PRIVATE clpc_test_support OpenCL::OpenCL)
 set_target_properties(clpc_device_tests PROPERTIES C_STANDARD 99)
 set(kernels drivers/kernels)
-add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl TARGETS spirv
+add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl TARGETS spirv ${CLPC_TEST_NVIDIA}
                   OPTIONS --local-size declared=6)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl LANGUAGE C)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/pictures.cl ${kernels}/partner.cl
-                  ${kernels}/conditional.cl TARGETS spirv)
+                  ${kernels}/conditional.cl TARGETS spirv ${CLPC_TEST_NVIDIA})
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/classes.clcpp TARGETS spirv)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/channels.cl ${kernels}/depth.cl
                   STANDARD CL2.0 TARGETS spirv)
 
 add_test(NAME build_samples
          COMMAND "${CMAKE_COMMAND}" "-DCLPC_BUILD=${PROJECT_BINARY_DIR}"
-                 "-DSAMPLES=${PROJECT_SOURCE_DIR}/kernels" "-DGENERATOR=${CMAKE_GENERATOR}" -P
+                 "-DSAMPLES=${PROJECT_SOURCE_DIR}/kernels" "-DGENERATOR=${CMAKE_GENERATOR}"
+                 "-DNVIDIA=${CLPC_TEST_NVIDIA}" -P
                  "${CMAKE_CURRENT_SOURCE_DIR}/kernels/BuildSamples.cmake")
-set_tests_properties(build_samples PROPERTIES FIXTURES_SETUP samples COST 200)
+set_tests_properties(build_samples PROPERTIES FIXTURES_SETUP samples COST 200
+                                              ENVIRONMENT CLPC_CACHE_DIR=)
 foreach(driver IN LISTS test_drivers)
   add_test(NAME on_device.${driver} COMMAND clpc_device_tests --gtest_brief=1)
   set_tests_properties(on_device.${driver} PROPERTIES ENVIRONMENT CLPC_TEST_DRIVER=${driver}
@@ -65,8 +70,8 @@ foreach(driver IN LISTS test_drivers)
 endforeach()
 
 # A folder that needs targets of its own has a CMakeLists.txt.
-file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(list IN LISTS lists)
-  cmake_path(GET list PARENT_PATH folder)
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(part IN LISTS parts)
+  cmake_path(GET part PARENT_PATH folder)
   add_subdirectory("${folder}")
 endforeach()

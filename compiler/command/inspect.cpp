@@ -108,19 +108,23 @@ Json image_json(const format::Image& image) {
             {"checksum", fmt::format("{:016x}", image.payload.checksum)},
             {"intact", is_intact(image)},
             {"options", image.options},
-            {"conditions", Json::array()}};
+            {"conditions", Json::array()},
+            {"usage", Json::object()}};
+  for (const format::KernelUsage& usage : image.usage) {
+    for (const format::Setting& figure : usage.figures) {
+      json["usage"][usage.kernel][figure.name] = std::strtoull(figure.value.c_str(), nullptr, 10);
+    }
+  }
   for (const format::Setting& condition : image.conditions) {
     json["conditions"].push_back({{"name", condition.name}, {"value", condition.value}});
   }
   return json;
 }
 
-Json bundle_json(const format::Contents& contents) {
-  const format::Variant& variant = contents.variants.front();
+Json variant_json(const format::Variant& variant) {
   const Interface interface = read_interface(variant);
   const InterfaceJson writer{interface};
-  Json json{{"name", contents.name},
-            {"format", format::current_version},
+  Json json{{"definitions", Json::object()},
             {"options", variant.options},
             {"program_digest", variant.program_digest},
             {"interface_digest", variant.interface_digest},
@@ -128,6 +132,9 @@ Json bundle_json(const format::Contents& contents) {
             {"types", writer.types()},
             {"aliases", Json::array()},
             {"images", Json::array()}};
+  for (const format::Setting& definition : variant.definitions) {
+    json["definitions"][definition.name] = definition.value;
+  }
   for (std::size_t i = 0; i < interface.kernels.size(); ++i) {
     json["kernels"].push_back(writer.kernel(interface.kernels[i], variant.kernels[i]));
   }
@@ -140,9 +147,41 @@ Json bundle_json(const format::Contents& contents) {
   return json;
 }
 
-void print_bundle(const format::Contents& contents, std::ostream& out) {
-  const format::Variant& variant = contents.variants.front();
-  out << fmt::format("Program {}, built with {}\n\nKernels\n", contents.name, variant.options);
+/// The default variant is also at the top level.
+Json bundle_json(const format::Contents& contents) {
+  Json json{{"name", contents.name}, {"format", format::current_version}};
+  json.update(variant_json(contents.variants.front()));
+  for (const format::Variant& variant : contents.variants) {
+    json["variants"].push_back(variant_json(variant));
+  }
+  return json;
+}
+
+/// "Variant T=float TILE=8", with the definitions in which the variants differ.
+std::string variant_title(const format::Variant& variant, const format::Contents& contents) {
+  std::string title = "Variant";
+  for (const format::Setting& definition : variant.definitions) {
+    if (std::ranges::any_of(contents.variants, [&](const format::Variant& other) {
+          return std::ranges::count(other.definitions, definition) == 0;
+        })) {
+      title += " " + definition.name + "=" + definition.value;
+    }
+  }
+  return title;
+}
+
+/// "32 registers, 0 spill bytes".
+std::string figures_text(const format::KernelUsage& usage) {
+  std::vector<std::string> parts;
+  parts.reserve(usage.figures.size());
+  for (const format::Setting& figure : usage.figures) {
+    parts.push_back(figure.value + " " + detail::join(detail::split(figure.name, "_"), " "));
+  }
+  return detail::join(parts, ", ");
+}
+
+void print_variant(const format::Variant& variant, std::ostream& out) {
+  out << "\nKernels\n";
   for (const Signature& kernel : read_interface(variant).kernels) {
     out << "  " << kernel.declaration() << (kernel.optional ? "  (optional)" : "") << '\n';
     if (kernel.required_size != format::WorkSize{}) {
@@ -156,6 +195,20 @@ void print_bundle(const format::Contents& contents, std::ostream& out) {
     for (const format::Setting& condition : image.conditions) {
       out << fmt::format("      {}: {}\n", condition.name, condition.value);
     }
+    for (const format::KernelUsage& usage : image.usage) {
+      out << fmt::format("      kernel {}: {}\n", usage.kernel, figures_text(usage));
+    }
+  }
+}
+
+void print_bundle(const format::Contents& contents, std::ostream& out) {
+  out << fmt::format("Program {}, built with {}\n", contents.name,
+                     contents.variants.front().options);
+  for (const format::Variant& variant : contents.variants) {
+    if (contents.variants.size() > 1) {
+      out << '\n' << variant_title(variant, contents) << '\n';
+    }
+    print_variant(variant, out);
   }
 }
 
@@ -177,7 +230,12 @@ void print_image(const format::Variant& variant, const std::string& name, std::o
 void inspect(const Arguments& arguments, std::ostream& out) {
   const format::Contents contents = format::open_contents(arguments.inputs[0]);
   if (!arguments.shown_image.empty()) {
-    print_image(contents.variants.front(), arguments.shown_image, out);
+    for (const format::Variant& variant : contents.variants) {
+      if (contents.variants.size() > 1) {
+        out << "==== " << variant_title(variant, contents) << '\n';
+      }
+      print_image(variant, arguments.shown_image, out);
+    }
     return;
   }
   if (arguments.json) {
@@ -185,10 +243,12 @@ void inspect(const Arguments& arguments, std::ostream& out) {
   } else {
     print_bundle(contents, out);
   }
-  for (const format::Image& image : contents.variants.front().images) {
-    if (!is_intact(image)) {
-      throw process::setup_failure(
-          fmt::format("the image {} in '{}' is damaged", image.name, arguments.inputs[0]));
+  for (const format::Variant& variant : contents.variants) {
+    for (const format::Image& image : variant.images) {
+      if (!is_intact(image)) {
+        throw process::setup_failure(
+            fmt::format("the image {} in '{}' is damaged", image.name, arguments.inputs[0]));
+      }
     }
   }
 }

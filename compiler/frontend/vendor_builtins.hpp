@@ -2,8 +2,8 @@
 
 namespace clpc::compiler {
 
-/// Intel's sub-group functions, which Clang's table of built-ins lacks. Its header that has them
-/// takes longer to parse than most programs.
+/// Intel's sub-group functions and AMD's media functions, which Clang's table of built-ins lacks.
+/// Its header that has them takes longer to parse than most programs.
 inline constexpr const char* vendor_builtins = R"(
 #ifdef cl_intel_subgroups
 #define __CLPC_BUILTIN __attribute__((overloadable, convergent))
@@ -33,6 +33,25 @@ __CLPC_SHUFFLES(double)
 #endif
 #pragma OPENCL EXTENSION all : disable
 __CLPC_BLOCKS() __CLPC_BLOCKS(2) __CLPC_BLOCKS(4) __CLPC_BLOCKS(8)
+#endif
+#if defined(cl_amd_media_ops) || defined(cl_amd_media_ops2)
+#define __CLPC_PURE __attribute__((overloadable, const))
+#define __CLPC_THREE(T, F) T __CLPC_PURE amd_##F(T, T, T);
+#define __CLPC_ORDER(T) __CLPC_THREE(T, min3) __CLPC_THREE(T, median3) __CLPC_THREE(T, max3)
+#define __CLPC_MEDIA(N)                                                                      \
+  __CLPC_THREE(uint##N, bitalign) __CLPC_THREE(uint##N, bytealign)                           \
+  __CLPC_THREE(uint##N, lerp) __CLPC_THREE(uint##N, sad) __CLPC_THREE(uint##N, sadhi)        \
+  __CLPC_THREE(uint##N, msad) __CLPC_THREE(uint##N, sadd) __CLPC_THREE(uint##N, sadw)        \
+  __CLPC_THREE(uint##N, bfe) __CLPC_ORDER(float##N) __CLPC_ORDER(int##N) __CLPC_ORDER(uint##N) \
+  int##N __CLPC_PURE amd_bfe(int##N, uint##N, uint##N);                                      \
+  uint##N __CLPC_PURE amd_bfm(uint##N, uint##N);                                             \
+  ulong##N __CLPC_PURE amd_qsad(ulong##N, uint##N, ulong##N);                                \
+  ulong##N __CLPC_PURE amd_mqsad(ulong##N, uint##N, ulong##N);                               \
+  float##N __CLPC_PURE amd_unpack0(uint##N); float##N __CLPC_PURE amd_unpack1(uint##N);      \
+  float##N __CLPC_PURE amd_unpack2(uint##N); float##N __CLPC_PURE amd_unpack3(uint##N);
+__CLPC_MEDIA() __CLPC_MEDIA(2) __CLPC_MEDIA(3) __CLPC_MEDIA(4) __CLPC_MEDIA(8) __CLPC_MEDIA(16)
+uint __CLPC_PURE amd_pack(float4);
+uint __CLPC_PURE amd_sad4(uint4, uint4, uint);
 #endif
 )";
 

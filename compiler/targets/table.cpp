@@ -7,7 +7,10 @@
 
 #include "process/failure.hpp"
 #include "system/text.hpp"
+#include "targets/amd/amd.hpp"
+#include "targets/intel/intel.hpp"
 #include "targets/native/native.hpp"
+#include "targets/nvidia/nvidia.hpp"
 #include "targets/spirv/spirv.hpp"
 
 namespace clpc::compiler {
@@ -28,6 +31,11 @@ constexpr TargetKind kinds[] = {
     {"spirv32", make_spirv32, "spirv32[:VERSION]", "the same for devices with 32-bit addresses",
      ""},
     {"native", make_native, "native[:SELECTOR]", "each installed driver's own machine code", ""},
+    {"nvidia", make_nvidia, "nvidia:sm_XX",
+     "a cubin and PTX for NVIDIA GPUs of this compute capability", "sm_90"},
+    {"amd", make_amd, "amd:gfxNNN", "a code object for this AMD GPU", "gfx1030"},
+    {"intel", make_intel, "intel:DEVICE", "a binary for this Intel GPU, such as tgllp or acm-g10",
+     "tgllp"},
 };
 
 Targets find_target(const std::string& name, const ToolSettings& settings) {
@@ -61,14 +69,17 @@ void print_targets(const ToolSettings& settings, std::ostream& out) {
   for (const TargetKind& kind : kinds) {
     std::string state = "This machine can build it.";
     try {
-      std::ostringstream ignored;
-      kind.make(kind.example, settings).front()->environment(ignored);
+      std::ostringstream warnings;
+      kind.make(kind.example, settings).front()->environment(warnings);
+      state += "\n" + warnings.str();
     } catch (const process::Failure& failure) {
       state = "This machine cannot build it: " + std::string{failure.what()};
     }
     out << fmt::format("{:<20}{}\n", kind.usage, kind.summary);
     for (const std::string& line : detail::split(state, "\n")) {
-      out << fmt::format("{:<20}{}\n", "", line);
+      constexpr std::string_view prefix = "clpc: warning: ";
+      out << fmt::format("{:<20}{}\n", "",
+                         line.starts_with(prefix) ? "But " + line.substr(prefix.size()) : line);
     }
   }
 }

@@ -2,10 +2,45 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "process/scratch.hpp"
 #include "system/text.hpp"
 
 namespace clpc::process {
+namespace {
+
+/// The first such number in the text, or "0".
+std::string number_before(const std::string& text, const char* unit) {
+  const std::size_t end = text.find(unit);
+  if (end == std::string::npos) {
+    return "0";
+  }
+  const std::size_t start = text.rfind(' ', end - 1) + 1;
+  return text.substr(start, end - start);
+}
+
+/// From what `ptxas --verbose` prints, in which each kernel has a paragraph.
+std::vector<format::KernelUsage> read_usage(const std::string& report) {
+  constexpr std::string_view heading = "Compiling entry function '";
+  std::vector<format::KernelUsage> usage;
+  for (std::size_t start = report.find(heading); start != std::string::npos;) {
+    start += heading.size();
+    const std::size_t end = report.find(heading, start);
+    const std::string text = report.substr(start, end - start);
+    usage.push_back({text.substr(0, text.find('\'')),
+                     {{"registers", number_before(text, " registers")},
+                      {"spill_bytes", number_before(text, " bytes spill stores")},
+                      {"local_bytes", number_before(text, " bytes smem")},
+                      {"private_bytes", number_before(text, " bytes stack frame")}}});
+    start = end;
+  }
+  std::sort(usage.begin(), usage.end(),
+            [](const auto& left, const auto& right) { return left.kernel < right.kernel; });
+  return usage;
+}
+
+}  // namespace
 
 std::string find_ptxas(const std::string& named) {
   if (!named.empty()) {
@@ -39,13 +74,16 @@ Cubin assemble(const std::string& ptxas, const std::string& ptx, const std::stri
   if (detail::has_word(options, "-cl-opt-disable")) {
     command.emplace_back("-O0");
   }
+  if (detail::contains(ptx, "\t.loc\t")) {
+    command.emplace_back("--generate-line-info");
+  }
   command.insert(command.end(), {scratch / "program.ptx", "-o", scratch / "program.cubin"});
   const Outcome outcome = run_program(command, limit);
   if (!outcome.succeeded()) {
     throw kernel_failure("ptxas " + (outcome.accident.empty() ? "failed" : outcome.accident) +
                          ":\n" + detail::trimmed(outcome.output));
   }
-  return {detail::read_file(scratch / "program.cubin"), outcome.output};
+  return {detail::read_file(scratch / "program.cubin"), read_usage(outcome.output)};
 }
 
 }  // namespace clpc::process

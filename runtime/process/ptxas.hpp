@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "format/contents.hpp"
 #include "process/child.hpp"
 
 namespace clpc::process {
@@ -17,8 +18,7 @@ std::string prepared_for_ptxas(const std::string& ptx);
 
 struct Cubin {
   std::string bytes;
-  /// What `ptxas --verbose` printed: each kernel's registers and memory.
-  std::string report;
+  std::vector<format::KernelUsage> usage;
 };
 
 /// `options` are the program's OpenCL build options. Throws with ptxas' messages.

@@ -2,6 +2,7 @@
 
 #include <iomanip>
 
+#include "loading/gpu_matching.hpp"
 #include "opencl/platforms.hpp"
 #include "process/units.hpp"
 #include "system/text.hpp"
@@ -42,6 +43,9 @@ Json describe_device(const DeviceFacts& facts) {
   device["spirv_versions"] = facts.spirv_versions();
   device["extensions"] = detail::split(facts.text(CL_DEVICE_EXTENSIONS));
   device["features"] = facts.features();
+  if (const std::string target = detail::offline_target(facts); !target.empty()) {
+    device["offline_target"] = target;
+  }
   return device;
 }
 
@@ -64,6 +68,9 @@ void print_device(const Json& device, std::ostream& out) {
   row("available", device["available"] ? "yes" : "no");
   row("SPIR-V", spirv.empty() ? "none" : spirv);
   row("build with", "-t " + text("target"));
+  if (device.contains("offline_target")) {
+    row("or, without the GPU", "-t " + text("offline_target"));
+  }
 }
 
 }  // namespace

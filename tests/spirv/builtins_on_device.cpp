@@ -9,10 +9,15 @@ namespace {
 
 using testing::ElementsAre;
 
-class SpirvBuiltins : public ImageTest {
+class Builtins : public ImageTest {
  protected:
   bool has(const std::string& extension) const {
     return detail::DeviceFacts::of(queue.device().native()).supports(extension);
+  }
+
+  /// One that has generic pointers and every order of atomics. NVIDIA has them only in 2.0.
+  static std::string full_language() {
+    return Driver::current().name == "nvidia" ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
   }
 
   /// What the statements write to `out`, from one work-item. They also have a `zero` that no
@@ -36,9 +41,12 @@ class SpirvBuiltins : public ImageTest {
   }
 };
 
+class SpirvBuiltins : public Builtins {};
+
+ON_IMAGES(Builtins, "spirv:1.4 nvidia");
 ON_IMAGES(SpirvBuiltins, "spirv:1.4");
 
-TEST_P(SpirvBuiltins, IntegerConversionsFollowTheSourcesSign) {
+TEST_P(Builtins, IntegerConversionsFollowTheSourcesSign) {
   EXPECT_THAT(written(9, R"(
       out[0] = convert_int((char)(zero - 1));
       out[1] = convert_uint((uchar)(zero + 200));
@@ -51,12 +59,12 @@ TEST_P(SpirvBuiltins, IntegerConversionsFollowTheSourcesSign) {
               ElementsAre(-1, 200, 7, -128, 255, INT_MAX, 1, 0, 65535));
 }
 
-TEST_P(SpirvBuiltins, ALongIsNarrowedAndWidenedAgain) {
+TEST_P(Builtins, ALongIsNarrowedAndWidenedAgain) {
   EXPECT_THAT(written(2, "out[0] = (uchar)(zero + 0x1FEL); out[1] = (char)(zero + 0x1FEL);"),
               ElementsAre(254, -2));
 }
 
-TEST_P(SpirvBuiltins, FloatConversionsRoundAndSaturate) {
+TEST_P(Builtins, FloatConversionsRoundAndSaturate) {
   EXPECT_THAT(written(6, R"(
       out[0] = convert_int_rtn(zero - 1.5f);
       out[1] = convert_int_rte(zero + 3.5f);
@@ -67,7 +75,7 @@ TEST_P(SpirvBuiltins, FloatConversionsRoundAndSaturate) {
               ElementsAre(-2, 4, 255, 16777218, 1, 4));
 }
 
-TEST_P(SpirvBuiltins, AnyAndAllTestTheHighestBit) {
+TEST_P(Builtins, AnyAndAllTestTheHighestBit) {
   EXPECT_THAT(written(5, R"(
       out[0] = any((int3)(1, 2, zero + 3));
       out[1] = any((char2)(1, zero - 2));
@@ -77,12 +85,12 @@ TEST_P(SpirvBuiltins, AnyAndAllTestTheHighestBit) {
               ElementsAre(0, 1, 0, 1, 0));
 }
 
-TEST_P(SpirvBuiltins, OneExponentScalesAWholeVector) {
+TEST_P(Builtins, OneExponentScalesAWholeVector) {
   EXPECT_THAT(written(2, "vstore2(convert_int2(ldexp((float2)(1, 3), zero + 4)), 0, out);"),
               ElementsAre(16, 48));
 }
 
-TEST_P(SpirvBuiltins, VectorsLoadFromLocalArraysAndAlignedHalves) {
+TEST_P(Builtins, VectorsLoadFromLocalArraysAndAlignedHalves) {
   EXPECT_THAT(written(5, R"(
       local int numbers[4];
       local ushort4 halves[2];
@@ -96,7 +104,7 @@ TEST_P(SpirvBuiltins, VectorsLoadFromLocalArraysAndAlignedHalves) {
               ElementsAre(3, 4, 4, 3, 2050));
 }
 
-TEST_P(SpirvBuiltins, GroupCopiesWaitForAnArrayOfEvents) {
+TEST_P(Builtins, GroupCopiesWaitForAnArrayOfEvents) {
   EXPECT_THAT(written(6, R"(
       local int copy[4];
       vstore4((int4)(5, 6, 7, 8), 0, out);
@@ -110,7 +118,7 @@ TEST_P(SpirvBuiltins, GroupCopiesWaitForAnArrayOfEvents) {
               ElementsAre(5, 6, 7, 8, 87, 85));
 }
 
-TEST_P(SpirvBuiltins, OldAtomicsKeepTheirSign) {
+TEST_P(Builtins, OldAtomicsKeepTheirSign) {
   EXPECT_THAT(written(6, R"(
       atomic_min(out, -3);
       atomic_max((global uint*)out + 1, -3);
@@ -122,7 +130,7 @@ TEST_P(SpirvBuiltins, OldAtomicsKeepTheirSign) {
               ElementsAre(-3, -3, -1, 10, 9, 0x3F800000));
 }
 
-TEST_P(SpirvBuiltins, C11AtomicsTakeFloatsAndAnyOrder) {
+TEST_P(Builtins, C11AtomicsTakeFloatsAndAnyOrder) {
   EXPECT_THAT(written(5, R"(
       atomic_fetch_min_explicit((global atomic_int*)out, -4, (memory_order)zero);
       global atomic_float* shared = (global atomic_float*)out + 1;
@@ -131,7 +139,7 @@ TEST_P(SpirvBuiltins, C11AtomicsTakeFloatsAndAnyOrder) {
       out[2] = atomic_compare_exchange_weak(shared, &expected, 7.0f);
       out[3] = expected;
       out[4] = atomic_compare_exchange_strong(shared, &expected, 1.0f);)",
-                      {"-cl-std=CL3.0"}),
+                      {full_language()}),
               ElementsAre(-4, 0x3F800000, 0, 2, 1));
 }
 
@@ -151,18 +159,18 @@ TEST_P(SpirvBuiltins, BallotsTakeAnEvenConstantAsTrue) {
               ElementsAre(1));
 }
 
-TEST_P(SpirvBuiltins, GenericPointersTellTheirAddressSpace) {
+TEST_P(Builtins, GenericPointersTellTheirAddressSpace) {
   EXPECT_THAT(written(3, R"(
       int* pointer = out + zero;
       *to_global(pointer) = 4;
       int own = 6;
       out[1] = *to_private(&own + zero);
       out[2] = (get_fence(pointer) & CLK_GLOBAL_MEM_FENCE) != 0;)",
-                      {"-cl-std=CL3.0"}),
+                      {full_language()}),
               ElementsAre(4, 6, 1));
 }
 
-TEST_P(SpirvBuiltins, ImagesTellTheirFormatAndSize) {
+TEST_P(Builtins, ImagesTellTheirFormatAndSize) {
   EXPECT_THAT(from_images(6, R"(
       vstore4(get_image_dim(volume), 0, out);
       out[4] = get_image_channel_data_type(picture);

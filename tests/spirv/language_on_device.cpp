@@ -9,13 +9,15 @@ namespace {
 
 using testing::ElementsAre;
 
-class SpirvVersions : public ImageTest {};
+class EveryVersion : public ImageTest {};
+class Language : public ImageTest {};
 class SpirvLanguage : public ImageTest {};
 
-ON_IMAGES(SpirvVersions, "spirv");
+ON_IMAGES(EveryVersion, "spirv nvidia");
+ON_IMAGES(Language, "spirv:1.4 nvidia");
 ON_IMAGES(SpirvLanguage, "spirv:1.4");
 
-TEST_P(SpirvVersions, OneConditionChoosesBetweenVectors) {
+TEST_P(EveryVersion, OneConditionChoosesBetweenVectors) {
   EXPECT_THAT(results(R"(kernel void k(global int* out) {
       const int i = get_global_id(0);
       out[i] = (i == 0 ? (int4)(1, 2, 3, 4) : (int4)(5, 6, 7, 8)).z; })",
@@ -23,7 +25,7 @@ TEST_P(SpirvVersions, OneConditionChoosesBetweenVectors) {
               ElementsAre(3, 7));
 }
 
-TEST_P(SpirvVersions, ALoopStopsAtItsInclusiveBound) {
+TEST_P(EveryVersion, ALoopStopsAtItsInclusiveBound) {
   const Buffer<int> out{queue, std::vector<int>(64)};
   load("kernel void k(global int* out, int n) { for (int i = 0; i <= n; ++i) { out[i] = i; } }")
       .run("k", 1, out, 10);
@@ -32,7 +34,7 @@ TEST_P(SpirvVersions, ALoopStopsAtItsInclusiveBound) {
   EXPECT_EQ(out.read(queue), expected);
 }
 
-TEST_P(SpirvVersions, AWrappingCounterStopsAtABoundThatCannotWrap) {
+TEST_P(EveryVersion, AWrappingCounterStopsAtABoundThatCannotWrap) {
   const Buffer<int> out{queue, std::vector<int>(64)};
   load(R"(kernel void k(global int* out, int n) {
             int place = 0;
@@ -46,18 +48,18 @@ TEST_P(SpirvVersions, AWrappingCounterStopsAtABoundThatCannotWrap) {
   EXPECT_EQ(out.read(queue), expected);
 }
 
-TEST_P(SpirvVersions, PrintfPrints) {
+TEST_P(EveryVersion, PrintfPrints) {
   testing::internal::CaptureStdout();
   const std::string failure = error_of([&] {
     results(R"(kernel void k(global int* out) {
-        printf("%s %d %.1f %v2hld\n", "text", out[0] - 3, 2.5f, (int2)(4, 5)); })",
+        printf("%v2hld %s %d %.1f\n", (int2)(4, 5), "text", out[0] - 3, 2.5f); })",
             1);
   });
-  EXPECT_EQ(testing::internal::GetCapturedStdout(), "text -3 2.5 4,5\n");
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "4,5 text -3 2.5\n");
   EXPECT_EQ(failure, "");
 }
 
-TEST_P(SpirvLanguage, InlineFunctionsAndCalledKernelsRunUnoptimisedWithLines) {
+TEST_P(Language, InlineFunctionsAndCalledKernelsRunUnoptimisedWithLines) {
   EXPECT_THAT(results(R"(
       inline int twice(int x) { return 2 * x; }
       typedef struct { int first, second; } Pair;
@@ -67,7 +69,7 @@ TEST_P(SpirvLanguage, InlineFunctionsAndCalledKernelsRunUnoptimisedWithLines) {
               ElementsAre(3, 5));
 }
 
-TEST_P(SpirvLanguage, ConstantsHoldAddresses) {
+TEST_P(Language, ConstantsHoldAddresses) {
   EXPECT_THAT(results(R"(
       constant int numbers[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
       constant struct { constant int* number; constant char* name; } table[] = {
@@ -79,7 +81,7 @@ TEST_P(SpirvLanguage, ConstantsHoldAddresses) {
               ElementsAre(1000 + 'a', 3000 + 'b'));
 }
 
-TEST_P(SpirvLanguage, PrivateVariablesKeepLargeAlignments) {
+TEST_P(Language, PrivateVariablesKeepLargeAlignments) {
   EXPECT_THAT(results(R"(kernel void k(global int* out) {
       char a[3] __attribute__((aligned(128)));
       char b[3] __attribute__((aligned(128)));
@@ -90,7 +92,7 @@ TEST_P(SpirvLanguage, PrivateVariablesKeepLargeAlignments) {
 }
 
 // Intel's CPU runtime fails this if the module has no lifetime markers.
-TEST_P(SpirvLanguage, PrivateArraysAreFilledWithZeros) {
+TEST_P(Language, PrivateArraysAreFilledWithZeros) {
   std::vector<int> expected(32);
   expected[0] = expected[30] = 1;
   expected[1] = expected[31] = 2;
@@ -101,7 +103,7 @@ TEST_P(SpirvLanguage, PrivateArraysAreFilledWithZeros) {
             expected);
 }
 
-TEST_P(SpirvLanguage, FunctionsPassEvents) {
+TEST_P(Language, FunctionsPassEvents) {
   EXPECT_THAT(results(R"(
       event_t start(global int* to, local int* from) { return async_work_group_copy(to, from, 1, 0); }
       void finish(event_t* event) { wait_group_events(1, event); }
@@ -115,16 +117,16 @@ TEST_P(SpirvLanguage, FunctionsPassEvents) {
               ElementsAre(9));
 }
 
-TEST_P(SpirvLanguage, BlocksCanBeCalled) {
+TEST_P(Language, BlocksCanBeCalled) {
   EXPECT_THAT(results(R"(kernel void k(global int* out) {
       const int i = get_global_id(0);
       int (^add)(int) = ^(int x) { return x + i; };
       out[i] = add(5); })",
-                      2, {"-cl-std=CL3.0"}),
+                      2, {Driver::current().name == "nvidia" ? "-cl-std=CL2.0" : "-cl-std=CL3.0"}),
               ElementsAre(5, 6));
 }
 
-TEST_P(SpirvLanguage, CppHasTemplatesLambdasAndDestructors) {
+TEST_P(Language, CppHasTemplatesLambdasAndDestructors) {
   EXPECT_THAT(results(R"(
       template <class T> struct Writer {
         global T& place;
@@ -141,7 +143,7 @@ TEST_P(SpirvLanguage, CppHasTemplatesLambdasAndDestructors) {
 }
 
 // (1 + 2^-12)^2 - (1 + 2^-11) is 2^-24 if it is fused, and 0 if the product is rounded.
-TEST_P(SpirvLanguage, ContractionCanBeForbidden) {
+TEST_P(Language, ContractionCanBeForbidden) {
   EXPECT_THAT(results(R"(
       #pragma OPENCL FP_CONTRACT OFF
       kernel void k(global int* out) {
@@ -171,7 +173,7 @@ constexpr Layout layouts[] = {
      "d.x", 18},
 };
 
-TEST_P(SpirvLanguage, StructsByValueHaveClangsLayout) {
+TEST_P(Language, StructsByValueHaveClangsLayout) {
   // One kernel takes them all, between small parameters, and hands each on by value.
   std::string types;
   std::string parameters;
@@ -216,7 +218,7 @@ TEST_P(SpirvLanguage, AnImageOfAnotherBranchIsPassedOver) {
   EXPECT_THAT(out.read(queue), ElementsAre(1));
 }
 
-TEST_P(SpirvLanguage, TheDriverIsGivenWhatSpirvCannotCarry) {
+TEST_P(Language, TheDriverIsGivenWhatSpirvCannotCarry) {
   const char* source =
       "kernel void k(global int* out) { out[0] = as_int(as_float(out[0] + 4) * 0.5f); }";
   const std::vector<int> flushed = results(source, 1, {"-cl-denorms-are-zero"});

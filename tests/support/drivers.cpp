@@ -43,7 +43,7 @@ Words Driver::images() const {
     names.insert(names.end(), {"spirv:1.4", "spirv:1.0"});
   }
   if (name == "nvidia") {
-    names.emplace_back("native:cubin");
+    names.insert(names.end(), {"native:cubin", CLPC_TEST_NVIDIA ":cubin", CLPC_TEST_NVIDIA ":ptx"});
   }
   return names;
 }

@@ -32,4 +32,7 @@ struct Driver {
     GTEST_SKIP() << "SKIPPED: " << why;                                                  \
   }
 
+/// Hides ptxas and libdevice from clpc.
+inline const Variables without_cuda{{"PATH", "/nowhere"}, {"CUDA_PATH", ""}};
+
 }  // namespace clpc::test

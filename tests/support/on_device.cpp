@@ -1,6 +1,6 @@
 #include "support/on_device.hpp"
 
-#include <algorithm>
+
 
 #include "launch/program_state.hpp"
 #include "system/text.hpp"
@@ -20,10 +20,10 @@ std::size_t AnyProgram::index_of(const std::string& kernel) const {
   return state().find_kernel(kernel);
 }
 
-Bundle DeviceTest::compile(const std::string& source, Words options) const {
+Bundle DeviceTest::compile(const std::string& source, Words options, const Variables& variables) const {
   write("test.cl", source);
   options.insert(options.end(), {"test.cl", "-o", "test.clpb"});
-  require_success(clpc(options));
+  require_success(clpc(options, variables));
   return Bundle::open(path("test.clpb"));
 }
 
@@ -40,10 +40,16 @@ Bundle DeviceTest::with_native_images(const Bundle& bundle) {
 }
 
 AnyProgram ImageTest::load(const std::string& source, Words options) const {
-  if (GetParam() != "source") {
+  Variables variables;
+  if (detail::starts_with(GetParam(), "nvidia")) {
+    options.emplace_back("--target=" CLPC_TEST_NVIDIA);
+    if (detail::contains(GetParam(), "ptx")) {
+      variables = without_cuda;  // Then the maths is libclc's.
+    }
+  } else if (GetParam() != "source") {
     options.push_back("--target=" + (is_native() ? "native" : GetParam()));
   }
-  return {compile(source, std::move(options)), queue, Options{}.image(GetParam())};
+  return {compile(source, std::move(options), variables), queue, Options{}.image(GetParam())};
 }
 
 std::vector<int> ImageTest::results(const std::string& source, std::size_t count,
@@ -57,12 +63,15 @@ std::string name_for_test(const testing::TestParamInfo<std::string>& image) {
   return detail::join(detail::split(image.param, ":."), "_");
 }
 
-Words images_like(const std::string& prefix) {
-  Words images = Driver::current().images();
-  images.erase(
-      std::remove_if(images.begin(), images.end(),
-                     [&](const std::string& name) { return !detail::starts_with(name, prefix); }),
-      images.end());
+Words images_like(const std::string& prefixes) {
+  Words images;
+  for (const std::string& name : Driver::current().images()) {
+    for (const std::string& prefix : prefixes.empty() ? Words{""} : detail::split(prefixes)) {
+      if (detail::starts_with(name, prefix)) {
+        images.push_back(name);
+      }
+    }
+  }
   return images;
 }
 

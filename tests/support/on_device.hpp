@@ -58,7 +58,7 @@ class AnyProgram : public Program {
 class DeviceTest : public CommandTest {
  protected:
   /// Compiles `source`, as test.cl. Throws with clpc's messages if that fails.
-  Bundle compile(const std::string& source, Words options = {}) const;
+  Bundle compile(const std::string& source, Words options = {}, const Variables& variables = {}) const;
 
   /// A copy of the bundle with this device's native images. Made once for each bundle.
   static Bundle with_native_images(const Bundle& bundle);
@@ -91,8 +91,8 @@ class ImageTest : public DeviceTest, public testing::WithParamInterface<std::str
 
 std::string name_for_test(const testing::TestParamInfo<std::string>& image);
 
-/// The current driver's images whose names start with the prefix.
-Words images_like(const std::string& prefix);
+/// The current driver's images whose names start with any of the prefixes, which spaces separate.
+Words images_like(const std::string& prefixes);
 
 #define ON_IMAGES(Suite, prefix)                                                        \
   GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Suite);                                 \

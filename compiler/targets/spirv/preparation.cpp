@@ -1,44 +1,13 @@
 #include "targets/spirv/preparation.hpp"
 
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/IR/Constants.h>
-
 #include <llvm/IR/Module.h>
-#include <llvm/Support/Error.h>
 
 #include "process/failure.hpp"
+#include "targets/ir_steps.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {
-
-/// Nothing links to the module, so whatever no kernel uses can go. This also keeps the bodies of
-/// plain `inline` functions, which C leaves to another file to define.
-void hide_all_but_kernels(llvm::Module& module) {
-  for (llvm::GlobalObject& object : module.global_objects()) {
-    const auto* function = llvm::dyn_cast<llvm::Function>(&object);
-    const bool is_kernel =
-        function != nullptr && function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
-    if (!object.isDeclaration() && !object.hasAppendingLinkage() && !is_kernel) {
-      object.setLinkage(llvm::GlobalValue::InternalLinkage);
-      object.setComdat(nullptr);
-    }
-  }
-}
-
-void always_inline(llvm::Function& function) {
-  function.removeFnAttr(llvm::Attribute::OptimizeNone);
-  function.removeFnAttr(llvm::Attribute::NoInline);
-  function.addFnAttr(llvm::Attribute::AlwaysInline);
-}
-
-/// Clang puts each kernel's body in a second function, for other kernels to call.
-void inline_kernel_twins(llvm::Module& module) {
-  for (llvm::Function& function : module) {
-    if (function.getName().contains("__clang_ocl_kern_imp_")) {
-      always_inline(function);
-    }
-  }
-}
 
 /// PoCL 7.1 crashes on a function that takes or gives an event. The IR does not tell which
 /// pointers lead to one, so no function remains.
@@ -58,21 +27,7 @@ void inline_around_events(llvm::Module& module) {
 /// The driver optimises again, and knows its device. LLVM's other passes make types and intrinsics
 /// that SPIR-V lacks.
 void simplify(llvm::Module& module) {
-  const std::unique_ptr<LLVMOpaquePassBuilderOptions, void (*)(LLVMPassBuilderOptionsRef)> options{
-      LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions};
-  const char* passes = "always-inline,globaldce,function(mem2reg)";
-  if (LLVMErrorRef error = LLVMRunPasses(llvm::wrap(&module), passes, nullptr, options.get())) {
-    throw process::setup_failure(llvm::toString(llvm::unwrap(error)));
-  }
-}
-
-/// No driver runs them, so the objects would silently stay zero.
-void refuse_global_constructors(llvm::Module& module) {
-  if (module.getNamedGlobal("llvm.global_ctors") != nullptr) {
-    throw process::kernel_failure(
-        "an object outside any function has a constructor that must run on the device; make it "
-        "constexpr");
-  }
+  run_passes(module, "always-inline,globaldce,function(mem2reg)");
 }
 
 /// The back end crashes on it.

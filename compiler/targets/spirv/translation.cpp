@@ -3,12 +3,12 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include "frontend/code_generation.hpp"
 #include "process/failure.hpp"
+#include "targets/ir_steps.hpp"
 #include "targets/spirv/builtins/builtins.hpp"
 #include "targets/spirv/bypasses.hpp"
 #include "targets/spirv/loop_guards.hpp"
@@ -19,17 +19,9 @@
 namespace clpc::compiler::spirv {
 namespace {
 
-/// The back end takes its extensions only from LLVM's command line.
-void allow_extensions(const char* list) {
-  llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("spirv-ext");
-  if (option == nullptr || option->addOccurrence(0, option->ArgStr, list)) {
-    throw process::setup_failure("this LLVM cannot write SPIR-V");
-  }
-}
-
 Words run_back_end(llvm::Module& module, unsigned minor) {
   // Even for 1.4, it writes no-wrap decorations only if it may use their extension.
-  allow_extensions("+SPV_KHR_no_integer_wrap_decoration,+SPV_INTEL_subgroups");
+  set_llvm_option("spirv-ext", "+SPV_KHR_no_integer_wrap_decoration,+SPV_INTEL_subgroups");
   LLVMInitializeSPIRVTargetInfo();
   LLVMInitializeSPIRVTarget();
   LLVMInitializeSPIRVTargetMC();

@@ -1,0 +1,204 @@
+#include "targets/amd/amd.hpp"
+
+#include <fmt/core.h>
+
+#include <llvm/TargetParser/TargetParser.h>
+
+#include <algorithm>
+
+#include "process/child.hpp"
+#include "process/scratch.hpp"
+#include "system/text.hpp"
+#include "targets/gpu/compilation.hpp"
+#include "targets/gpu/images.hpp"
+#include "targets/gpu/metadata.hpp"
+
+namespace clpc::compiler {
+namespace {
+
+using process::setup_failure;
+
+/// Beyond the typical ones.
+constexpr const char* rocm_extensions[] = {
+    "cl_amd_assembly_program",    "cl_amd_copy_buffer_p2p", "cl_amd_device_attribute_query",
+    "cl_amd_media_ops",           "cl_amd_media_ops2",      "cl_khr_gl_sharing",
+    "cl_khr_image2d_from_buffer",
+};
+
+/// A processor, and the settings of those of its features that the code depends on.
+struct TargetId {
+  std::string processor;
+  /// As LLVM spells them: "-xnack".
+  std::vector<std::string> features;
+  bool has_wave32 = false;
+};
+
+TargetId parse_target_id(const std::string& text) {
+  namespace amd = llvm::AMDGPU;
+  const std::vector<std::string> parts = detail::split(text, ":");
+  const amd::GPUKind kind = parts.empty() ? amd::GK_NONE : amd::parseArchAMDGCN(parts[0]);
+  if (kind == amd::GK_NONE || amd::getArchNameAMDGCN(kind) != parts[0] ||
+      detail::contains(text, "generic") || amd::getIsaVersion(parts[0]).Major < 7) {
+    throw setup_failure(fmt::format(
+        "'amd:{}' names no AMD GPU; use the name that 'clpc devices' shows, such as amd:gfx1030",
+        text));
+  }
+  const unsigned attributes = amd::getArchAttrAMDGCN(kind);
+  TargetId id{parts[0], {}, (attributes & amd::FEATURE_WAVE32) != 0};
+  std::size_t next = 1;
+  for (const auto& [name, flag] : {std::pair{std::string{"sramecc"}, amd::FEATURE_SRAMECC},
+                                   std::pair{std::string{"xnack"}, amd::FEATURE_XNACK}}) {
+    if (next < parts.size() && (attributes & flag) != 0 &&
+        (parts[next] == name + "+" || parts[next] == name + "-")) {
+      id.features.push_back(parts[next++].back() + name);
+    }
+  }
+  if (next < parts.size()) {
+    throw setup_failure(fmt::format(
+        "'{}' in 'amd:{}' is no setting of {}; those that a GPU has are written :sramecc+:xnack-",
+        parts[next], text, parts[0]));
+  }
+  return id;
+}
+
+std::string find_device_libraries() {
+  const std::string root = detail::environment("ROCM_PATH");
+  std::vector<std::string> folders{root};
+  if (root.empty()) {
+    folders = {"/opt/rocm", "/usr/lib/" CLPC_LIBRARY_ARCHITECTURE, "/usr/lib64", "/usr/lib"};
+  }
+  for (std::string& folder : folders) {
+    folder += "/amdgcn/bitcode/";
+  }
+  return gpu::first_existing(folders);
+}
+
+class Amd : public Target {
+ public:
+  Amd(const std::string& id, ToolSettings settings)
+      : text_{id}, id_{parse_target_id(id)}, settings_{std::move(settings)} {}
+
+  std::string name() const override { return "amd:" + text_; }
+  std::string vendor() const override { return "amd"; }
+
+  std::string tool_identity() const override {
+    return gpu::files_identity({linker_, library("opencl"), library("ocml"), library("ockl")});
+  }
+
+  Environment environment(std::ostream& /*log*/) const override {
+    require_tools();
+    Environment environment = Environment::typical();
+    environment.triple = "amdgcn-amd-amdhsa";
+    // Version 5 is the newest that every ROCm since 5.2 loads.
+    environment.clang_options = {"-target-cpu", id_.processor, "-mcode-object-version=5"};
+    for (const std::string& feature : id_.features) {
+      environment.clang_options.insert(environment.clang_options.end(),
+                                       {"-target-feature", feature});
+    }
+    environment.extensions.insert(std::begin(rocm_extensions), std::end(rocm_extensions));
+    environment.macros[version_macro] = "200";
+    environment.macros["__IMAGE_SUPPORT__"] = "1";
+    return environment;
+  }
+
+  std::vector<format::Image> build(const Job& job, std::ostream& log) const override {
+    gpu::Compilation compilation{
+        job, name(), {id_.processor, detail::join(id_.features, ",")}, log};
+    // It calls into the libraries, so it cannot wait for its place among the optimisations.
+    compilation.run("amdgpu-printf-runtime-binding");
+    refuse_device_enqueue(compilation);
+    link_libraries(compilation, job.input.options);
+    compilation.refuse_undefined({"printf"});
+    const std::string bytes =
+        link_code_object(compilation.finish(llvm::CodeGenFileType::ObjectFile));
+    format::Image image =
+        gpu::make_image(job, name(), {format::condition::amd_target, text_}, bytes);
+    image.preference = id_.features.size();
+    image.usage = gpu::read_code_object(bytes, job.variant);
+    return {image};
+  }
+
+ private:
+  std::string library(const std::string& name) const { return folder_ + name + ".bc"; }
+  std::string processor_library() const {
+    return library("oclc_isa_version_" + id_.processor.substr(std::strlen("gfx")));
+  }
+
+  void require_tools() const {
+    if (folder_.empty()) {
+      throw setup_failure(
+          "ROCm's device libraries are missing; on Debian, install rocm-device-libs, or set "
+          "ROCM_PATH to the folder that holds amdgcn/bitcode");
+    }
+    if (gpu::first_existing({processor_library()}).empty()) {
+      throw setup_failure(fmt::format(
+          "ROCm's device libraries in '{}' are too old for {}; set ROCM_PATH to a newer ROCm",
+          folder_, id_.processor));
+    }
+    if (linker_.empty()) {
+      throw setup_failure("ld.lld is missing; on Debian, install lld-22");
+    }
+  }
+
+  /// The libraries have these, but each release expects the block handles of its own LLVM.
+  static void refuse_device_enqueue(gpu::Compilation& compilation) {
+    for (const llvm::Function& function : compilation.module()) {
+      if (function.isDeclaration() && gpu::source_name(function) == "enqueue_kernel") {
+        compilation.refuse_calls(function, "'enqueue_kernel'");
+      }
+    }
+  }
+
+  void link_libraries(gpu::Compilation& compilation, const SourceOptions& options) const {
+    for (const char* name : {"opencl", "ocml", "ockl"}) {
+      compilation.link(library(name));
+    }
+    // These hold the constants by which the others choose their code. Releases differ in which
+    // of them they have.
+    const std::pair<std::string, bool> switches[] = {
+        {"daz_opt", compilation.flushes_subnormals()},
+        {"unsafe_math", compilation.relaxes_maths()},
+        {"finite_only", options.has_opencl_option("-cl-finite-math-only") ||
+                            options.has_opencl_option("-cl-fast-relaxed-math")},
+        {"correctly_rounded_sqrt",
+         options.has_opencl_option("-cl-fp32-correctly-rounded-divide-sqrt")},
+        {"wavefrontsize64", !id_.has_wave32},
+    };
+    std::vector<std::string> paths{processor_library(), library("oclc_abi_version_500")};
+    for (const auto& [name, on] : switches) {
+      paths.push_back(library("oclc_" + name + (on ? "_on" : "_off")));
+    }
+    for (const std::string& path : paths) {
+      if (!gpu::first_existing({path}).empty()) {
+        compilation.link(path);
+      }
+    }
+  }
+
+  std::string link_code_object(const std::string& object) const {
+    const process::ScratchFolder scratch;
+    detail::write_file(scratch / "program.o", object);
+    const process::Outcome outcome =
+        process::run_program({linker_, "-shared", "--no-undefined", scratch / "program.o", "-o",
+                              scratch / "program.hsaco"},
+                             std::chrono::seconds{settings_.timeout_seconds});
+    if (!outcome.succeeded()) {
+      throw process::kernel_failure(gpu::failure_text("ld.lld", outcome));
+    }
+    return detail::read_file(scratch / "program.hsaco");
+  }
+
+  std::string text_;
+  TargetId id_;
+  ToolSettings settings_;
+  std::string folder_ = find_device_libraries();
+  std::string linker_ = process::find_program("ld.lld", {CLPC_LLVM_PROGRAMS});
+};
+
+}  // namespace
+
+Targets make_amd(const std::string& argument, const ToolSettings& settings) {
+  return {std::make_shared<Amd>(argument, settings)};
+}
+
+}  // namespace clpc::compiler

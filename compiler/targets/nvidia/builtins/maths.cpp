@@ -1,0 +1,238 @@
+// Where libdevice is installed, it gives the driver's own results. libclc has the rest, but not
+// the hardware's fast approximations, and some of its functions need mending.
+#include <fmt/core.h>
+
+#include "system/text.hpp"
+#include "targets/nvidia/builtins/body.hpp"
+#include "targets/nvidia/builtins/builtins.hpp"
+
+namespace clpc::compiler::nvidia {
+namespace {
+
+using llvm::Value;
+using Values = std::vector<Value*>;
+
+/// These meet OpenCL's accuracy there, in both precisions.
+constexpr const char* in_libdevice =
+    "acos acosh asin asinh atan atan2 atanh cbrt cos cosh cospi erf erfc exp exp10 exp2 expm1 fmod "
+    "hypot ldexp lgamma log log10 log1p log2 logb nextafter pow remainder sin sinh sinpi tan tanh "
+    "tgamma";
+
+/// libclc's single-precision forms of these are wrong for subnormal operands or results.
+constexpr const char* flushing = "erfc exp exp2 fmod ldexp remainder remquo rootn";
+
+/// As with the driver, relaxed maths makes these their `native_` forms.
+constexpr const char* relaxable = "cos exp exp10 log log10 log2 sin tan";
+
+struct Settings {
+  bool has_libdevice;
+  bool flushes_subnormals;
+  bool relaxes_maths;
+};
+
+/// The `native_` functions, of one element.
+class Approximations {
+ public:
+  Approximations(Body& body, const Settings& settings)
+      : builder_{body.builder}, suffix_{settings.flushes_subnormals ? ".ftz.f32" : ".f32"} {}
+
+  /// Null if there is no such function.
+  Value* compute(const std::string& name, const Values& x) {
+    constexpr double ln_2 = llvm::numbers::ln2;
+    constexpr double ln_10 = llvm::numbers::ln10;
+    const std::map<std::string, std::function<Value*()>> functions{
+        {"cos", [&] { return run("cos", x); }},
+        {"sin", [&] { return run("sin", x); }},
+        {"sqrt", [&] { return run("sqrt", x); }},
+        {"rsqrt", [&] { return run("rsqrt", x); }},
+        {"recip", [&] { return run("rcp", x); }},
+        {"divide", [&] { return run("div", x); }},
+        {"tan", [&] { return run("div", {run("sin", x), run("cos", x)}); }},
+        {"exp2", [&] { return run("ex2", x); }},
+        {"exp", [&] { return run("ex2", {times(x[0], 1 / ln_2)}); }},
+        {"exp10", [&] { return run("ex2", {times(x[0], ln_10 / ln_2)}); }},
+        {"log2", [&] { return run("lg2", x); }},
+        {"log", [&] { return times(run("lg2", x), ln_2); }},
+        {"log10", [&] { return times(run("lg2", x), ln_2 / ln_10); }},
+        {"powr", [&] { return run("ex2", {builder_.CreateFMul(run("lg2", {x[0]}), x[1])}); }},
+    };
+    const auto found = functions.find(name);
+    return found == functions.end() ? nullptr : found->second();
+  }
+
+ private:
+  Value* run(const char* operation, const Values& operands) {
+    return insert_ptx(builder_, builder_.getFloatTy(),
+                      fmt::format("{}.approx{} $0, $1{};", operation, suffix_,
+                                  operands.size() == 2 ? ", $2" : ""),
+                      operands);
+  }
+
+  Value* times(Value* x, double factor) {
+    return builder_.CreateFMul(x, llvm::ConstantFP::get(x->getType(), factor));
+  }
+
+  llvm::IRBuilder<>& builder_;
+  const char* suffix_;
+};
+
+/// Calls libclc's scalar form. A pointer is to an `int`.
+llvm::CallInst* call_libclc(Body& body, llvm::Type* result, const std::string& name,
+                            const Values& operands) {
+  std::string symbol = fmt::format("_Z{}{}", name.size(), name);
+  for (const Value* operand : operands) {
+    const llvm::Type* type = operand->getType();
+    symbol += type->isPointerTy() ? "Pi" : "";
+    symbol += type->isIntegerTy() ? "i" : "";
+    symbol += type->isFloatTy() ? "f" : "";
+    symbol += type->isDoubleTy() ? "d" : "";
+  }
+  return body.call(result, symbol, operands);
+}
+
+/// As above, but right for the special operands that libclc gets wrong.
+Value* call_mended(Body& body, llvm::Type* result, const std::string& name, Values operands,
+                   bool rarely = false) {
+  llvm::IRBuilder<>& builder = body.builder;
+  Value* x = operands[0];
+  if (name.starts_with("pow") && operands[1]->getType()->isDoubleTy()) {
+    // A product overflows within it. This exponent is even, and large enough for every base.
+    Value* limit = llvm::ConstantFP::get(result, 0x1p64);
+    Value* size = builder.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, operands[1]);
+    Value* is_finite = builder.createIsFPClass(size, llvm::fcFinite);
+    Value* is_huge = builder.CreateAnd(is_finite, builder.CreateFCmpOGT(size, limit));
+    operands[1] =
+        builder.CreateSelect(is_huge, builder.CreateCopySign(limit, operands[1]), operands[1]);
+  }
+  llvm::CallInst* call = call_libclc(body, result, name, operands);
+  if (rarely) {
+    call->setIsNoInline();
+  }
+  if (name == "ldexp") {
+    return builder.CreateSelect(builder.createIsFPClass(x, llvm::fcNan), x, call);
+  }
+  if (name == "tgamma") {
+    Value* pole = builder.CreateCopySign(llvm::ConstantFP::getInfinity(result), x);
+    return builder.CreateSelect(builder.createIsFPClass(x, llvm::fcZero), pole, call);
+  }
+  return call;
+}
+
+/// libclc's result, unless it may have flushed. Then that of double precision, which is slow on
+/// most GPUs.
+Value* keep_subnormals(Body& body, const std::string& name, const Values& operands) {
+  llvm::IRBuilder<>& builder = body.builder;
+  llvm::Type* type = body.type()->getScalarType();
+  Value* quick = call_mended(body, type, name, operands);
+  Value* doubtful = builder.createIsFPClass(quick, llvm::fcZero | llvm::fcSubnormal);
+  Values wide = operands;
+  for (Value*& operand : wide) {
+    if (operand->getType()->isFloatTy()) {
+      doubtful = builder.CreateOr(doubtful, builder.createIsFPClass(operand, llvm::fcSubnormal));
+      operand = builder.CreateFPExt(operand, builder.getDoubleTy());
+    }
+  }
+  llvm::BasicBlock* before = builder.GetInsertBlock();
+  llvm::BasicBlock* slow = nullptr;
+  Value* exact = nullptr;
+  body.when(doubtful, [&] {
+    exact = builder.CreateFPTrunc(call_mended(body, builder.getDoubleTy(), name, wide, true), type);
+    slow = builder.GetInsertBlock();
+  });
+  llvm::PHINode* result = builder.CreatePHI(type, 2);
+  result->addIncoming(quick, before);
+  result->addIncoming(exact, slow);
+  return result;
+}
+
+/// One element of the result; null if libclc's own function will do.
+Value* compute(Body& body, const Values& operands, const Settings& settings) {
+  const llvm::Type* type = operands[0]->getType();
+  const bool is_single = type->isFloatTy();
+  llvm::StringRef stem = body.name;
+  const bool is_native = stem.consume_front("native_");
+  stem.consume_front("half_");
+  const std::string name = stem.str();
+  if (is_single && (is_native || name == "rsqrt" ||
+                    (settings.relaxes_maths && detail::has_word(relaxable, name)))) {
+    return Approximations{body, settings}.compute(name, operands);
+  }
+  if (settings.has_libdevice && detail::has_word(in_libdevice, name) &&
+      (is_single || type->isDoubleTy())) {
+    return body.call(body.type()->getScalarType(), "__nv_" + name + (is_single ? "f" : ""),
+                     operands);
+  }
+  if (is_single && !settings.flushes_subnormals && detail::has_word(flushing, name)) {
+    return keep_subnormals(body, name, operands);
+  }
+  if (is_single && name == "tgamma") {
+    Value* wide = body.builder.CreateFPExt(operands[0], body.builder.getDoubleTy());
+    return body.builder.CreateFPTrunc(call_mended(body, wide->getType(), name, {wide}), operands[0]->getType());
+  }
+  if (type->isDoubleTy() && detail::has_word("ldexp pow powr", name)) {
+    return call_mended(body, operands[0]->getType(), name, operands);
+  }
+  return nullptr;
+}
+
+/// Applies `compute` to each element. A last parameter that is a pointer gets `int`s.
+Value* define(Body& body, const Settings& settings) {
+  if (body.size() == 0 || !body[0]->getType()->isFPOrFPVectorTy()) {
+    return nullptr;
+  }
+  llvm::IRBuilder<>& builder = body.builder;
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(body[0]->getType());
+  Value* second_result = body[body.size() - 1];
+  Value* slot = second_result->getType()->isPointerTy() ? builder.CreateAlloca(builder.getInt32Ty())
+                                                        : nullptr;
+  Value* result = nullptr;
+  for (unsigned element = 0; element < (vector != nullptr ? vector->getNumElements() : 1);
+       ++element) {
+    Values operands;
+    for (unsigned i = 0; i < body.size(); ++i) {
+      operands.push_back(body[i]->getType()->isVectorTy()
+                             ? builder.CreateExtractElement(body[i], element)
+                             : body[i]);
+    }
+    if (slot != nullptr) {
+      operands.back() = slot;
+    }
+    Value* value = compute(body, operands, settings);
+    if (value == nullptr || (vector == nullptr && slot == nullptr)) {
+      return value;
+    }
+    if (slot != nullptr) {
+      builder.CreateStore(builder.CreateLoad(builder.getInt32Ty(), slot),
+                          builder.CreateConstGEP1_32(builder.getInt32Ty(), second_result, element));
+    }
+    result =
+        vector == nullptr
+            ? value
+            : builder.CreateInsertElement(
+                  result != nullptr ? result : llvm::PoisonValue::get(body.type()), value, element);
+  }
+  return result;
+}
+
+/// libclc's is off by hundreds of units in the last place, which will do only for single precision.
+void refuse_double_tgamma(gpu::Compilation& compilation) {
+  for (const llvm::Function& function : compilation.module()) {
+    if (function.isDeclaration() && gpu::source_name(function) == "tgamma" &&
+        function.getReturnType()->getScalarType()->isDoubleTy()) {
+      compilation.refuse_calls(function, "without CUDA's libdevice, 'tgamma' of a double");
+    }
+  }
+}
+
+}  // namespace
+
+void define_maths(gpu::Compilation& compilation, bool has_libdevice) {
+  if (!has_libdevice) {
+    refuse_double_tgamma(compilation);
+  }
+  const Settings settings{has_libdevice, compilation.flushes_subnormals(),
+                          compilation.relaxes_maths()};
+  define_functions(compilation.module(), [&](Body& body) { return define(body, settings); });
+}
+
+}  // namespace clpc::compiler::nvidia

@@ -1,0 +1,110 @@
+#include "targets/nvidia/translation.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "interface/encoding.hpp"
+#include "system/text.hpp"
+#include "targets/ir_steps.hpp"
+#include "targets/nvidia/builtins/builtins.hpp"
+
+namespace clpc::compiler::nvidia {
+namespace {
+
+/// Kernels may have more than 4 KiB of arguments only from PTX 8.1 on.
+unsigned ptx_version(const Job& job, const Architecture& architecture) {
+  constexpr std::uint64_t old_limit = 4096;
+  constexpr unsigned first_without_limit = 81;
+  for (const Signature& kernel : read_interface(job.variant).kernels) {
+    std::uint64_t size = 0;
+    for (const Parameter& parameter : kernel.parameters) {
+      const bool is_value = parameter.kind == ParameterKind::value;
+      size = is_value ? llvm::alignTo(size, parameter.type->alignment) + parameter.type->size
+                      : llvm::alignTo(size, 8) + 8;
+    }
+    if (size > old_limit) {
+      return std::max(architecture.ptx_version, first_without_limit);
+    }
+  }
+  return architecture.ptx_version;
+}
+
+/// Clang's `__builtin_` functions lead to these. The back end gives a rough result for some, and
+/// fails on the others without naming a line.
+void refuse_inexact_operations(gpu::Compilation& compilation) {
+  namespace intrinsic = llvm::Intrinsic;
+  constexpr intrinsic::ID lacking[] = {
+      intrinsic::acos, intrinsic::asin,  intrinsic::atan, intrinsic::atan2, intrinsic::cos,
+      intrinsic::cosh, intrinsic::exp,   intrinsic::exp2, intrinsic::exp10, intrinsic::log,
+      intrinsic::log2, intrinsic::log10, intrinsic::pow,  intrinsic::sin,   intrinsic::sinh,
+      intrinsic::tan,  intrinsic::tanh,
+  };
+  for (const llvm::Function& function : compilation.module()) {
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+      if (call != nullptr && llvm::is_contained(lacking, call->getIntrinsicID())) {
+        const llvm::StringRef name = intrinsic::getBaseName(call->getIntrinsicID());
+        compilation.refuse(instruction, "'__builtin_" + name.split('.').second.str() + "'");
+      } else if (instruction.getOpcode() == llvm::Instruction::FRem) {
+        compilation.refuse(instruction, "'__builtin_fmod'");
+      }
+    }
+  }
+}
+
+/// Clang leaves this out. The driver reads it for CL_KERNEL_COMPILE_WORK_GROUP_SIZE.
+void require_work_group_sizes(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    const llvm::MDNode* size = function.getMetadata("reqd_work_group_size");
+    if (size != nullptr && is_kernel(function)) {
+      std::vector<std::string> sides;
+      for (const llvm::MDOperand& side : size->operands()) {
+        sides.push_back(
+            std::to_string(llvm::mdconst::extract<llvm::ConstantInt>(side)->getZExtValue()));
+      }
+      function.addFnAttr("nvvm.reqntid", detail::join(sides, ","));
+    }
+  }
+}
+
+/// As the driver does: OpenCL allows 2.5 units in the last place for division, and 3 for sqrt.
+void choose_precision(gpu::Compilation& compilation, const SourceOptions& options) {
+  const bool exact = options.has_opencl_option("-cl-fp32-correctly-rounded-divide-sqrt");
+  if (exact || !compilation.relaxes_maths()) {
+    set_llvm_option("nvptx-prec-divf32", exact ? "2" : "1");
+  }
+  set_llvm_option("nvptx-prec-sqrtf32", exact ? "1" : "0");
+  // libdevice asks for this.
+  compilation.module().setModuleFlag(llvm::Module::Override, "nvvm-reflect-ftz",
+                                     compilation.flushes_subnormals() ? 1U : 0U);
+}
+
+}  // namespace
+
+std::string translate(const Job& job, const Architecture& architecture, const Toolkit& toolkit,
+                      std::ostream& log) {
+  gpu::Compilation compilation{
+      job,
+      "nvidia:" + architecture.name(),
+      {architecture.name(), "+ptx" + std::to_string(ptx_version(job, architecture))},
+      log};
+  llvm::Module& module = compilation.module();
+  const ImageParameters images = translate_images(compilation);
+  require_work_group_sizes(module);
+  translate_printf(module);
+  define_maths(compilation, !toolkit.libdevice.empty());
+  define_conversions(module);
+  define_atomics(module);
+  define_work_items(module);
+  compilation.link(toolkit.libclc);
+  define_work_items(module);  // libclc calls them too.
+  if (!toolkit.libdevice.empty()) {
+    compilation.link(toolkit.libdevice);
+  }
+  refuse_inexact_operations(compilation);
+  compilation.refuse_undefined({"vprintf", "__nvvm_reflect"});
+  choose_precision(compilation, job.input.options);
+  return declare_images(compilation.finish(llvm::CodeGenFileType::AssemblyFile), images);
+}
+
+}  // namespace clpc::compiler::nvidia

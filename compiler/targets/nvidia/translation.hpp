@@ -1,0 +1,13 @@
+#pragma once
+
+#include "targets/nvidia/toolkit.hpp"
+#include "targets/target.hpp"
+
+namespace clpc::compiler::nvidia {
+
+/// The program as PTX that follows the conventions of NVIDIA's OpenCL driver. Reports each built-in
+/// that it cannot compile at its line, and then throws.
+std::string translate(const Job& job, const Architecture& architecture, const Toolkit& toolkit,
+                      std::ostream& log);
+
+}  // namespace clpc::compiler::nvidia

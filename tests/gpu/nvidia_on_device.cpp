@@ -1,0 +1,250 @@
+// The built-ins that clpc itself gives NVIDIA's driver. Where OpenCL leaves a result to the
+// hardware, the driver's own compiler is the reference.
+#include <cmath>
+#include <random>
+
+#include "opencl/api.hpp"
+#include "support/on_device.hpp"
+#include "system/files.hpp"
+
+namespace clpc::test {
+namespace {
+
+using testing::ElementsAre;
+
+class NvidiaBuiltins : public ImageTest {
+ protected:
+  AnyProgram load_file(const std::string& name, Words options = {}) const {
+    return load(detail::read_file(checked_in("tests/gpu/kernels/" + name)), std::move(options));
+  }
+
+  /// The program that was loaded last, from its source.
+  AnyProgram from_source() const {
+    return {Bundle::open(path("test.clpb")), queue, Options{}.image("source")};
+  }
+};
+
+ON_IMAGES(NvidiaBuiltins, "nvidia");
+
+TEST_P(NvidiaBuiltins, WorkItemsKnowTheirPlaceInARangeThatTheDriverSplits) {
+  // The hardware's grid has at most 65,535 groups in y and in z.
+  const std::array<std::uint64_t, 3> size{6, 140'000, 4};
+  const std::array<std::uint64_t, 3> group{3, 2, 2};
+  const std::array<std::uint64_t, 3> offset{3'000'000'000, 20, 7};
+  const std::array<std::uint64_t, 3> place{4, 139'001, 3};
+  std::vector<std::uint64_t> expected;
+  for (int d = 0; d < 3; ++d) {
+    expected.insert(expected.end(), {offset[d] + place[d], size[d], offset[d], place[d] % group[d],
+                                     group[d], place[d] / group[d], size[d] / group[d]});
+  }
+  expected.insert(expected.end(),
+                  {0, 1, 0, 0, 1, 0, 1, 3, (3 * 140'000 + 139'001) * 6 + 4, (1 * 2 + 1) * 3 + 1});
+  const Buffer<std::uint64_t> out{queue, std::vector<std::uint64_t>(expected.size())};
+  load_file("work_items.cl", {"-cl-std=CL3.0"})
+      .run("describe",
+           Range{size[0], size[1], size[2]}
+               .local(group[0], group[1], group[2])
+               .offset(offset[0], offset[1], offset[2]),
+           out, uint4{4, 139'001, 3, 0}, 0U);
+  EXPECT_EQ(out.read(queue), expected);
+}
+
+TEST_P(NvidiaBuiltins, TheDriverKnowsARequiredSizeAndLocalMemory) {
+  const AnyProgram program = load(R"(
+      __attribute__((reqd_work_group_size(8, 4, 2))) kernel void k(global int* out) {
+        local int shared[100];
+        shared[out[0]] = 1;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[0] = shared[out[1]]; })");
+  std::array<std::size_t, 3> size{};
+  cl_ulong local = 0;
+  clGetKernelWorkGroupInfo(program.kernel("k"), nullptr, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                           sizeof size, &size, nullptr);
+  clGetKernelWorkGroupInfo(program.kernel("k"), nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local,
+                           &local, nullptr);
+  EXPECT_THAT(size, ElementsAre(8, 4, 2));
+  EXPECT_GE(local, 400);
+}
+
+TEST_P(NvidiaBuiltins, SixtyFourBitAtomicsAreAtomic) {
+  const Buffer<std::int64_t> out{queue, std::vector<std::int64_t>(9)};
+  load_file("atomics.cl", {"-cl-std=CL2.0"}).run("contend", Range{256}.local(64), out);
+  constexpr std::int64_t high = std::int64_t{1} << 32;
+  EXPECT_THAT(out.read(queue), ElementsAre(255 * 128 * high, 256, -512 * high, -255 * high, -1,
+                                           65'536 * high - 1, 256 * high, 65'536 * high, 768));
+}
+
+TEST_P(NvidiaBuiltins, PrintfTakesChosenStringsBesideConstantArguments) {
+  const AnyProgram program = load(R"(
+      kernel void k(global int* out, constant int* in) {
+        constant char* word = in[0] ? "yes" : "no";
+        out[0] = printf("%v4hhu%.2v2hlf %s %ld %c\n", (uchar4)(1, 2, 3, 250), (float2)(0.5f, in[0]),
+                        word + in[1], 1L << 40, 'x'); })");
+  const Buffer<int> out{queue, std::vector<int>{9}};
+  const Buffer<int> in{queue, std::vector<int>{7, 1}};
+  testing::internal::CaptureStdout();
+  program.run("k", 1, out, in).wait();
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "1,2,3,2500.50,7.00 es 1099511627776 x\n");
+  EXPECT_THAT(out.read(queue), ElementsAre(0));
+}
+
+TEST_P(NvidiaBuiltins, ArgumentsMayExceedFourKibibytes) {
+  std::array<int, 2000> values{};
+  values[1999] = 42;
+  const Buffer<int> out{queue, std::vector<int>{1999}};
+  load(
+      "typedef struct { int x[2000]; } Big; kernel void k(global int* out, Big big) { *out = "
+      "big.x[*out]; }")
+      .run("k", 1, out, values);
+  EXPECT_THAT(out.read(queue), ElementsAre(42));
+}
+
+TEST_P(NvidiaBuiltins, MacrosAndInlinePtxAreAsInTheDriversCompiler) {
+  const std::vector<int> found = results(R"(kernel void k(global int* out) {
+      int lane;
+      asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+      out[lane] = __NV_CL_C_VERSION + __OPENCL_VERSION__ + __NVPTX__ + lane;
+      #if defined(__CUDA_ARCH__) || defined(cl_khr_fp16) || defined(__SPIRV__) || !defined(cl_khr_fp64)
+      out[lane] = 0;
+      #endif
+      })",
+                                         1);
+  const Buffer<int> out{queue, std::vector<int>(1)};
+  from_source().run("k", 1, out);
+  EXPECT_THAT(found, ElementsAre(241));
+  EXPECT_EQ(found, out.read(queue));
+}
+
+TEST_P(NvidiaBuiltins, VectorsOfHalvesAreStoredAtTheirStride) {
+  const Buffer<std::uint16_t> out{queue, std::vector<std::uint16_t>(12)};
+  load(R"(kernel void k(global half* out, float tiny) {
+      vstore_half3_rtp((float3)(tiny, 1, 2), 1, out);
+      vstorea_half3_rtn((double3)(-tiny, 1, 2), 2, out); })")
+      .run("k", 1, out, 1e-30F);
+  EXPECT_THAT(out.read(queue),
+              ElementsAre(0, 0, 0, 1, 0x3C00, 0x4000, 0, 0, 0x8001, 0x3C00, 0x4000, 0));
+}
+
+TEST_P(NvidiaBuiltins, ConversionsAreExact) {
+  std::vector<double> reals{0,   -0.0, NAN,  INFINITY, -INFINITY, 0.5,   1.5,
+                            2.5, -0.5, -2.5, 65'504,   65'520,    1e300, 1e-300};
+  std::vector<std::uint64_t> integers;
+  std::mt19937_64 random{1};  // NOLINT(bugprone-random-generator-seed)
+  for (int exponent = -152; exponent < 130; ++exponent) {
+    for (const double factor : {1.0, 1 - 0x1p-24, 1 - 0x1p-53, 1 + 0x1p-11, 1 + 0x1p-11 + 0x1p-40,
+                                1 + std::ldexp(random(), -64)}) {
+      reals.insert(reals.end(), {std::ldexp(factor, exponent), -std::ldexp(factor, exponent)});
+    }
+  }
+  for (std::size_t i = 0; i < reals.size(); ++i) {
+    const std::uint64_t power = std::uint64_t{1} << i / 8 % 64;
+    integers.push_back(i < 512 ? power + i % 8 - 4 : random() >> i % 40);
+  }
+  const auto convert = [&](const AnyProgram& program) {
+    const Buffer<std::uint64_t> out{queue, std::vector<std::uint64_t>(126 * reals.size())};
+    program.run("convert", reals.size(), Buffer<double>{queue, reals},
+                Buffer<std::uint64_t>{queue, integers}, out);
+    return out.read(queue);
+  };
+  const std::vector<std::uint64_t> found = convert(load_file("conversions.cl"));
+  std::vector<std::uint64_t> expected = convert(from_source());
+  // The driver's own conversions of a NaN to an integer do not all give 0.
+  std::fill_n(expected.begin() + 126 * 2, 80, 0);
+  EXPECT_EQ(found[126 * 7 + 3], 3) << "convert_char_sat_rtp(2.5f)";
+  std::set<std::size_t> failed;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (found[i] != expected[i] && failed.insert(i % 126).second) {
+      ADD_FAILURE() << "result " << i % 126 << " of " << std::hexfloat << reals[i / 126] << " and "
+                    << std::hex << integers[i / 126] << " is " << found[i] << ", not "
+                    << expected[i];
+    }
+  }
+}
+
+struct Shape {
+  const char* name;
+  cl_mem_object_type type;
+  std::array<std::size_t, 3> size;
+};
+
+constexpr Shape shapes[] = {
+    {"1d", CL_MEM_OBJECT_IMAGE1D, {5, 1, 1}},
+    {"1d_buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER, {5, 1, 1}},
+    {"1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY, {5, 3, 1}},
+    {"2d", CL_MEM_OBJECT_IMAGE2D, {5, 3, 1}},
+    {"2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY, {5, 3, 2}},
+    {"3d", CL_MEM_OBJECT_IMAGE3D, {5, 3, 2}},
+};
+
+/// All that a program's kernels write to an image of the format, and then learn and read of it.
+std::vector<std::uint32_t> round_trip(const AnyProgram& program, const Queue& queue,
+                                      const Shape& shape, cl_image_format format,
+                                      const std::string& suffix) {
+  const auto [width, height, depth] = shape.size;
+  const std::size_t pixels = width * height * depth;
+  const Buffer<float> store{queue, 4 * pixels};
+  cl_image_desc description{};
+  description.image_type = shape.type;
+  description.image_width = width;
+  description.image_height = height;
+  description.image_depth = depth;
+  description.image_array_size = shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? height : depth;
+  description.buffer = shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? store.native() : nullptr;
+  const auto image = detail::Handle<cl_mem>::adopt(
+      clCreateImage(queue.context(), CL_MEM_READ_WRITE, &format, &description, nullptr, nullptr));
+  if (image.get() == nullptr) {
+    return {};
+  }
+  const Sampler sampler{queue, Coordinates::pixels, Addressing::clamp_to_edge,
+                        suffix == "f" ? Filter::linear : Filter::nearest};
+  const Range range{width, height, depth};
+  const Buffer<std::uint32_t> writers_facts{queue, 8};
+  const Buffer<std::uint32_t> readers_facts{queue, 8};
+  const Buffer<std::uint32_t> out{queue, std::vector<std::uint32_t>(12 * pixels)};
+  const std::string name = shape.name + ("_" + suffix);
+  program.run("write_" + name, range, image.get(), writers_facts);
+  program.run("read_" + name, range, image.get(), readers_facts, sampler.native(), out);
+  std::vector<std::uint32_t> results = out.read(queue);
+  for (const auto& facts : {writers_facts.read(queue), readers_facts.read(queue)}) {
+    EXPECT_THAT(facts,
+                ElementsAre(format.image_channel_order, format.image_channel_data_type, width,
+                            height == 1 ? 0 : height, depth == 1 ? 0 : depth, 0, 0, 0))
+        << name;
+  }
+  return results;
+}
+
+TEST_P(NvidiaBuiltins, EveryShapeAndFormatOfImageIsWrittenAndRead) {
+  const AnyProgram program = load_file("images.cl");
+  const AnyProgram reference = from_source();
+  const std::pair<cl_channel_type, const char*> types[] = {{CL_FLOAT, "f"},
+                                                           {CL_HALF_FLOAT, "f"},
+                                                           {CL_UNORM_INT8, "f"},
+                                                           {CL_SIGNED_INT16, "i"},
+                                                           {CL_UNSIGNED_INT8, "ui"}};
+  for (const Shape& shape : shapes) {
+    const auto whole = round_trip(program, queue, shape, {CL_RGBA, CL_UNSIGNED_INT8}, "ui");
+    ASSERT_GE(whole.size(), 16);
+    EXPECT_THAT(std::vector(whole.begin() + 12, whole.begin() + 16), ElementsAre(5, 6, 7, 8))
+        << shape.name;
+    for (const cl_channel_order order :
+         {CL_R, CL_A, CL_RG, CL_RA, CL_RGBA, CL_BGRA, CL_ARGB, CL_INTENSITY, CL_LUMINANCE}) {
+      for (const auto& [type, suffix] : types) {
+        EXPECT_EQ(round_trip(program, queue, shape, {order, type}, suffix),
+                  round_trip(reference, queue, shape, {order, type}, suffix))
+            << shape.name << std::hex << " of order " << order << " and type " << type;
+      }
+    }
+  }
+  const Image2D picture{queue, {Channels::rgba, ChannelType::float32}, {4, 4}};
+  program.run("write_2d_f", Range{4, 4}, picture.native(), Buffer<int>{queue, 8});
+  const auto sample = [&](const AnyProgram& each) {
+    const Buffer<float> out{queue, 8 * 8 * 12 * 4};
+    each.run("every_sampler", Range{8, 8}, picture.native(), out);
+    return out.read(queue);
+  };
+  EXPECT_EQ(sample(program), sample(reference));
+}
+
+}  // namespace
+}  // namespace clpc::test
