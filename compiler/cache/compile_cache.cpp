@@ -8,10 +8,9 @@
 #include <sstream>
 
 #include "cache/key.hpp"
-#include "clpc/error.hpp"
 #include "format/hash.hpp"
 #include "format/record.hpp"
-#include "system/text.hpp"
+#include "loading/log.hpp"
 #include "targets/source/file_set.hpp"
 
 // The key cannot know which file an `#include MACRO` names without compiling. So an entry also
@@ -60,23 +59,12 @@ bool changed_since(const std::string& path, const timespec& start) {
              std::pair{start.tv_sec, start.tv_nsec};
 }
 
-void explain(const std::string& name, const std::string& text, std::ostream& log) {
-  const std::string level = detail::environment("CLPC_LOG");
-  if (!level.empty() && level != "0") {
-    log << "clpc: " << name << ": " << text << '\n';
-  }
-}
-
 }  // namespace
 
 CompileCache::CompileCache(const Plan& plan, const ToolSettings& tools, bool wanted)
     : plan_{plan}, store_{cache::Store::named(cache::compile_store)} {
   if (wanted && store_.is_on()) {
-    try {
-      plan_key_ = plan_key(plan, tools);
-    } catch (const Error&) {
-      plan_key_.clear();  // Without /proc, clpc cannot tell which clpc it is.
-    }
+    plan_key_ = plan_key(plan, tools);
   }
 }
 
@@ -92,13 +80,13 @@ BuiltProgram CompileCache::build(const std::string& name, const std::vector<Inpu
   const cache::Lookup found = store_.find(key);
   if (found.value && is_current(format::Record{*found.value}, options)) {
     const format::Record entry{*found.value};
-    explain(name, "taken from the compile cache", log);
+    detail::log(name + ": taken from the compile cache");
     log << entry.text(tag::messages);
     return {format::read_contents(format::Storage::owning(entry.text(tag::bundle))),
             entry.texts(tag::dependency)};
   }
-  explain(name, "not in the compile cache" + (found.problem.empty() ? "" : ": " + found.problem),
-          log);
+  detail::log(name + ": not in the compile cache" +
+              (found.problem.empty() ? "" : ": " + found.problem));
 
   std::ostringstream messages;
   BuiltProgram program;
@@ -117,7 +105,7 @@ BuiltProgram CompileCache::build(const std::string& name, const std::vector<Inpu
         key == plan_key_ + program_key(name, inputs);
     const std::string problem = is_settled ? store_.insert(key, entry) : "a file has just changed";
     if (!problem.empty()) {
-      explain(name, "not added to the compile cache: " + problem, log);
+      detail::log(name + ": not added to the compile cache: " + problem);
     }
   }
   return program;

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 #include <link.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <sys/stat.h>
 
 #include "format/hash.hpp"
-#include "system/files.hpp"
 
 namespace clpc::compiler {
 
@@ -20,7 +20,11 @@ std::string file_identity(const std::string& path) {
 
 std::string own_identity() {
   // By content, since a project that builds clpc for itself links it anew in each clean build.
-  std::string text = format::digest(detail::read_file("/proc/self/exe")) +
+  const auto program = llvm::MemoryBuffer::getFile("/proc/self/exe", false, false);
+  if (!program) {
+    return {};
+  }
+  std::string text = format::digest((*program)->getBuffer()) +
                      file_identity(CLPC_CLANG_HEADERS "/opencl-c-base.h");
   dl_iterate_phdr(
       [](dl_phdr_info* library, std::size_t, void* all) {

@@ -62,8 +62,12 @@ void add_options(Key& key, const SourceOptions& options, const FlatSource& sourc
 std::string plan_key(const Plan& plan, const ToolSettings& tools) {
   const auto& [targets, with_source, variants, vendor_definitions, local_sizes, one_of_several] =
       plan;
+  const std::string identity = own_identity();
+  if (identity.empty()) {
+    return {};
+  }
   Key key;
-  key.add(own_identity(), source_date(), tools.verbose, with_source, variants, vendor_definitions,
+  key.add(identity, source_date(), tools.verbose, with_source, variants, vendor_definitions,
           local_sizes, one_of_several && !local_sizes.empty());
   for (const auto& [target, environment, is_default] : targets) {
     key.add(target->name(), target->tool_identity(), is_default, environment.triple,

@@ -5,7 +5,8 @@
 
 namespace clpc::compiler {
 
-/// What all programs of one command share: clpc, the targets and their tools.
+/// What all programs of one command share: clpc, the targets and their tools. Empty if clpc
+/// cannot tell which clpc it is.
 std::string plan_key(const Plan& plan, const ToolSettings& tools);
 
 /// The options, and the text of each file with all that it includes by name, in any branch.

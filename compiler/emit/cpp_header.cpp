@@ -92,6 +92,12 @@ std::string program_class(const LauncherSet& set, const Mirrors& mirrors,
                       const clpc::Options& options = {{}})
       : clpc::Program{{from, {}, context.native(), device.native(),
                       options}} {{}}
+
+  CLPC_HIDDEN Program(const Program&) = default;
+  CLPC_HIDDEN Program(Program&&) = default;
+  CLPC_HIDDEN Program& operator=(const Program&) = default;
+  CLPC_HIDDEN Program& operator=(Program&&) = default;
+  CLPC_HIDDEN ~Program() = default;
 )",
                                  string_literal(set.selector));
   std::vector<std::string> wanted;

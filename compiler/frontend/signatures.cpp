@@ -14,14 +14,14 @@ using clang::QualType;
 
 /// The declaration as a person would write it: Clang prints `const __global float *__private x`.
 std::string tidied(std::string text) {
-  constexpr std::pair<const char*, const char*> rewrites[] = {
-      {"(^|[ *&])__private( |$)", "\\1"},
-      {"(^|[ *(])__(global|constant|local|read_only|write_only|read_write) ", "\\1\\2 "},
-      {"^((const |volatile )+)(global|constant|local) ", "\\3 \\1"},
-      {"([^ *(]) ([*&]+)([^ *&)])", "\\1\\2 \\3"},
+  static const std::pair<llvm::Regex, const char*> rewrites[] = {
+      {llvm::Regex{"(^|[ *&])__private( |$)"}, "\\1"},
+      {llvm::Regex{"(^|[ *(])__(global|constant|local|read_only|write_only|read_write) "},
+       "\\1\\2 "},
+      {llvm::Regex{"^((const |volatile )+)(global|constant|local) "}, "\\3 \\1"},
+      {llvm::Regex{"([^ *(]) ([*&]+)([^ *&)])"}, "\\1\\2 \\3"},
   };
-  for (const auto& [pattern, replacement] : rewrites) {
-    const llvm::Regex regex{pattern};
+  for (const auto& [regex, replacement] : rewrites) {
     while (regex.match(text)) {
       text = regex.sub(replacement, text);
     }

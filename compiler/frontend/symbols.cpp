@@ -192,14 +192,23 @@ class SymbolReader : public clang::DynamicRecursiveASTVisitor {
 
   /// Always true, so that the visit goes on. A name that was pasted together is written nowhere.
   bool mention(const clang::NamedDecl* declaration, clang::SourceLocation location) {
+    if (declaration->getIdentifier() == nullptr ||
+        !sources_.isWrittenInMainFile(sources_.getExpansionLoc(location))) {
+      return true;
+    }
+    const std::string name = declaration->getNameAsString();
     const auto symbol = symbols_.table.find(key_of(*declaration));
+    const bool is_known = symbol != symbols_.table.end();
+    if (!is_known && isa<clang::FunctionDecl>(declaration)) {
+      symbols_.builtins.insert(name);
+    }
     const clang::SourceLocation written = sources_.getSpellingLoc(location);
-    if (symbol != symbols_.table.end() && declaration->getIdentifier() != nullptr &&
-        sources_.isWrittenInMainFile(written)) {
+    if (sources_.isWrittenInMainFile(written) &&
+        (is_known || !isa<clang::FunctionDecl, clang::FieldDecl>(declaration))) {
       const std::size_t begin = sources_.getFileOffset(written);
-      symbol->second.mentions.insert(
-          {begin,
-           begin + clang::Lexer::MeasureTokenLength(written, sources_, context_.getLangOpts())});
+      (is_known ? symbol->second.mentions : symbols_.locals[name])
+          .insert({begin, begin + clang::Lexer::MeasureTokenLength(written, sources_,
+                                                                   context_.getLangOpts())});
     }
     return true;
   }
@@ -251,7 +260,11 @@ class SymbolAction : public clang::ASTFrontendAction {
 
 Symbols read_symbols(const Input& input, const std::vector<Environment>& environments) {
   Symbols symbols;
+  std::set<std::string> seen;
   for (const Environment& environment : environments) {
+    if (environments.size() > 1 && !seen.insert(preprocessed_digest(input, environment)).second) {
+      continue;
+    }
     SymbolAction action{symbols, &environment == environments.data()};
     std::ostringstream ignored;
     run_clang(action, input, environment, {"-fsyntax-only", "-w"}, ignored);

@@ -52,6 +52,10 @@ struct Symbols {
   std::map<std::string, Symbol> table;
   /// The names of all structs' members.
   std::set<std::string> members;
+  /// The built-in functions that it calls.
+  std::set<std::string> builtins;
+  /// Where the names of its functions' own variables and types are written.
+  std::map<std::string, std::set<Span>> locals;
 };
 
 /// What `input.text` declares in any of the environments. Errors in it are ignored.

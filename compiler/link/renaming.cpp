@@ -58,16 +58,29 @@ std::set<std::string> unfit_for_macros(const Directives& directives, const Symbo
   return names;
 }
 
+/// A word in a macro can mean the symbol in one expansion, and a local variable in another.
+std::set<Span> places_to_edit(const Symbol& symbol, const Symbols& symbols) {
+  std::set<Span> places = symbol.mentions;
+  const auto locals = symbols.locals.find(symbol.name);
+  if (locals != symbols.locals.end() && std::ranges::any_of(locals->second, [&](const Span& each) {
+        return places.contains(each);
+      })) {
+    places.insert(locals->second.begin(), locals->second.end());
+  }
+  return places;
+}
+
 }  // namespace
 
 Renamer::Renamer(const std::vector<std::string>& texts, const std::vector<Symbols>& symbols)
     : symbols_{symbols} {
   for (std::size_t file = 0; file < texts.size(); ++file) {
-    std::set<std::string> names;
+    std::set<std::string> names = symbols[file].builtins;
     for (const auto& [key, symbol] : symbols[file].table) {
-      if (names.insert(symbol.name).second) {
-        ++declared_[symbol.name];
-      }
+      names.insert(symbol.name);
+    }
+    for (const std::string& name : names) {
+      ++declared_[name];
     }
     names.merge(words_of(texts[file]));
     for (const std::string& name : names) {
@@ -91,7 +104,7 @@ Renaming Renamer::rename(std::size_t file, const Directives& directives,
         !detail::has_word(attribute_words, symbol.name)) {
       renaming.macros[symbol.name] = name;
     } else if (declared_.at(symbol.name) > 1 || symbol.overloaded) {
-      for (const Span& mention : symbol.mentions) {
+      for (const Span& mention : places_to_edit(symbol, symbols_[file])) {
         renaming.edits[mention] = name;
       }
     }

@@ -25,7 +25,8 @@ class Renamer {
 
  private:
   const std::vector<Symbols>& symbols_;
-  /// In how many files each name is a symbol's, and in how many it stands at all.
+  /// In how many files each name is a symbol's or a called built-in's, and in how many it stands at
+  /// all.
   std::map<std::string, unsigned> declared_;
   std::map<std::string, unsigned> written_;
 };

@@ -23,10 +23,15 @@ bool compiles(const std::vector<Input>& inputs, const Environment& environment) 
   });
 }
 
+/// Code for NVIDIA often has PTX in `asm` statements. No SPIR-V is made of it, so it can be read
+/// as that vendor's compiler would.
 Plan in_dialect_of(const std::string& vendor, Plan plan) {
-  if (vendor == "nvidia") {
-    for (PlannedTarget& each : plan.targets) {
-      each.environment.clang_options.emplace_back("-fgnu-keywords");  // Its compiler has `asm`.
+  for (PlannedTarget& each : plan.targets) {
+    if (vendor == "nvidia" && each.target->vendor().empty()) {
+      Environment& environment = each.environment;
+      environment.triple =
+          environment.address_bits == 32 ? "nvptx-nvidia-nvcl" : "nvptx64-nvidia-nvcl";
+      environment.clang_options.emplace_back("-fgnu-keywords");
     }
   }
   return plan;

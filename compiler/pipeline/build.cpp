@@ -11,6 +11,7 @@
 #include "pipeline/images.hpp"
 #include "process/failure.hpp"
 #include "system/text.hpp"
+#include "targets/source/file_set.hpp"
 #include "targets/source/flatten.hpp"
 
 namespace clpc::compiler {
@@ -113,6 +114,23 @@ bool borrows_spirv(const Language& language, const Plan& plan) {
   return language.cpp &&
          asks_for([](const Target& target) { return target.builds_from_images(); }) &&
          !asks_for([](const Target& target) { return target.name().starts_with("spirv"); });
+}
+
+/// Throws on files that are too large, too deeply or too often included, or UTF-16, before Clang
+/// spends time on them. A bundle is to hold `copies` of their text.
+void require_within_limits(const std::vector<Input>& inputs, std::size_t copies) {
+  std::size_t size = 0;
+  for (const Input& input : inputs) {
+    size += flatten(input, {}).text.size();
+    if (size > max_source_size) {
+      throw process::kernel_failure("with '" + input.path +
+                                    "', the program is larger than the limit of 64 MiB");
+    }
+  }
+  if (size * copies > format::max_bundle_size) {
+    throw process::setup_failure(
+        "with the source of each variant, the bundle would be larger than the limit of 1 GiB");
+  }
 }
 
 /// Refuses a bundle as soon as it is too large, not after its last variant.

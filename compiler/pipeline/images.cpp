@@ -79,7 +79,7 @@ class ImageBuilder {
     for (std::size_t i = 0; i < audience.plan.targets.size(); ++i) {
       const PlannedTarget& planned = audience.plan.targets[i];
       const bool is_portable = stage == Stage::front_end && planned.target->vendor().empty();
-      // NVIDIA's driver takes no SPIR-V, and code that is meant for it often has PTX inside.
+      // NVIDIA's driver takes no SPIR-V.
       if (stage_of(*planned.target) != stage || (is_portable && audience.vendor == "nvidia")) {
         continue;
       }

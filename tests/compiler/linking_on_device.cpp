@@ -60,12 +60,14 @@ static int helper(void) { return 2; }
 #ifndef fallback
 static int fallback(void) { return 4; }
 #endif
+#define WEIGHT weight
+static int shadowed(int weight) { return WEIGHT; }
 kernel void second(global int* out, global rgb* unused) {
   const Crate crate = {.size = LARGE, .parts = {{0}, {7}}};
   out[2] = helper() + get_int() + fallback() + sizeof(rgb) * 10;
-  out[3] = (int2)(lo, 0).lo + weight + twice(1) + thrice(1) + base;
+  out[3] = (int2)(lo, 0).lo + WEIGHT + twice(1) + thrice(1) + base;
   out[4] = weigh(crate) + table[1];
-  out[5] = GIVEN * CHAR_BIT;
+  out[5] = GIVEN * CHAR_BIT + shadowed(3);
 #ifdef LATE
   out[5] = helper() * LATE;
 #endif
@@ -84,7 +86,7 @@ TEST_P(Linking, FilesShareOnlyWhatCLinks) {
     return out.read(queue);
   };
   EXPECT_THAT(results(load(second_file, {"first.cl", "-DGIVEN=5", "-DWIDE"})),
-              ElementsAre(55, 1035, 88, 1075, 761, 40, 24));
+              ElementsAre(55, 1035, 88, 1075, 761, 43, 26));
   if (GetParam() == "source") {
     const Options late = Options{}.define("LATE", 9);
     EXPECT_EQ(results({Bundle::open(path("test.clpb")), queue, late})[5], 18);
@@ -93,9 +95,9 @@ TEST_P(Linking, FilesShareOnlyWhatCLinks) {
 
 ON_IMAGES(Linking, "");
 
-class LinkingCpp : public ImageTest {};
+class LinkingAhead : public ImageTest {};
 
-TEST_P(LinkingCpp, ClassesAndTemplatesLink) {
+TEST_P(LinkingAhead, ClassesAndTemplatesLink) {
   write("counter.h", R"(template <class T> T twice(T x) { return x + x; }
     struct Counter { int n; int next() const; int now() const { return n; } };)");
   write("counter.cl", R"(#include "counter.h"
@@ -108,7 +110,18 @@ TEST_P(LinkingCpp, ClassesAndTemplatesLink) {
               ElementsAre(211));
 }
 
-ON_IMAGES(LinkingCpp, "spirv:1.4");
+TEST_P(LinkingAhead, AFilesOwnFunctionDoesNotHideABuiltInFromTheNext) {
+  write("own.cl", R"(struct S { int step; };
+    static float step(float edge, float x) { return 50; }
+    float own(void) { return step(1.0f, 2.0f); })");
+  EXPECT_THAT(
+      results(
+          "float own(void); kernel void k(global int* out) { out[0] = own() + step(1.0f, 2.0f); }",
+          1, {"own.cl"}),
+      ElementsAre(51));
+}
+
+ON_IMAGES(LinkingAhead, "spirv:1.4");
 
 class Definitions : public ImageTest {};
 

@@ -127,7 +127,7 @@ TEST_F(Programs, MessagesNameTheVariantOrVendorAndComeOnce) {
 
 TEST_F(Programs, NvidiasOwnCodeMayHavePtxAndItsOwnKernels) {
   ASSERT_THAT(build(std::string{fill_kernel} + R"(#ifdef NV
-    kernel void lane(global uint* p) { uint n; asm("mov.u32 %0, %%laneid;" : "=r"(n)); *p = n; }
+    kernel void add(global float* p) { asm("red.global.add.f32 [%0], %1;" :: "l"(p), "f"(1.0f)); }
     #endif)",
                     {"--vendor-define=nvidia:NV", "-tspirv:1.4"}),
               SucceedsSilently());

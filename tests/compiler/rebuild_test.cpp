@@ -232,6 +232,35 @@ TEST_F(Embedding, HeaderGivesTheBytesInEveryFile) {
   expect_same_bytes({"clang-22", "-std=c99", "-flto", "-fuse-ld=lld"});
 }
 
+TEST_F(Embedding, PlugInsWithOneHeaderRunTheirOwnKernels) {
+  REQUIRE_DRIVER("oclgrind");
+  write("use.cpp", R"(#include "k.hpp"
+    extern "C" int USE() {
+      const clpc::Queue queue;
+      clpc::Buffer<int> out{queue, 1};
+      const kernels::k::Program program{queue};
+      kernels::k::Program{program}.k(queue, 1, out);
+      return out.read(queue)[0];
+    })");
+  // One header and one set of names, for two bodies.
+  for (const std::string side : {"1", "2"}) {
+    write("k.cl",
+          "kernel void k(global int* out) { *out = " + side + "; } //" + std::string(20'000, 'x'));
+    ASSERT_THAT(clpc({"k.cl", "-o", "k.hpp", "--data", "k.cpp"}), Succeeds());
+    ASSERT_THAT(run({"g++", "-std=c++17", "-shared", "-fPIC", "-I" + checked_in("runtime/include"),
+                     "-DUSE=use" + side, "use.cpp", "k.cpp", built("runtime/libclpc.a"), "-o",
+                     side + ".so"}),
+                SucceedsSilently());
+  }
+  EXPECT_THAT(
+      run({"nm", "-DC", "1.so"}).out,
+      testing::AllOf(HasSubstr("use1"), Not(HasSubstr("kernels::")), Not(HasSubstr("clpc_b"))));
+  write("main.c",
+        "int use1(void); int use2(void); int main(void) { return use1() * 10 + use2(); }");
+  ASSERT_THAT(run({"gcc", "main.c", "./1.so", "./2.so"}), Succeeds());
+  EXPECT_EQ(run({"./a.out"}, Driver::named("oclgrind").alone()).status, 12);
+}
+
 TEST_F(Embedding, DataFileGivesTheBytesWithEveryCompiler) {
   const Words generate{"k.clpb", "-o", "é x/k.h", "--data", "é x/data.c"};
   ASSERT_THAT(clpc(generate), Succeeds());

@@ -343,21 +343,6 @@ FlatSource flatten(const Input& input, const Preprocessing& observed) {
   return Flattener{input, observed}.flatten();
 }
 
-void require_within_limits(const std::vector<Input>& inputs, std::size_t copies) {
-  std::size_t size = 0;
-  for (const Input& input : inputs) {
-    size += flatten(input, {}).text.size();
-    if (size > max_source_size) {
-      throw process::kernel_failure("with '" + input.path +
-                                    "', the program is larger than the limit of 64 MiB");
-    }
-  }
-  if (size * copies > format::max_bundle_size) {
-    throw process::setup_failure(
-        "with the source of each variant, the bundle would be larger than the limit of 1 GiB");
-  }
-}
-
 std::string directive_string(const std::string& text) {
   std::string literal = "\"";
   for (const char letter : text) {

@@ -25,10 +25,6 @@ struct FlatSource {
 /// `observed` is what the preprocessor did in all parses of the program.
 FlatSource flatten(const Input& input, const Preprocessing& observed);
 
-/// Throws on files that are too large, too deeply or too often included, or UTF-16, before Clang
-/// spends time on them. A bundle is to hold `copies` of their text.
-void require_within_limits(const std::vector<Input>& inputs, std::size_t copies);
-
 /// A string literal for a `#line` or `#error` directive.
 std::string directive_string(const std::string& text);
 
