@@ -1,0 +1,120 @@
+// clpc's own cost: a clean rebuild from the compile cache, and how it grows with a program's size.
+//
+//   compiling cache FILE.cl... [-- OPTION...]     in one command, and in one for each file
+//   compiling growth FILE.cl [-- OPTION...]       the file's kernels once, and ten times over
+#include <filesystem>
+
+#include "../command_cost.hpp"
+#include "format/contents.hpp"
+
+namespace clpc::bench {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr std::size_t runs = 3;
+
+Words command_for(const std::string& file, const Words& options, const std::string& output) {
+  Words command{CLPC, file, "-w", "-o", output};
+  command.insert(command.end(), options.begin(), options.end());
+  return command;
+}
+
+Cost build_each(const Words& files, Words options) {
+  const process::ScratchFolder build;
+  options.insert(options.end(), {"--data", build / "k.cpp", "-MD"});
+  Cost total;
+  for (const std::string& file : files) {
+    const Cost cost = cost_of(command_for(file, options, build / "k.hpp"));
+    total = {total.seconds + cost.seconds, total.processor_seconds + cost.processor_seconds,
+             std::max(total.megabytes, cost.megabytes)};
+  }
+  return total;
+}
+
+Cost build_batch(const Words& files, const Words& options) {
+  const process::ScratchFolder build;
+  Words command{CLPC, "-w", "--out-dir", build.path(), "--emit", "hpp"};
+  command.insert(command.end(), files.begin(), files.end());
+  command.insert(command.end(), options.begin(), options.end());
+  return cost_of(command);
+}
+
+void measure_cache(const std::string& label, const std::function<Cost()>& build) {
+  std::vector<Cost> cold;
+  std::vector<Cost> warm;
+  for (std::size_t i = 0; i < runs; ++i) {
+    const process::ScratchFolder cache;
+    setenv("CLPC_CACHE_DIR", cache.path().c_str(), 1);
+    cold.push_back(build());
+    warm.push_back(build());
+  }
+  print(label + ", first build", median(cold));
+  print(label + ", clean rebuild", median(warm));
+  std::printf("  %.1f times faster, %.1f times by CPU\n",
+              median(cold).seconds / median(warm).seconds,
+              median(cold).processor_seconds / median(warm).processor_seconds);
+}
+
+/// Linking keeps the copies' helpers apart, and macros their kernels.
+void measure_growth(const std::string& file, const Words& options) {
+  const process::ScratchFolder folder;
+  setenv("CLPC_CACHE_DIR", "", 1);
+  const Words once = command_for(file, options, folder / "k.clpb");
+  cost_of(once);
+  const format::Contents contents = format::open_contents(folder / "k.clpb");
+  Words tenfold = command_for(file, options, folder / "ten.clpb");
+  for (int copy = 1; copy < 10; ++copy) {
+    std::string text;
+    for (const format::Kernel& kernel : contents.variants[0].kernels) {
+      text += "#define " + kernel.name + " " + kernel.name + "_copy" + std::to_string(copy) + "\n";
+    }
+    tenfold.push_back(folder / (std::to_string(copy) + ".cl"));
+    detail::write_file(tenfold.back(),
+                       text + "#include \"" + std::filesystem::absolute(file).string() + "\"\n");
+  }
+  cost_of(tenfold);
+  const format::Contents linked = format::open_contents(folder / "ten.clpb");
+  const std::string text = linked.variants[0].images.back().payload.copy();
+  detail::write_file(folder / "ten.cl", text);
+
+  const std::pair<const char*, Words> cases[] = {
+      {"once", once},
+      {"ten times, in one file", command_for(folder / "ten.cl", options, folder / "one.clpb")},
+      {"ten times, linked", tenfold}};
+  std::vector<Cost> costs[std::size(cases)];
+  for (std::size_t i = 0; i < runs * std::size(cases); ++i) {
+    costs[i % std::size(cases)].push_back(cost_of(cases[i % std::size(cases)].second));
+  }
+  for (std::size_t i = 0; i < std::size(cases); ++i) {
+    const Cost cost = median(costs[i]);
+    print(cases[i].first, cost);
+    std::printf("  %.1f times the CPU time, %.1f times the memory\n",
+                cost.processor_seconds / median(costs[0]).processor_seconds,
+                cost.megabytes / median(costs[0]).megabytes);
+  }
+}
+
+void run(const Words& words) {
+  const auto dashes = std::find(words.begin(), words.end(), "--");
+  const Words options{dashes == words.end() ? dashes : dashes + 1, words.end()};
+  if (dashes - words.begin() >= 2 && words[0] == "cache") {
+    const Words files{words.begin() + 1, dashes};
+    measure_cache("one command", [&] { return build_batch(files, options); });
+    measure_cache("one for each file", [&] { return build_each(files, options); });
+  } else if (dashes - words.begin() == 2 && words[0] == "growth") {
+    measure_growth(words[1], options);
+  } else {
+    throw process::setup_failure("usage: compiling cache|growth FILE.cl... [-- OPTION...]");
+  }
+}
+
+}  // namespace
+}  // namespace clpc::bench
+
+int main(int argc, char** argv) try {
+  clpc::bench::run({argv + 1, argv + argc});
+  return 0;
+} catch (const std::exception& error) {
+  return static_cast<int>(clpc::process::report(error, std::cerr));
+}
