@@ -192,7 +192,7 @@ class Embedding : public CommandTest {
       }
       bytes.append(first % 30, '\0');
     }
-    std::mt19937 random{1};
+    std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed): each run has the same bytes.
     std::generate_n(std::back_inserter(bytes), 12'000, [&] { return static_cast<char>(random()); });
     format::Contents contents = format::open_contents(path("k.clpb"));
     contents.variants[0].images[0].payload = format::Payload::of(bytes);
