@@ -29,6 +29,12 @@ add_library(clpc::runtime ALIAS clpc_runtime)
 clpc_runtime_part(clpc_runtime)
 set_target_properties(clpc_runtime PROPERTIES OUTPUT_NAME clpc EXPORT_NAME runtime)
 clpc_offer_headers(clpc_runtime)
+# The runtime mostly waits for drivers, so it is compiled for size, except for what each launch and
+# each byte of an image go through.
+set(optimised "$<CONFIG:Release,RelWithDebInfo>")
+target_compile_options(clpc_runtime PRIVATE -ffunction-sections -fdata-sections $<${optimised}:-Os>)
+set_source_files_properties(format/hash.cpp launch/dispatch.cpp launch/geometry.cpp
+                            launch/launcher.cpp PROPERTIES COMPILE_OPTIONS $<${optimised}:-O2>)
 target_link_libraries(clpc_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # The C interface as a shared library, for bindings from other languages.

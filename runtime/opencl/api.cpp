@@ -1,6 +1,6 @@
 #include "opencl/api.hpp"
 
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "system/library.hpp"
 #include "system/text.hpp"
 
@@ -36,18 +36,20 @@ constexpr const char* library_names[] = {
 };
 
 void* open_opencl() {
-  std::vector<std::string> names{std::begin(library_names), std::end(library_names)};
-  if (std::string named = environment("CLPC_OPENCL_LIBRARY"); !named.empty()) {
-    names = {std::move(named)};
-  }
-  std::vector<std::string> reasons;
-  for (const std::string& name : names) {
-    if (void* library = open_library(name, reasons.emplace_back())) {
+  const std::string named = environment("CLPC_OPENCL_LIBRARY");
+  std::string first_reason;
+  std::string later_reason;
+  for (const char* name : library_names) {
+    if (void* library = open_library(named.empty() ? name : named.c_str(),
+                                     first_reason.empty() ? first_reason : later_reason)) {
       return library;
     }
+    if (!named.empty()) {
+      break;
+    }
   }
-  throw Error{"cannot load the OpenCL library (" + reasons.front() + ").\n" + install_advice,
-              platform_not_found};
+  throw_error({"cannot load the OpenCL library (", first_reason, ").\n", install_advice},
+              platform_not_found);
 }
 
 Api find_entry_points() {
@@ -63,8 +65,8 @@ Api find_entry_points() {
       symbol = find_symbol(library, name);
     }
     if (symbol == nullptr && required) {
-      throw Error{std::string{"the OpenCL library lacks "} + name + ": clpc needs OpenCL 1.2",
-                  platform_not_found};
+      throw_error({"the OpenCL library lacks ", name, ": clpc needs OpenCL 1.2"},
+                  platform_not_found);
     }
     return symbol;
   };

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "clpc/error.hpp"
+#include "objects/message.hpp"
 #ifdef _WIN32
 #include "system/paths.hpp"
 #endif
@@ -61,7 +62,7 @@ int replace(const std::string& from, const std::string& to) {
 #endif
 
 Error file_error(const char* action, const std::string& path, int code) {
-  return Error{std::string{"cannot "} + action + " '" + path + "': " + std::strerror(code)};
+  return Error{message({"cannot ", action, " '", path, "': ", std::strerror(code)})};
 }
 
 /// Short, so that it fits wherever `path` does. The clock tells apart processes in different
@@ -69,8 +70,9 @@ Error file_error(const char* action, const std::string& path, int code) {
 std::string temporary_beside(const std::string& path) {
   static std::atomic<unsigned> count{0};
   const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-  return path.substr(0, path.find_last_of(separators) + 1) + ".clpc-" + std::to_string(getpid()) +
-         "-" + std::to_string(now) + "-" + std::to_string(count++) + ".tmp";
+  return message({std::string_view{path.data(), path.find_last_of(separators) + 1}, ".clpc-",
+                  static_cast<unsigned>(getpid()), "-", static_cast<std::uint64_t>(now), "-",
+                  count++, ".tmp"});
 }
 
 }  // namespace
@@ -86,7 +88,7 @@ File open_file(const std::string& path, const char* mode) {
 InputFile::InputFile(std::string path) : path_{std::move(path)} {
   // Checked before opening, which would block on a named pipe.
   if (is_special(path_)) {
-    throw Error{"cannot read '" + path_ + "': it is not a regular file"};
+    throw_error({"cannot read '", path_, "': it is not a regular file"});
   }
   file_ = open_file(path_, "rb");
   struct stat status{};
@@ -101,7 +103,7 @@ std::string InputFile::read(std::uint64_t offset, std::uint64_t size) const {
   const std::lock_guard lock{position_};
   if (std::fseek(file_.get(), static_cast<long>(offset), SEEK_SET) != 0 ||
       std::fread(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
-    throw Error{"cannot read '" + path_ + "': it ends early"};
+    throw_error({"cannot read '", path_, "': it ends early"});
   }
   return bytes;
 }
