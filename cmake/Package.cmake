@@ -21,7 +21,8 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "opencl-c-headers, ocl-icd-libopencl1 | libopen
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.21), pkg-config")
 if(CLPC_BUILD_COMPILER)
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-22-dev")
+  # dpkg-shlibdeps can miss libllvm22, since it also finds that library as a link in llvm-22-dev.
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libllvm22, libclang-common-22-dev")
   # What the GPU targets build with.
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS
          ", libclc-22, lld-22, rocm-device-libs, intel-opencl-icd")
