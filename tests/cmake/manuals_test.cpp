@@ -33,8 +33,8 @@ TEST_F(Manuals, HaveEveryOptionOfEveryCommand) {
   EXPECT_THAT(page.out, HasSubstr("spirv[:VERSION]"));
 
   for (const std::string command :
-       {"clpc", "clpc devices", "clpc targets", "clpc inspect", "clpc merge", "clpc-device list",
-        "clpc-device add", "clpc-device load"}) {
+       {"clpc", "clpc devices", "clpc targets", "clpc inspect", "clpc merge", "clpc check",
+        "clpc cache", "clpc-device list", "clpc-device add", "clpc-device load"}) {
     SCOPED_TRACE(command);
     EXPECT_THAT(page.out, HasSubstr("Usage: " + command + " [OPTIONS]"));
     const Words offered = complete(command + " -");
@@ -45,6 +45,20 @@ TEST_F(Manuals, HaveEveryOptionOfEveryCommand) {
         EXPECT_THAT(page.out, HasSubstr(word));
         EXPECT_THAT(offered, Contains(word));
       }
+    }
+  }
+}
+
+TEST_F(Manuals, HaveEveryTarget) {
+  const std::string page = read("prefix/share/man/man1/clpc.1");
+  const Words offered = complete("clpc -t ");
+  for (const std::string& line : detail::split(clpc({"targets"}).out, "\n")) {
+    if (line[0] != ' ') {
+      const std::string usage = line.substr(0, line.find(' '));
+      EXPECT_THAT(page, HasSubstr(usage));
+      // "spirv[:VERSION]" gives "spirv", and "amd:ARCH" gives "amd:".
+      EXPECT_THAT(offered,
+                  Contains(usage.substr(0, std::min(usage.find('['), usage.find(':') + 1))));
     }
   }
 }
@@ -61,6 +75,9 @@ TEST_F(Manuals, CompleteCommandsAndValues) {
   EXPECT_THAT(complete("clpc -cl-std=CL3"), ElementsAre("CL3.0"));
   EXPECT_THAT(complete("clpc -cl-fast"), ElementsAre("-cl-fast-relaxed-math"));
   EXPECT_THAT(complete("clpc devices --device gpu+v"), ElementsAre("gpu+vendor="));
+  EXPECT_THAT(complete("clpc cache c"), ElementsAre("clear"));
+  EXPECT_THAT(complete("clpc check --format "), ElementsAre("text", "json", "sarif", "github"));
+  EXPECT_THAT(complete("clpc check --profile opencl-1"), ElementsAre("opencl-1.2"));
   // Nothing, which leaves the word to Bash's completion of files.
   EXPECT_THAT(complete("clpc k.cl -o "), ElementsAre());
 }
