@@ -38,6 +38,7 @@ std::string Finding::full_message() const {
   }
   const std::uint64_t most = std::ranges::max(excesses, {}, &Excess::used).used;
   std::vector<std::string> limits;
+  limits.reserve(excesses.size());
   for (const Excess& excess : excesses) {
     limits.push_back(
         std::to_string(excess.limit) + " on " + excess.profile +

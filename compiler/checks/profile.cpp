@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "format/vendors.hpp"
 #include "process/failure.hpp"
 #include "system/files.hpp"
 #include "system/text.hpp"
@@ -164,12 +165,9 @@ void read_environment(const Fields& fields, Profile& profile) {
 
 std::string vendor_in(const std::string& text) {
   const std::string lower = detail::lower_case(text);
-  for (const auto& [start, vendor] : {std::pair{"nvidia", "nvidia"},
-                                      {"intel", "intel"},
-                                      {"amd", "amd"},
-                                      {"advanced micro devices", "amd"}}) {
-    if (lower.starts_with(start)) {
-      return vendor;
+  for (const format::Vendor& vendor : format::vendors) {
+    if (lower == vendor.name || lower.starts_with(vendor.platform)) {
+      return vendor.name;
     }
   }
   return "";
@@ -200,7 +198,7 @@ Profile read_device(json device, const json& platform, const std::string& name) 
   const std::string vendor = vendor_in(Fields{platform}.text("vendor"));
   const bool is_gpu = Fields{device}.text("type") == "gpu";
   const std::string driver = vendor == "intel" ? (is_gpu ? "intel-gpu" : "intel-cpu") : vendor;
-  if (!driver.empty()) {
+  if (detail::has_word("nvidia amd intel", vendor)) {
     const json shipped = shipped_json(driver);
     for (const char* key : {"macros", "faults"}) {
       if (shipped.contains(key) && !device.contains(key)) {
@@ -208,7 +206,15 @@ Profile read_device(json device, const json& platform, const std::string& name) 
       }
     }
   }
+  // No program can test for an extension whose name is not a macro's.
+  if (device.contains("extensions") && device["extensions"].is_array()) {
+    std::erase_if(device["extensions"].get_ref<json::array_t&>(), [](const json& each) {
+      return each.is_string() && !detail::is_identifier(each.get<std::string>());
+    });
+  }
   Profile profile = read_profile(device, name);
+  // As at run time, a GPU is its maker's under any driver, and any other device is its platform's.
+  profile.vendor = is_gpu && !profile.vendor.empty() ? profile.vendor : vendor;
   if (vendor == "amd" && is_gpu) {
     // AMD's driver reports 256, but runs a kernel that requires up to the limit of one dimension.
     profile.limits.work_group_size =
@@ -230,9 +236,7 @@ std::vector<Profile> read_listing(const json& platforms, const std::string& orig
                                   place.empty() ? fmt::format("{}:{}", i, j) : place)));
     }
   }
-  if (profiles.empty()) {
-    throw setup_failure("it lists no device");
-  }
+
   return profiles;
 }
 
@@ -284,7 +288,11 @@ std::vector<Profile> find_profiles(const std::string& argument) {
   if (file.size() > max_file_size) {
     throw setup_failure("the profile '" + argument + "' is larger than the limit of 1 MiB");
   }
-  return parse_profiles(file.read(0, file.size()), argument);
+  std::vector<Profile> profiles = parse_profiles(file.read(0, file.size()), argument);
+  if (profiles.empty()) {
+    throw setup_failure("'" + argument + "' is not a profile: it lists no device");
+  }
+  return profiles;
 }
 
 std::vector<Profile> parse_profiles(const std::string& text, const std::string& origin) {

@@ -15,7 +15,7 @@ inline constexpr const char* default_profile = "desktop";
 
 struct Profile {
   std::string name;
-  /// "nvidia", "amd" or "intel" if `--vendor-define` applies to it.
+  /// As `--vendor-define` spells it, or empty.
   std::string vendor;
   /// "1.2", "3.0"
   std::vector<std::string> language_versions;
@@ -46,7 +46,8 @@ bool is_profile_file(const std::string& argument);
 /// A file from `clpc devices --json` gives a profile for each device. Throws on bad input.
 std::vector<Profile> find_profiles(const std::string& argument);
 
-/// The same for JSON text. `origin` names it in messages, and starts the profiles' names.
+/// The same for JSON text, which may list no device. `origin` names it in messages, and starts the
+/// profiles' names.
 std::vector<Profile> parse_profiles(const std::string& text, const std::string& origin);
 
 /// The shipped profiles, each with its source, or as JSON with all of its values.

@@ -64,7 +64,7 @@ constexpr ShippedProfile profiles[] = {
 
     {"nvidia", R"({
       "source": "measured on an H100 with NVIDIA's driver 580.178.04",
-      "vendor": "NVIDIA Corporation",
+      "vendor": "nvidia",
       "opencl_version": 300, "language_versions": ["1.0", "1.1", "1.2", "3.0"],
       "address_bits": 64, "local_memory": 49152, "constant_memory": 65536,
       "max_constant_arguments": 9, "max_argument_size": 32764,
@@ -75,7 +75,7 @@ constexpr ShippedProfile profiles[] = {
 
     {"amd", R"({
       "source": "not measured: ROCm's source (ROCm/clr, rocclr/device/rocm) and published clinfo output",
-      "vendor": "Advanced Micro Devices, Inc.",
+      "vendor": "amd",
       "opencl_version": 200, "language_versions": ["1.0", "1.1", "1.2", "2.0"],
       "address_bits": 64, "local_memory": 65536, "constant_memory": 0,
       "max_constant_arguments": 8, "max_argument_size": 1024,
@@ -87,7 +87,7 @@ constexpr ShippedProfile profiles[] = {
 
     {"intel-gpu", R"({
       "source": "Xe-LP: features measured with ocloc 22.43 for tgllp, limits from published clinfo output",
-      "vendor": "Intel(R) Corporation",
+      "vendor": "intel",
       "opencl_version": 300, "language_versions": ["1.0", "1.1", "1.2", "2.0", "3.0"],
       "address_bits": 64, "local_memory": 65536, "constant_memory": 0,
       "max_constant_arguments": 8, "max_argument_size": 2048,
@@ -102,7 +102,7 @@ constexpr ShippedProfile profiles[] = {
 
     {"intel-cpu", R"({
       "source": "measured on Intel's CPU runtime 2026.22.10",
-      "vendor": "Intel(R) Corporation",
+      "vendor": "intel",
       "opencl_version": 310, "language_versions": ["1.0", "1.1", "1.2", "2.0", "3.0", "3.1"],
       "address_bits": 64, "local_memory": 262144, "constant_memory": 131072,
       "max_constant_arguments": 480, "max_argument_size": 3840,
@@ -117,6 +117,7 @@ constexpr ShippedProfile profiles[] = {
 
     {"pocl", R"({
       "source": "measured on PoCL 3.1 on an AMD EPYC; its memory sizes follow the processor's cache",
+      "vendor": "pocl",
       "opencl_version": 300, "language_versions": ["1.0", "1.1", "1.2", "3.0"],
       "address_bits": 64, "local_memory": 524288, "constant_memory": 524288,
       "max_constant_arguments": 8, "max_argument_size": 1024,

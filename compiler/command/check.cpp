@@ -7,6 +7,7 @@
 #include "checks/checker.hpp"
 #include "checks/formats/formats.hpp"
 #include "emit/depfile.hpp"
+#include "pipeline/variants.hpp"
 #include "process/child.hpp"
 #include "process/scratch.hpp"
 #include "system/files.hpp"
@@ -77,7 +78,10 @@ std::vector<Input> units_of(const Files& files, const Arguments& arguments) {
 class Checker {
  public:
   explicit Checker(const CheckArguments& arguments)
-      : arguments_{arguments.shared}, profiles_{choose_profiles(arguments)} {}
+      : arguments_{arguments.shared},
+        profiles_{choose_profiles(arguments)},
+        variants_{parse_variants(arguments_.variants)},
+        vendor_definitions_{parse_vendor_macros(arguments_.vendor_macros, variants_[0])} {}
 
   Files profile_names() const {
     Files names;
@@ -130,14 +134,38 @@ class Checker {
   Report check_files(const Files& files) const {
     const std::vector<Input> units = units_of(files, arguments_);
     Report report;
-    for (const Profile& profile : profiles_) {
-      report.absorb(checks::check_program(units, profile));
+    for (const Definitions& variant : variants_) {
+      for (const Profile& profile : profiles_) {
+        report.absorb(check_variant(units, variant, profile));
+      }
+    }
+    return report;
+  }
+
+  Report check_variant(std::vector<Input> units, const Definitions& variant,
+                       const Profile& profile) const {
+    const auto vendors = vendor_definitions_.find(profile.vendor);
+    for (Input& unit : units) {
+      unit =
+          with_definitions(with_definitions(unit, variant),
+                           vendors != vendor_definitions_.end() ? vendors->second : Definitions{});
+    }
+    Report report = checks::check_program(units, profile);
+    if (const std::string name = definitions_text(variant); !name.empty()) {
+      for (checks::Finding& finding : report.findings) {
+        finding.variants = {name};
+      }
+      for (checks::KernelUse& use : report.kernels) {
+        use.variant = name;
+      }
     }
     return report;
   }
 
   const Arguments& arguments_;
   std::vector<Profile> profiles_;
+  std::vector<Definitions> variants_;
+  VendorDefinitions vendor_definitions_;
 };
 
 std::string depfile_path(const CheckArguments& arguments) {
@@ -197,7 +225,8 @@ void write_stamp(const CheckArguments& arguments, const Files& read) {
   if (const std::string path = depfile_path(arguments); !path.empty()) {
     const Files targets =
         options.targets.empty() ? Files{escaped_for_make(arguments.stamp)} : options.targets;
-    detail::write_file(path, depfile(targets, read, options.phony ? 1 : read.size()));
+    detail::write_file(
+        path, depfile(targets, read, options.phony ? arguments.shared.inputs.size() : read.size()));
   }
   if (!arguments.stamp.empty()) {
     detail::write_file(arguments.stamp, "");

@@ -29,6 +29,12 @@ void describe(CLI::App& app, CheckArguments& arguments) {
   app.add_option("-o", shared.output, "Write the findings to this file")->type_name("FILE");
   app.add_flag("--report", arguments.report, "Show each kernel's resources beside the limits");
   app.add_option("--name", shared.name, "Link the files into one program")->type_name("NAME");
+  app.add_option("--variant", shared.variants, "Check for each value")
+      ->type_name("NAME=A,B")
+      ->allow_extra_args(false);
+  app.add_option("--vendor-define", shared.vendor_macros, "A definition for one vendor's profiles")
+      ->type_name("VENDOR:NAME[=VALUE]")
+      ->allow_extra_args(false);
   app.add_option("--stamp", arguments.stamp, "Write this file if there is no error")
       ->type_name("FILE");
   app.add_option("-j", shared.jobs, "Check this many files at once")
@@ -36,8 +42,8 @@ void describe(CLI::App& app, CheckArguments& arguments) {
       ->check(CLI::Range(1, 256).description(""));
 
   // So that a build can give a check the options of its compile.
-  for (const char* names : {"-t,--target", "--namespace", "--local-size", "--ptxas", "--ocloc",
-                            "--rocm-path", "--timeout", "--embed"}) {
+  for (const char* names :
+       {"-t,--target", "--namespace", "--local-size", "--ptxas", "--timeout", "--embed"}) {
     app.add_option(names)->expected(1)->take_all()->allow_extra_args(false)->group("");
   }
   app.add_flag("--no-source,--no-cache,-v,--verbose")->group("");

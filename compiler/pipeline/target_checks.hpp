@@ -4,7 +4,8 @@
 
 namespace clpc::compiler {
 
-/// The place for checks of the program against the plan's targets.
+/// Reports the errors of `clpc check` that compiling for the targets does not, and throws on them.
+/// One that a driver may forgive, or that rests on another device's limits, is only a warning here.
 void check_for_targets(const Input& input, const Plan& plan, std::ostream& log);
 
 }  // namespace clpc::compiler

@@ -67,10 +67,8 @@ void Evaluator::run(const clang::Stmt& code) {
     values_[&code] = evaluate(*expression);
   } else if (const auto* exit = dyn_cast<clang::ReturnStmt>(&code)) {
     const Value value = depending_on(value_of(exit->getRetValue()), control);
-    if (values_.emplace(nullptr, Value{}).second) {
-      returned = value;
-    }
-    merge(returned, value);
+    returned = returned.value_or(value);
+    merge(*returned, value);
   } else if (const auto* declarations = dyn_cast<clang::DeclStmt>(&code)) {
     for (const clang::Decl* each : declarations->decls()) {
       if (const auto* variable = dyn_cast<clang::VarDecl>(each);
@@ -82,6 +80,7 @@ void Evaluator::run(const clang::Stmt& code) {
 }
 
 void Evaluator::assign(const Value& address, const Value& value) {
+  written.merge(summary(address).targets);
   store(variables, address, depending_on(value, control));
 }
 

@@ -41,7 +41,9 @@ class Evaluator {
   Variables variables;
   /// The conditions under which the current code runs. All that it assigns depends on them.
   Fact control;
-  Value returned;
+  std::optional<Value> returned;
+  /// All that has been assigned to.
+  std::set<Cell> written;
 
  private:
   Value evaluate(const clang::Expr& code);

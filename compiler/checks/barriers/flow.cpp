@@ -1,8 +1,8 @@
 // Finds the barriers that depend on a condition on which work-items disagree.
-#include <clang/Analysis/Analyses/Dominators.h>
-#include <clang/Analysis/CFG.h>
+#include <clang/AST/Expr.h>
 
 #include "checks/barriers/evaluator.hpp"
+#include "checks/barriers/graph.hpp"
 #include "checks/syntax/program.hpp"
 
 namespace clpc::compiler::checks {
@@ -31,33 +31,9 @@ struct Divergence {
 struct Outcome {
   Value returned;
   Variables variables;
+  std::set<Cell> written;
   /// One of each name is enough to report a call.
   std::map<std::string, Barrier> barriers;
-};
-
-/// A block's ancestors in `dependences` include those of the branches that it depends on.
-struct Graph {
-  explicit Graph(std::unique_ptr<clang::CFG> built)
-      : cfg{std::move(built)}, dependences{cfg.get()} {
-    std::set<const CFGBlock*> seen{&cfg->getEntry()};
-    std::vector<std::pair<CFGBlock*, unsigned>> path{{&cfg->getEntry(), 0}};
-    while (!path.empty()) {
-      auto& [block, next] = path.back();
-      if (next == block->succ_size()) {
-        order.push_back(block);
-        path.pop_back();
-      } else if (CFGBlock* successor = block->succ_begin()[next++];
-                 successor != nullptr && seen.insert(successor).second) {
-        path.emplace_back(successor, 0);
-      }
-    }
-    std::ranges::reverse(order);
-  }
-
-  std::unique_ptr<clang::CFG> cfg;
-  clang::ControlDependencyCalculator dependences;
-  /// The blocks that can run, each after its predecessors unless they loop back to it.
-  std::vector<CFGBlock*> order;
 };
 
 class Analysis {
@@ -96,21 +72,28 @@ class Run {
         evaluator_{function, analysis.size(), [this](const Call& call) { return enter(call); }} {}
 
   Outcome from(const Variables& start) {
-    entries_[&graph_.cfg->getEntry()] = start;
     for (bool changed = true; changed;) {
       changed = false;
+      entries_[&graph_.cfg->getEntry()] = start;
       for (CFGBlock* block : graph_.order) {
         changed = run_block(*block) || changed;
       }
     }
-    outcome_.returned = evaluator_.returned;
-    outcome_.variables = entries_[&graph_.cfg->getExit()];
+    outcome_.returned = evaluator_.returned.value_or(Value{});
+    outcome_.written = evaluator_.written;
+
     return std::move(outcome_);
   }
 
  private:
   bool run_block(CFGBlock& block) {
-    evaluator_.variables = entries_[&block];
+    // Only a loop needs what the last round knew. Keeping it for all would take much memory.
+    evaluator_.variables = graph_.loop_heads.contains(&block)
+                               ? entries_[&block]
+                               : std::move(entries_.extract(&block).mapped());
+    if (&block == &graph_.cfg->getExit()) {
+      outcome_.variables = evaluator_.variables;
+    }
     evaluator_.control = {};
     for (const CFGBlock* branch : graph_.dependences.getControlDependencies(&block)) {
       if (const Fact& condition = conditions_[branch];
@@ -131,14 +114,20 @@ class Run {
       changed = true;
     }
     for (const CFGBlock* successor : block.succs()) {
-      const auto [entry, fresh] = entries_.emplace(successor, evaluator_.variables);
-      if (!fresh && successor != nullptr) {
-        const Variables before = entry->second;
-        merge(entry->second, evaluator_.variables);
-        changed = changed || entry->second != before;
-      }
+      changed = (successor != nullptr && flow_into(*successor)) || changed;
     }
     return changed;
+  }
+
+  /// True if a loop must be run again.
+  bool flow_into(const CFGBlock& block) {
+    const auto [entry, fresh] = entries_.try_emplace(&block, evaluator_.variables);
+    const bool loops = !fresh && graph_.loop_heads.contains(&block);
+    const Variables before = loops ? entry->second : Variables{};
+    if (!fresh) {
+      merge(entry->second, evaluator_.variables);
+    }
+    return loops && entry->second != before;
   }
 
   static bool branches(const CFGBlock& block) {
@@ -200,23 +189,17 @@ class Run {
     }
     for (const clang::Decl* variable : lent) {
       const auto after = outcome->variables.find(variable);
-      const Value value = after != outcome->variables.end() ? after->second : Value{};
-      Value& own = evaluator_.variables[variable];
-      // A uniform value that the callee stored leaves no trace in the facts.
-      own = may_write(*callee) ? depending_on(value, evaluator_.control) : value;
+      evaluator_.variables[variable] = after != outcome->variables.end() ? after->second : Value{};
+    }
+    // The callee was run as if all work-items had called it.
+    for (const Cell& cell : outcome->written) {
+      if (std::ranges::count(lent, cell.variable) != 0) {
+        evaluator_.written.insert(cell);
+        Value& own = evaluator_.variables[cell.variable];
+        own = depending_on(own, evaluator_.control, cell.path);
+      }
     }
     return outcome->returned;
-  }
-
-  static bool may_write(const FunctionDecl& callee) {
-    const auto* member = llvm::dyn_cast<clang::CXXMethodDecl>(&callee);
-    return (member != nullptr && !member->isConst()) ||
-           llvm::any_of(callee.parameters(), [](const clang::ParmVarDecl* parameter) {
-             const clang::QualType pointee = parameter->getType()->getPointeeType();
-             return !pointee.isNull() && !pointee.isConstQualified() &&
-                    pointee.getAddressSpace() != clang::LangAS::opencl_global &&
-                    pointee.getAddressSpace() != clang::LangAS::opencl_local;
-           });
   }
 
   Analysis& analysis_;

@@ -48,9 +48,9 @@ Value part_of(const Value& value, const Path& path) {
   return part;
 }
 
-Value depending_on(Value value, const Fact& cause) {
+Value depending_on(Value value, const Fact& cause, const Path& part) {
   if (cause.spread != Spread::none) {
-    value[""] = combined(value[""], {cause.spread, cause.origin});
+    value[part] = combined(value[part], {cause.spread, cause.origin});
   }
   return value;
 }

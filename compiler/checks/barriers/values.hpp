@@ -61,8 +61,8 @@ Fact combined(Fact first, const Fact& second);
 Fact summary(const Value& value);
 Value whole(const Fact& fact);
 Value part_of(const Value& value, const Path& path);
-/// The value, if it also depends on `cause`.
-Value depending_on(Value value, const Fact& cause);
+/// The value, if that part of it also depends on `cause`.
+Value depending_on(Value value, const Fact& cause, const Path& part = "");
 
 /// Makes `all` hold for `other` too, as where two branches meet.
 void merge(Value& all, const Value& other);

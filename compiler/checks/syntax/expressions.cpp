@@ -121,8 +121,7 @@ class ExpressionChecker {
         !is_double(cast->getType())) {
       narrowed_.emplace(cast->getSubExpr()->IgnoreParens(), cast->getType());
     }
-    if (context_.getLangOpts().SinglePrecisionConstants || within_formula_.contains(&value) ||
-        widened_operands(value).empty()) {
+    if (within_formula_.contains(&value) || widened_operands(value).empty()) {
       return;
     }
     const Formula formula = read_formula(value);

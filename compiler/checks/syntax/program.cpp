@@ -3,6 +3,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
 
 #include <set>
@@ -209,9 +210,17 @@ bool Program::exports(const ValueDecl& declaration) const {
 bool is_builtin(const clang::Decl& declaration) {
   const clang::Decl& first = *declaration.getCanonicalDecl();
   const auto* function = dyn_cast<FunctionDecl>(&first);
-  const clang::SourceManager& sources = first.getASTContext().getSourceManager();
-  return (first.isImplicit() || sources.isInSystemHeader(first.getLocation())) &&
-         (function == nullptr || !function->hasBody());
+  const clang::ASTContext& context = first.getASTContext();
+  if (function != nullptr && function->hasBody()) {
+    return false;
+  }
+  // Clang declares some, such as `to_global`, again for each call's address spaces, as a user
+  // would.
+  const unsigned id = function != nullptr && function->getIdentifier() != nullptr
+                          ? function->getIdentifier()->getBuiltinID()
+                          : 0;
+  return first.isImplicit() || context.getSourceManager().isInSystemHeader(first.getLocation()) ||
+         (id != 0 && !context.BuiltinInfo.isPredefinedLibFunction(id));
 }
 
 Location locate(const clang::Decl& owner, clang::SourceLocation place) {

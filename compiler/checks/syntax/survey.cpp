@@ -143,6 +143,10 @@ class Surveyor {
       check_expressions(program, profile_, survey_.findings);
       check_barriers(program, survey_.findings);
     }
+    if (units_[0].options.has_opencl_option("-cl-single-precision-constant")) {
+      std::erase_if(survey_.findings,
+                    [](const Finding& each) { return each.name == "double-literal"; });
+    }
   }
 
   const std::vector<Input>& units_;
