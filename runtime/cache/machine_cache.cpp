@@ -42,10 +42,9 @@ class Key {
   void add(std::string_view text) { record_.text(1, text); }
   void add(std::uint64_t number) { record_.number(2, number); }
 
-  template <class Settings>
-  void add_settings(const Settings& settings) {
+  void add_settings(const std::vector<format::Setting>& settings) {
     add(settings.size());
-    for (const auto& setting : settings) {
+    for (const format::Setting& setting : settings) {
       add(setting.name);
       add(setting.value);
     }
@@ -61,7 +60,12 @@ class Key {
 void add_program(Key& key, const detail::Request& request) {
   key.add(request.variant.program_digest);
   key.add_settings(request.variant.definitions);
-  key.add_settings(request.options.definitions());
+  for (const Options::Definition& definition : request.options.definitions()) {
+    if (!detail::was_built_with(request.variant, definition)) {
+      key.add(definition.name);
+      key.add(definition.value);
+    }
+  }
   for (const format::Image& image : request.variant.images) {
     if (image.kind != format::ImageKind::machine_code) {
       key.add(image.payload.checksum);

@@ -115,8 +115,10 @@ format::Image assemble_cubin(const format::Variant& variant, const format::Image
   format::Image cubin = ptx;
   cubin.name = "native:cubin";
   cubin.kind = ImageKind::machine_code;
-  cubin.payload = format::Payload::of(
-      process::assemble(ptxas, ptx.payload.copy(), architecture, ptx.options, {}).bytes);
+  process::Cubin assembled =
+      process::assemble(ptxas, ptx.payload.copy(), architecture, ptx.options, {});
+  cubin.payload = format::Payload::of(std::move(assembled.bytes));
+  cubin.usage = std::move(assembled.usage);
   detail::build_image(cubin, {variant, {}, device.shared_context(), device});
   return cubin;
 }

@@ -117,6 +117,22 @@ TEST_F(DeviceTool, AddWarmsAWholeApplication) {
   EXPECT_THAT(cache_files(), testing::IsEmpty());
 }
 
+TEST_F(DeviceTool, AddAndLoadCoverEveryVariant) {
+  compile({"--variant", "FACTOR=2,3"});
+  ASSERT_THAT(tool({"add", "put.clpb", "--in-place"}), SucceedsSilently());
+  EXPECT_THAT(tool({"load", "put.clpb", "--all-variants"}).out,
+              testing::MatchesRegex("variant FACTOR=2\nloaded native:binary[^\n]*\n"
+                                    "variant FACTOR=3\nloaded native:binary[^\n]*\n"));
+  EXPECT_THAT(tool({"load", "put.clpb", "-DFACTOR=3"}).out,
+              testing::StartsWith("variant FACTOR=3\nloaded native:binary"));
+  // Without a native image, each variant has an entry of its own in the cache.
+  compile({"--variant", "FACTOR=2,3"});
+  EXPECT_EQ(
+      host({"load", "put.clpb", "-DFACTOR=2", "-DFACTOR=3", ""}, Driver::named("oclgrind").alone())
+          .out,
+      "source 14\nsource 21\ncache 14\n");
+}
+
 TEST_F(DeviceTool, AddRefusesOutputsThatCollide) {
   compile();
   write("other/put.clpb", read("put.clpb"));
