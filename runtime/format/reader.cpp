@@ -2,37 +2,47 @@
 #include "format/contents.hpp"
 #include "format/layout.hpp"
 #include "format/record.hpp"
+#include "objects/message.hpp"
 
 namespace clpc::format {
 namespace {
 
 constexpr int invalid_binary = -42;
 
-WorkSize read_size(const Record& record) {
-  return {static_cast<std::size_t>(record.number(size_tag::x)),
+/// Fills the items in place. Growing the list would need code to move each kind, in every program.
+template <class Item, class... Context>
+void read_list(std::vector<Item>& items, const Record& owner, std::uint32_t tag,
+               void (*read)(Item&, const Record&, const Context&...), const Context&... context) {
+  const std::vector<Record> records = owner.records(tag);
+  std::vector<Item>(records.size()).swap(items);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    read(items[i], records[i], context...);
+  }
+}
+
+void read_size(WorkSize& size, const Record& record) {
+  size = {static_cast<std::size_t>(record.number(size_tag::x)),
           static_cast<std::size_t>(record.number(size_tag::y)),
           static_cast<std::size_t>(record.number(size_tag::z))};
 }
 
-std::vector<Setting> read_settings(const Record& owner, std::uint32_t tag) {
-  std::vector<Setting> settings;
-  for (const Record& record : owner.records(tag)) {
-    settings.push_back({record.text(setting_tag::name), record.text(setting_tag::value)});
-  }
-  return settings;
+void read_setting(Setting& setting, const Record& record) {
+  record.read(setting_tag::name, setting.name);
+  record.read(setting_tag::value, setting.value);
 }
 
-Kernel read_kernel(const Record& record) {
-  Kernel kernel;
-  kernel.name = record.text(kernel_tag::name);
-  kernel.parameter_names = record.texts(kernel_tag::parameter);
+void read_usage(KernelUsage& usage, const Record& record) {
+  record.read(usage_tag::kernel, usage.kernel);
+  read_list(usage.figures, record, usage_tag::figure, read_setting);
+}
+
+void read_kernel(Kernel& kernel, const Record& record) {
+  record.read(kernel_tag::name, kernel.name);
+  record.texts(kernel_tag::parameter).swap(kernel.parameter_names);
   kernel.optional = record.number(kernel_tag::optional) != 0;
   kernel.partial_groups = record.number(kernel_tag::partial_groups) != 0;
-  kernel.required_size = read_size(record.record(kernel_tag::required_size));
-  for (const Record& size : record.records(kernel_tag::local_size)) {
-    kernel.local_sizes.push_back(read_size(size));
-  }
-  return kernel;
+  read_size(kernel.required_size, record.record(kernel_tag::required_size));
+  read_list(kernel.local_sizes, record, kernel_tag::local_size, read_size);
 }
 
 /// The part of the storage that follows the index.
@@ -51,38 +61,28 @@ struct PayloadArea {
   }
 };
 
-Image read_image(const Record& record, const PayloadArea& area) {
+void read_image(Image& image, const Record& record, const PayloadArea& area) {
   const std::uint64_t kind = record.number(image_tag::kind);
   if (kind < 1 || kind > static_cast<std::uint64_t>(ImageKind::source)) {
     report_damage("an image is of no known kind");
   }
-  Image image;
-  image.name = record.text(image_tag::name);
+  record.read(image_tag::name, image.name);
   image.kind = static_cast<ImageKind>(kind);
   image.preference = record.number(image_tag::preference);
-  image.options = record.text(image_tag::options);
-  image.conditions = read_settings(record, image_tag::condition);
+  record.read(image_tag::options, image.options);
+  read_list(image.conditions, record, image_tag::condition, read_setting);
   image.payload = area.locate(record.record(image_tag::payload));
-  for (const Record& usage : record.records(image_tag::usage)) {
-    image.usage.push_back({usage.text(usage_tag::kernel), read_settings(usage, usage_tag::figure)});
-  }
-  return image;
+  read_list(image.usage, record, image_tag::usage, read_usage);
 }
 
-Variant read_variant(const Record& record, const PayloadArea& area) {
-  Variant variant;
-  variant.definitions = read_settings(record, variant_tag::definition);
-  variant.program_digest = record.text(variant_tag::program_digest);
-  variant.interface_digest = record.text(variant_tag::interface_digest);
-  variant.options = record.text(variant_tag::options);
-  for (const Record& kernel : record.records(variant_tag::kernel)) {
-    variant.kernels.push_back(read_kernel(kernel));
-  }
+void read_variant(Variant& variant, const Record& record, const PayloadArea& area) {
+  read_list(variant.definitions, record, variant_tag::definition, read_setting);
+  record.read(variant_tag::program_digest, variant.program_digest);
+  record.read(variant_tag::interface_digest, variant.interface_digest);
+  record.read(variant_tag::options, variant.options);
+  read_list(variant.kernels, record, variant_tag::kernel, read_kernel);
   variant.interface_types = area.locate(record.record(variant_tag::interface_types));
-  for (const Record& image : record.records(variant_tag::image)) {
-    variant.images.push_back(read_image(image, area));
-  }
-  return variant;
+  read_list(variant.images, record, variant_tag::image, read_image, area);
 }
 
 /// Checks the header, and gives where the index is.
@@ -92,21 +92,20 @@ Payload locate_index(const std::shared_ptr<const Storage>& storage) {
   const std::string_view head =
       storage->read(0, size < header::size ? size : header::size, scratch);
   if (head.substr(0, magic.size()) != magic) {
-    throw Error{"this is not a clpc bundle", invalid_binary};
+    detail::throw_error({"this is not a clpc bundle"}, invalid_binary);
   }
   const std::uint64_t version = read_integer(head, header::version, 4);
   if (version > current_version) {
-    throw Error{"the bundle has format " + std::to_string(version) +
-                    ", and this clpc reads up to " + std::to_string(current_version) +
-                    ": upgrade clpc, or rebuild the bundle",
-                invalid_binary};
+    detail::throw_error({"the bundle has format ", version, ", and this clpc reads up to ",
+                         current_version, ": upgrade clpc, or rebuild the bundle"},
+                        invalid_binary);
   }
   const std::uint64_t stated = read_integer(head, header::total_size, 8);
   if (stated != size) {
-    report_damage("it has " + std::to_string(size) + " bytes, not " + std::to_string(stated));
+    report_damage(detail::message({"it has ", size, " bytes, not ", stated}));
   }
   if (size > max_bundle_size) {
-    throw Error{"the bundle is larger than the limit of 1 GiB", invalid_binary};
+    detail::throw_error({"the bundle is larger than the limit of 1 GiB"}, invalid_binary);
   }
   const std::uint64_t index_size = read_integer(head, header::index_size, 4);
   if (version == 0 || aligned(header::size + index_size) > size) {
@@ -124,10 +123,8 @@ Contents read_contents(const std::shared_ptr<const Storage>& storage) {
   const Record record{index.view(scratch)};
 
   Contents contents;
-  contents.name = record.text(bundle_tag::name);
-  for (const Record& variant : record.records(bundle_tag::variant)) {
-    contents.variants.push_back(read_variant(variant, area));
-  }
+  record.read(bundle_tag::name, contents.name);
+  read_list(contents.variants, record, bundle_tag::variant, read_variant, area);
   if (contents.variants.empty()) {
     report_damage("it holds no program");
   }
@@ -139,7 +136,7 @@ Contents open_contents(const std::string& path) {
   try {
     return read_contents(storage);
   } catch (const Error& error) {
-    throw Error{"cannot read '" + path + "': " + error.what(), error.status()};
+    detail::throw_error({"cannot read '", path, "': ", error.what()}, error.status());
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 
 namespace clpc::format {
 namespace {
@@ -47,7 +47,7 @@ std::uint64_t read_integer(std::string_view bytes, std::size_t offset, std::size
 }
 
 void report_damage(const std::string& what) {
-  throw Error{"the bundle is damaged: " + what, invalid_binary};
+  detail::throw_error({"the bundle is damaged: ", what}, invalid_binary);
 }
 
 RecordWriter& RecordWriter::text(std::uint32_t tag, std::string_view text) {
@@ -75,10 +75,15 @@ std::string_view Record::first(std::uint32_t tag) const {
   return take_field(rest, tag).value_or(std::string_view{});
 }
 
+void Record::read(std::uint32_t tag, std::string& text) const {
+  text = first(tag);
+}
+
 std::vector<std::string> Record::texts(std::uint32_t tag) const {
-  std::vector<std::string> values;
-  for (const Record& field : records(tag)) {
-    values.emplace_back(field.bytes_);
+  const std::vector<Record> fields = records(tag);
+  std::vector<std::string> values(fields.size());
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    values[i] = fields[i].bytes_;
   }
   return values;
 }

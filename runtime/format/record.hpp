@@ -37,6 +37,7 @@ class Record {
   explicit Record(std::string_view bytes) : bytes_{bytes} {}
 
   std::string text(std::uint32_t tag) const { return std::string{first(tag)}; }
+  void read(std::uint32_t tag, std::string& text) const;
   std::vector<std::string> texts(std::uint32_t tag) const;
   std::uint64_t number(std::uint32_t tag) const;
   Record record(std::uint32_t tag) const { return Record{first(tag)}; }

@@ -4,6 +4,7 @@
 
 #include "format/vendors.hpp"
 #include "loading/gpu_matching.hpp"
+#include "objects/message.hpp"
 #include "system/text.hpp"
 
 namespace clpc::detail {
@@ -31,19 +32,20 @@ std::string test_spirv(const std::string& version, const DeviceFacts& device) {
     return {};
   }
   return versions.empty() ? "the device takes no SPIR-V"
-                          : "the device takes only SPIR-V " + versions;
+                          : message({"the device takes only SPIR-V ", versions});
 }
 
 std::string test_address_bits(const std::string& bits, const DeviceFacts& device) {
   const std::string actual = std::to_string(device.number(CL_DEVICE_ADDRESS_BITS));
-  return actual == bits ? "" : "it has " + bits + "-bit addresses, and the device has " + actual;
+  return actual == bits ? ""
+                        : message({"it has ", bits, "-bit addresses, and the device has ", actual});
 }
 
 std::string test_needs(const std::string& alternatives, const DeviceFacts& device) {
   const std::vector<std::string> names = split(alternatives);
   const bool met = std::any_of(names.begin(), names.end(),
                                [&](const std::string& name) { return device.supports(name); });
-  return met ? "" : "it needs " + join(names, " or ") + ", which the device lacks";
+  return met ? "" : message({"it needs ", join(names, " or "), ", which the device lacks"});
 }
 
 /// For the macros that the specification ties to a device property.
@@ -61,18 +63,21 @@ bool defines(const DeviceFacts& device, const std::string& macro) {
 }
 
 std::string test_defined(const std::string& macro, const DeviceFacts& device) {
-  return defines(device, macro) ? "" : "it assumed " + macro + ", which the device does not define";
+  return defines(device, macro)
+             ? ""
+             : message({"it assumed ", macro, ", which the device does not define"});
 }
 
 std::string test_undefined(const std::string& macro, const DeviceFacts& device) {
-  return defines(device, macro) ? "it assumed no " + macro + ", which the device defines" : "";
+  return defines(device, macro) ? message({"it assumed no ", macro, ", which the device defines"})
+                                : "";
 }
 
 std::string test_opencl_version(const std::string& versions, const DeviceFacts& device) {
   const std::string actual = std::to_string(device.opencl_version());
   return has_word(versions, actual) ? ""
-                                    : "it assumed that __OPENCL_VERSION__ is one of " + versions +
-                                          ", and the device's is " + actual;
+                                    : message({"it assumed that __OPENCL_VERSION__ is one of ",
+                                               versions, ", and the device's is ", actual});
 }
 
 /// No query tells which other macros a compiler predefines, so the compiler itself is asked. The
@@ -84,8 +89,8 @@ std::string test_with_compiler(const std::string& test, const DeviceFacts& devic
   const std::size_t space = test.find(' ');
   const std::string expression = test.substr(space + 1);
   // Two kernels rather than an #error, which some drivers would print.
-  const std::string source =
-      "#if " + expression + "\nkernel void yes(void) {}\n#else\nkernel void no(void) {}\n#endif\n";
+  const std::string source = message(
+      {"#if ", expression, "\nkernel void yes(void) {}\n#else\nkernel void no(void) {}\n#endif\n"});
   const char* text = source.c_str();
   cl_device_id id = device.device();
   const auto program = Handle<cl_program>::adopt(
@@ -97,7 +102,7 @@ std::string test_with_compiler(const std::string& test, const DeviceFacts& devic
                           cl_program_info{CL_PROGRAM_KERNEL_NAMES})) == "yes") {
     return {};
   }
-  return "it assumed " + expression + ", which does not hold in the device's compiler";
+  return message({"it assumed ", expression, ", which does not hold in the device's compiler"});
 }
 
 /// A GPU belongs to its maker, and any other device to the maker of its driver: PoCL on an AMD
@@ -120,13 +125,14 @@ std::string vendor_of(const DeviceFacts& device) {
 }
 
 std::string test_vendor(const std::string& vendor, const DeviceFacts& device) {
-  return vendor_of(device) == vendor ? "" : "it has the definitions for " + vendor + " devices";
+  return vendor_of(device) == vendor ? ""
+                                     : message({"it has the definitions for ", vendor, " devices"});
 }
 
 std::string test_other_vendor(const std::string& vendors, const DeviceFacts& device) {
   const std::string vendor = vendor_of(device);
   return !vendor.empty() && has_word(vendors, vendor)
-             ? "it lacks the definitions for " + vendor + " devices"
+             ? message({"it lacks the definitions for ", vendor, " devices"})
              : "";
 }
 
@@ -153,8 +159,8 @@ std::string objection_to(const format::Setting& condition, const DeviceFacts& de
     if (condition.name == part.condition) {
       const std::string actual = device.text(part.property);
       return actual == condition.value ? ""
-                                       : std::string{"it is for the "} + part.label + " '" +
-                                             condition.value + "', not '" + actual + "'";
+                                       : message({"it is for the ", part.label, " '",
+                                                  condition.value, "', not '", actual, "'"});
     }
   }
   for (const auto& [name, test] : tests) {
@@ -162,7 +168,7 @@ std::string objection_to(const format::Setting& condition, const DeviceFacts& de
       return test(condition.value, device);
     }
   }
-  return "its condition '" + condition.name + "' needs a newer clpc runtime";
+  return message({"its condition '", condition.name, "' needs a newer clpc runtime"});
 }
 
 }  // namespace

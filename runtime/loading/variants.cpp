@@ -1,8 +1,6 @@
 #include "loading/variants.hpp"
 
-#include <algorithm>
-
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "opencl/api.hpp"
 #include "system/text.hpp"
 
@@ -10,37 +8,66 @@ namespace clpc::detail {
 namespace {
 
 using format::Variant;
-using Definitions = std::vector<format::Setting>;
 
-std::size_t count_met(const Variant& variant, const Definitions& wanted) {
-  return static_cast<std::size_t>(std::count_if(wanted.begin(), wanted.end(), [&](const auto& one) {
-    return std::count(variant.definitions.begin(), variant.definitions.end(), one) != 0;
-  }));
+template <class Definition>
+bool has(const Variant& variant, const Definition& wanted) {
+  for (const format::Setting& definition : variant.definitions) {
+    if (definition.name == wanted.name && definition.value == wanted.value) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::size_t count_met(const Variant& variant, const Options& asked) {
+  std::size_t count = 0;
+  for (const Options::Definition& definition : asked.definitions()) {
+    count += has(variant, definition) ? 1 : 0;
+  }
+  return count;
+}
+
+/// `lines` are the launchers' digest and then their NAME=VALUE, with a line end after each.
+std::size_t count_defaults_met(const Variant& variant, const std::string& lines) {
+  std::size_t count = 0;
+  for (const format::Setting& definition : variant.definitions) {
+    count += contains(lines, message({"\n", definition.name, "=", definition.value, "\n"})) ? 1 : 0;
+  }
+  return count;
+}
+
+/// Whether `variant` is what the options make of `chosen`.
+bool results_from(const Variant& variant, const Variant& chosen, const Options& asked) {
+  std::size_t kept = 0;
+  for (const format::Setting& definition : chosen.definitions) {
+    bool overridden = false;
+    for (const Options::Definition& other : asked.definitions()) {
+      overridden = overridden || other.name == definition.name;
+    }
+    if (!overridden && !has(variant, definition)) {
+      return false;
+    }
+    kept += overridden ? 0 : 1;
+  }
+  const std::size_t count = asked.definitions().size();
+  return count_met(variant, asked) == count && variant.definitions.size() == kept + count;
 }
 
 /// The source image would refuse to build too, but only after compiling, and with less to say.
 void refuse_other_types(const format::Contents& contents, const Variant& chosen,
-                        const Definitions& asked) {
-  Definitions result = asked;
-  for (const format::Setting& definition : chosen.definitions) {
-    if (std::none_of(asked.begin(), asked.end(),
-                     [&](const auto& other) { return other.name == definition.name; })) {
-      result.push_back(definition);
-    }
-  }
+                        const Options& asked) {
   for (const Variant& variant : contents.variants) {
     if (variant.interface_digest != chosen.interface_digest &&
-        variant.definitions.size() == result.size() &&
-        count_met(variant, result) == result.size()) {
+        results_from(variant, chosen, asked)) {
       std::string text;
-      for (const format::Setting& definition : asked) {
-        text += count_met(chosen, {definition}) == 0
-                    ? " " + definition.name + "=" + definition.value
-                    : "";
+      for (const Options::Definition& definition : asked.definitions()) {
+        if (!has(chosen, definition)) {
+          append(text, {" ", definition.name, "=", definition.value});
+        }
       }
-      throw Error{"with" + text + ", the kernels of '" + contents.name +
-                      "' have other signatures than these launchers: use that variant's Program",
-                  CL_INVALID_BUILD_OPTIONS};
+      throw_error({"with", text, ", the kernels of '", contents.name,
+                   "' have other signatures than these launchers: use that variant's Program"},
+                  CL_INVALID_BUILD_OPTIONS);
     }
   }
 }
@@ -49,36 +76,25 @@ void refuse_other_types(const format::Contents& contents, const Variant& chosen,
 
 const Variant& choose_variant(const format::Contents& contents, const char* launchers,
                               const Options& options) {
-  const std::vector<std::string> lines = split(launchers != nullptr ? launchers : "", "\n");
-  Definitions defaults;
-  for (std::size_t i = 1; i < lines.size(); ++i) {
-    const std::size_t equals = lines[i].find('=');
-    defaults.push_back({lines[i].substr(0, equals), lines[i].substr(equals + 1)});
-  }
-  Definitions asked;
-  for (const Options::Definition& definition : options.definitions()) {
-    asked.push_back({definition.name, definition.value});
-  }
-
+  const std::string lines = message({launchers != nullptr ? launchers : "", "\n"});
+  const std::string_view digest{lines.data(), lines.find('\n')};
   const auto merit = [&](const Variant& variant) {
-    return std::pair{count_met(variant, asked), count_met(variant, defaults)};
+    return std::pair{count_met(variant, options), count_defaults_met(variant, lines)};
   };
   const Variant* best = nullptr;
   for (const Variant& variant : contents.variants) {
-    const bool fits =
-        launchers == nullptr || (!lines.empty() && variant.interface_digest == lines[0]);
+    const bool fits = launchers == nullptr || variant.interface_digest == digest;
     if (fits && (best == nullptr || merit(variant) > merit(*best))) {
       best = &variant;
     }
   }
   if (best == nullptr) {
-    throw Error{
-        "the kernels in the bundle '" + contents.name +
-            "' have other signatures than these launchers: rebuild both from the same source",
-        CL_INVALID_BINARY};
+    throw_error({"the kernels in the bundle '", contents.name,
+                 "' have other signatures than these launchers: rebuild both from the same source"},
+                CL_INVALID_BINARY);
   }
-  if (launchers != nullptr && count_met(*best, asked) != asked.size()) {
-    refuse_other_types(contents, *best, asked);
+  if (launchers != nullptr && count_met(*best, options) != options.definitions().size()) {
+    refuse_other_types(contents, *best, options);
   }
   return *best;
 }
