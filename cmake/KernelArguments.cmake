@@ -42,15 +42,16 @@ function(_clpc_split_condition item condition_result items_result)
   endif()
 endfunction()
 
-# Resolves a list's paths against the current source folder, those under a condition too.
-function(_clpc_make_absolute variable)
+# Resolves a list's paths against the current source folder, those under a condition too. An item
+# is a path if it matches the pattern.
+function(_clpc_make_absolute variable pattern)
   set(result "")
   foreach(item IN LISTS ${variable})
     _clpc_split_condition("${item}" condition paths)
     foreach(path IN LISTS paths)
-      if(NOT path MATCHES "\\$<")
+      if(path MATCHES "${pattern}" AND NOT path MATCHES "\\$<")
         cmake_path(ABSOLUTE_PATH path NORMALIZE)
-      elseif(NOT path MATCHES "^\\$<")
+      elseif(path MATCHES "${pattern}" AND NOT path MATCHES "^\\$<")
         cmake_path(ABSOLUTE_PATH path)
       endif()
       if(NOT condition STREQUAL "1")
