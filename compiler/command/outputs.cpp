@@ -121,7 +121,8 @@ std::string bare_image(const format::Contents& contents, const Output& output,
                                     contents.variants.size()));
   }
   const Image& image = choose_bare_image(contents.variants[0], output);
-  if (std::ranges::any_of(image.conditions, [](const format::Setting& each) {
+  if (image.kind == ImageKind::spirv &&
+      std::ranges::any_of(image.conditions, [](const format::Setting& each) {
         return each.name == format::condition::vendor ||
                each.name == format::condition::other_vendor;
       })) {

@@ -141,6 +141,13 @@ TEST_F(Programs, NvidiasOwnCodeMayHavePtxAndItsOwnKernels) {
   EXPECT_TRUE(variant.kernels.at(1).optional);
 }
 
+TEST_F(Programs, AVendorsBareImageHasItsDefinitions) {
+  ASSERT_THAT(build("kernel void k(global int* p) { *p = N; }",
+                    {"-DN=1", "--vendor-define=intel:N=0x64636261", "-tintel:tgllp", "--emit=bin"}),
+              Succeeds());
+  EXPECT_THAT(read("k.clpb"), HasSubstr("abcd"));
+}
+
 TEST_F(Programs, EachVariantHasLaunchersOfItsOwnTypes) {
   REQUIRE_DRIVER("oclgrind");
   write("k.cl", R"(typedef struct { T value; } Box;
