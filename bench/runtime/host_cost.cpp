@@ -39,7 +39,7 @@ double compile(Words arguments) {
            double(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
   };
   arguments.insert(arguments.begin(),
-                   {COMPILER, "-std=c++17", "-O2", "-I" PUBLIC_HEADERS, "-I" GENERATED_HEADERS});
+                   {COMPILER, "-std=c++17", "-O2", "-I", PUBLIC_HEADERS, "-I", GENERATED_HEADERS});
   const double before = so_far();
   const clpc::process::Outcome outcome = clpc::process::run_program(arguments);
   if (!outcome.succeeded()) {

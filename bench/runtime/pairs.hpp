@@ -15,7 +15,7 @@ struct Comparison {
 
 /// Each of the two gives a time. They take turns, also at going first.
 template <class Subject, class Baseline>
-Comparison compare(int rounds, Subject subject, Baseline baseline) {
+Comparison compare(int rounds, const Subject& subject, const Baseline& baseline) {
   std::vector<double> subjects(rounds);
   std::vector<double> baselines(rounds);
   std::vector<double> ratios(rounds);

@@ -15,6 +15,9 @@ constexpr std::pair<const char*, const char*> aliases[] = {
     {"portable computing language", "pocl"},
 };
 
+constexpr const char* forms =
+    "cpu, gpu, accelerator, PLATFORM:DEVICE, vendor=TEXT, platform=TEXT or name=TEXT, joined by +";
+
 bool mentions(const std::string& text, const std::string& part) {
   const std::string lower = lower_case(text);
   return contains(lower, part) ||
@@ -51,9 +54,8 @@ Selector::Selector(std::string text) : text_{std::move(text)} {
       condition = {trimmed(word.substr(0, equals)), trimmed(word.substr(equals + 1))};
       if (condition.value.empty() || condition.key.empty() ||
           !has_word("vendor platform name", condition.key)) {
-        throw_error({"'", word, "' in the device selector '", text_,
-                     "' is not valid: use cpu, gpu, accelerator, PLATFORM:DEVICE, vendor=TEXT, "
-                     "platform=TEXT or name=TEXT, joined by +"});
+        throw_error(
+            {"'", word, "' in the device selector '", text_, "' is not valid: use ", forms});
       }
     } else if (word == "cpu" || word == "gpu" || word == "accelerator") {
       condition.key = "type";
