@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-
 #include "checks/profile_fields.hpp"
 #include "format/vendors.hpp"
 #include "process/failure.hpp"

@@ -47,7 +47,8 @@ class Fields {
                                : value.is_primitive() ? value.dump()
                                                       : "\n";
       if (!detail::is_identifier(name) || text.find_first_of("\r\n") != std::string::npos) {
-        throw process::setup_failure("its macro '" + name + "' is not a name with one line of text");
+        throw process::setup_failure("its macro '" + name +
+                                     "' is not a name with one line of text");
       }
       environment.macros[name] = value.is_null() ? std::nullopt : std::optional{text};
     }
@@ -70,7 +71,8 @@ class Fields {
 
   const json& required(const char* key) const {
     if (!object_.contains(key)) {
-      throw process::setup_failure(fmt::format("it has no '{}', and no 'base' to take it from", key));
+      throw process::setup_failure(
+          fmt::format("it has no '{}', and no 'base' to take it from", key));
     }
     return object_[key];
   }
