@@ -29,12 +29,15 @@ TEST_F(CrossBuild, RunsOnAarch64UnderQemu) {
                            {"CLPC_CACHE_DIR", path("caché")}};
   EXPECT_THAT(run({"qemu-aarch64", "-L", root, build + "/app"}, oclgrind),
               Prints("source: 30 36 42 48"));
+  EXPECT_THAT(run({"qemu-aarch64", "-L", root, build + "/app"}, oclgrind),
+              Prints("cache: 30 36 42 48"));
 }
 
 /// Wine's OpenCL.dll passes each call on to this machine's driver.
 TEST_F(CrossBuild, RunsOnWindowsUnderWine) {
   REQUIRE_PROGRAM("x86_64-w64-mingw32-g++-posix", "g++-mingw-w64-x86-64-posix");
   REQUIRE_PROGRAM("wine", "wine and wine64");
+  REQUIRE_DRIVER("oclgrind");
   Words runtime = settings("mingw.cmake");
   runtime.insert(runtime.begin(), {"cmake", "-S", checked_in(""), "-B", "runtime", "-G", "Ninja",
                                    "-DCMAKE_BUILD_TYPE=None"});
@@ -59,6 +62,14 @@ TEST_F(CrossBuild, RunsOnWindowsUnderWine) {
   };
   EXPECT_THAT(run_with("native"), Prints(native_result));
   EXPECT_THAT(run_with("source"), Prints("source: 30 36 42 48"));
+
+  // Another driver passes over the native image, and fills the cache.
+  const Words on_oclgrind{"env", "OCL_ICD_VENDORS=" + built("tests/vendors/oclgrind/"),
+                          "CLPC_TRACE=Z:" + path("tracé.json"), "wine", build + "/app.exe"};
+  EXPECT_THAT(run(on_oclgrind, wine), Prints("source: 30 36 42 48"));
+  EXPECT_THAT(run(on_oclgrind, wine), Prints("cache: 30 36 42 48"));
+  EXPECT_TRUE(fs::exists(path("caché/machine")));
+  EXPECT_THAT(run({"cat", "tracé.json"}).out, HasSubstr("scale"));
   run({"wineserver", "--kill"}, wine);
 }
 
