@@ -74,17 +74,21 @@ TEST_P(NvidiaBuiltins, SixtyFourBitAtomicsAreAtomic) {
                                            65'536 * high - 1, 256 * high, 65'536 * high, 768));
 }
 
-TEST_P(NvidiaBuiltins, PrintfTakesChosenStringsBesideConstantArguments) {
+TEST_P(NvidiaBuiltins, PrintfTakesVectorsAndChosenStrings) {
   const AnyProgram program = load(R"(
       kernel void k(global int* out, constant int* in) {
         constant char* word = in[0] ? "yes" : "no";
-        out[0] = printf("%v4hhu%.2v2hlf %s %ld %c\n", (uchar4)(1, 2, 3, 250), (float2)(0.5f, in[0]),
-                        word + in[1], 1L << 40, 'x'); })");
+        out[0] = printf("%s 100%% %v4hhu %.2v2hlf %ld %c %v2hhd %#v2lx\n", word + in[1], (uchar4)(1, 2, 3, 250),
+                        (float2)(0.5f, in[0]), 1L << 40, 'x', (char2)(-1, 2), (ulong2)(1L << 36, 15));
+        printf("%v16hld;%v16hld;%v3hld.\n", (int16)1, (int16)2, (int3)(3, 4, 5));
+        printf(in[0] ? "%d\n" : "none\n", in[1]); })");
   const Buffer<int> out{queue, std::vector<int>{9}};
   const Buffer<int> in{queue, std::vector<int>{7, 1}};
   testing::internal::CaptureStdout();
   program.run("k", 1, out, in).wait();
-  EXPECT_EQ(testing::internal::GetCapturedStdout(), "1,2,3,2500.50,7.00 es 1099511627776 x\n");
+  EXPECT_EQ(testing::internal::GetCapturedStdout(),
+            "es 100% 1,2,3,250 0.50,7.00 1099511627776 x -1,2 0x1000000000,0xf\n"
+            "1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1;2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2;3,4,5.\n1\n");
   EXPECT_THAT(out.read(queue), ElementsAre(0));
 }
 

@@ -52,10 +52,10 @@ TEST_P(EveryVersion, PrintfPrints) {
   testing::internal::CaptureStdout();
   const std::string failure = error_of([&] {
     results(R"(kernel void k(global int* out) {
-        printf("%v2hld %s %d %.1f\n", (int2)(4, 5), "text", out[0] - 3, 2.5f); })",
+        printf("%s %d %.1f %v2hld\n", "text", out[0] - 3, 2.5f, (int2)(4, 5)); })",
             1);
   });
-  EXPECT_EQ(testing::internal::GetCapturedStdout(), "4,5 text -3 2.5\n");
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "text -3 2.5 4,5\n");
   EXPECT_EQ(failure, "");
 }
 

@@ -101,6 +101,8 @@ Compilation::Compilation(const Job& job, std::string target, Processor processor
   // not to optimise.
   std::vector<std::string> clang_options{"-debug-info-kind=line-directives-only",
                                          "-fdebug-compilation-dir=."};
+  // Real kernels pass on vectors that they have not set in full, and read one type as another.
+  clang_options.insert(clang_options.end(), {"-no-enable-noundef-analysis", "-relaxed-aliasing"});
   if (relaxes_maths() || options_.has_opencl_option("-cl-mad-enable")) {
     clang_options.emplace_back("-ffp-contract=fast-honor-pragmas");
   }
@@ -168,7 +170,8 @@ void Compilation::refuse_calls(const llvm::Function& function, const std::string
 
 void Compilation::refuse_undefined(const std::set<std::string>& provided) {
   for (const llvm::Function& function : *module_) {
-    if (function.isDeclaration() && !function.isIntrinsic() && !provided.contains(function.getName().str())) {
+    if (function.isDeclaration() && !function.isIntrinsic() &&
+        !provided.contains(function.getName().str())) {
       refuse_calls(function, "'" + source_name(function).str() + "'");
     }
   }

@@ -91,7 +91,7 @@ std::string translate(const Job& job, const Architecture& architecture, const To
   llvm::Module& module = compilation.module();
   const ImageParameters images = translate_images(compilation);
   require_work_group_sizes(module);
-  translate_printf(module);
+  translate_printf(compilation);
   define_maths(compilation, !toolkit.libdevice.empty());
   define_conversions(module);
   define_atomics(module);
@@ -102,7 +102,7 @@ std::string translate(const Job& job, const Architecture& architecture, const To
     compilation.link(toolkit.libdevice);
   }
   refuse_inexact_operations(compilation);
-  compilation.refuse_undefined({"vprintf", "__nvvm_reflect"});
+  compilation.refuse_undefined({"printf", "vprintf", "__nvvm_reflect"});
   choose_precision(compilation, job.input.options);
   return declare_images(compilation.finish(llvm::CodeGenFileType::AssemblyFile), images);
 }

@@ -17,7 +17,7 @@ void define_conversions(llvm::Module& module);
 
 void define_maths(gpu::Compilation& compilation, bool has_libdevice);
 
-void translate_printf(llvm::Module& module);
+void translate_printf(gpu::Compilation& compilation);
 
 /// For each parameter that is an image or a sampler, its name in PTX and its type there.
 using ImageParameters = std::map<std::string, std::string>;

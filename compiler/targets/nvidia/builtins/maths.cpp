@@ -104,6 +104,18 @@ Value* call_mended(Body& body, llvm::Type* result, const std::string& name, Valu
     operands[1] =
         builder.CreateSelect(is_huge, builder.CreateCopySign(limit, operands[1]), operands[1]);
   }
+  if (name == "tgamma") {
+    // Far below zero it overflows. In single precision, only the sign matters there, and whether x
+    // is whole.
+    Value* near = builder.CreateFSub(
+        x, builder.CreateFMul(llvm::ConstantFP::get(result, 2),
+                              builder.CreateUnaryIntrinsic(
+                                  llvm::Intrinsic::ceil,
+                                  builder.CreateFMul(x, llvm::ConstantFP::get(result, 0.5)))));
+    Value* bound = llvm::ConstantFP::get(result, -64);
+    operands[0] =
+        builder.CreateSelect(builder.CreateFCmpOLT(x, bound), builder.CreateFAdd(near, bound), x);
+  }
   llvm::CallInst* call = call_libclc(body, result, name, operands);
   if (rarely) {
     call->setIsNoInline();
@@ -167,7 +179,8 @@ Value* compute(Body& body, const Values& operands, const Settings& settings) {
   }
   if (is_single && name == "tgamma") {
     Value* wide = body.builder.CreateFPExt(operands[0], body.builder.getDoubleTy());
-    return body.builder.CreateFPTrunc(call_mended(body, wide->getType(), name, {wide}), operands[0]->getType());
+    return body.builder.CreateFPTrunc(call_mended(body, wide->getType(), name, {wide}),
+                                      operands[0]->getType());
   }
   if (type->isDoubleTy() && detail::has_word("ldexp pow powr", name)) {
     return call_mended(body, operands[0]->getType(), name, operands);
