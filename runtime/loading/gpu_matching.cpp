@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "objects/message.hpp"
 #include "system/text.hpp"
 
 namespace clpc::detail {
@@ -39,7 +40,7 @@ std::string test_nvidia(const std::string& capability, const DeviceFacts& device
   if (built <= actual && (!same_major || built / 10 == actual / 10)) {
     return {};
   }
-  return "it is for sm_" + capability + ", and the device is sm_" + std::to_string(actual);
+  return message({"it is for sm_", capability, ", and the device is sm_", actual});
 }
 
 }  // namespace
@@ -63,7 +64,7 @@ std::string test_amd_target(const std::string& target, const DeviceFacts& device
   const std::vector<std::string> parts = split(target, ":");
   const bool fits = std::all_of(parts.begin(), parts.end(),
                                 [&](const std::string& part) { return has_word(actual, part); });
-  return fits ? "" : "it is for " + target + ", and the device is " + name;
+  return fits ? "" : message({"it is for ", target, ", and the device is ", name});
 }
 
 /// Intel's driver, in its validateTargetDevice, compares the notes in a binary with a product
@@ -78,16 +79,16 @@ std::string test_intel_device(const std::string& ip_version, const DeviceFacts& 
   if (actual == 0 || actual == leading_number(ip_version)) {
     return {};
   }
-  return "it is for the IP version " + ip_version + ", and the device's starts with " +
-         std::to_string(actual);
+  return message(
+      {"it is for the IP version ", ip_version, ", and the device's starts with ", actual});
 }
 
 std::string offline_target(const DeviceFacts& device) {
   if (is_gpu_of(device, nvidia_platform)) {
-    return "nvidia:sm_" + std::to_string(capability_of(device));
+    return message({"nvidia:sm_", capability_of(device)});
   }
   const std::string name = device.text(CL_DEVICE_NAME);
-  return is_gpu_of(device, amd_platform) && starts_with(name, "gfx") ? "amd:" + name : "";
+  return is_gpu_of(device, amd_platform) && starts_with(name, "gfx") ? message({"amd:", name}) : "";
 }
 
 }  // namespace clpc::detail

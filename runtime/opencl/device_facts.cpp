@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "system/text.hpp"
 
 namespace clpc::detail {
@@ -32,9 +32,14 @@ unsigned version_in(const std::string& text) {
   return static_cast<unsigned>((text[dot - 1] - '0') * 100 + (text[dot + 1] - '0') * 10);
 }
 
-void sort_and_deduplicate(std::vector<std::string>& texts) {
-  std::sort(texts.begin(), texts.end());
-  texts.erase(std::unique(texts.begin(), texts.end()), texts.end());
+/// Keeps the list sorted, and each text in it once.
+void add_sorted(std::vector<std::string>& texts, std::string text) {
+  if (std::find(texts.begin(), texts.end(), text) == texts.end()) {
+    texts.push_back(std::move(text));
+    for (std::size_t i = texts.size() - 1; i > 0 && texts[i] < texts[i - 1]; --i) {
+      texts[i].swap(texts[i - 1]);
+    }
+  }
 }
 
 }  // namespace
@@ -43,38 +48,40 @@ const DeviceFacts& DeviceFacts::of(cl_device_id device) {
   // Never destroyed, so that a global program can use them while the process exits.
   struct Known {
     std::mutex mutex;
-    std::map<cl_device_id, const DeviceFacts*> facts;
+    std::forward_list<const DeviceFacts*> facts;
   };
   static Known& known = *new Known;
   if (device == nullptr) {
-    throw Error{"the device is null", CL_INVALID_DEVICE};
+    throw_error({"the device is null"}, CL_INVALID_DEVICE);
   }
   const std::lock_guard lock{known.mutex};
-  const DeviceFacts*& facts = known.facts[device];
-  if (facts == nullptr) {
-    // A released sub-device's handle could come back as another device.
-    api().clRetainDevice(device);
-    facts = new DeviceFacts{device};
+  for (const DeviceFacts* facts : known.facts) {
+    if (facts->device() == device) {
+      return *facts;
+    }
   }
-  return *facts;
+  // A released sub-device's handle could come back as another device.
+  api().clRetainDevice(device);
+  return *known.facts.emplace_front(new DeviceFacts{device});
 }
 
 const std::string& DeviceFacts::bytes(cl_uint property) const {
   const std::lock_guard lock{mutex_};
-  auto answer = answers_.find(property);
-  if (answer == answers_.end()) {
-    const bool of_platform = property >= CL_PLATFORM_PROFILE && property <= CL_PLATFORM_EXTENSIONS;
-    std::string value = of_platform ? query_bytes(api().clGetPlatformInfo, platform(), property)
-                                    : query_bytes(api().clGetDeviceInfo, device_, property);
-    answer = answers_.emplace(property, std::move(value)).first;
+  for (const auto& [asked, answer] : answers_) {
+    if (asked == property) {
+      return answer;
+    }
   }
-  return answer->second;
+  const bool of_platform = property >= CL_PLATFORM_PROFILE && property <= CL_PLATFORM_EXTENSIONS;
+  std::string value = of_platform ? query_bytes(api().clGetPlatformInfo, platform(), property)
+                                  : query_bytes(api().clGetDeviceInfo, device_, property);
+  return answers_.emplace_front(property, std::move(value)).second;
 }
 
 cl_platform_id DeviceFacts::platform() const {
   const auto platforms = elements<cl_platform_id>(bytes(CL_DEVICE_PLATFORM));
   if (platforms.empty()) {
-    throw Error{"the driver does not know the device", CL_INVALID_DEVICE};
+    throw_error({"the driver does not know the device"}, CL_INVALID_DEVICE);
   }
   return platforms.front();
 }
@@ -105,11 +112,10 @@ std::vector<std::string> DeviceFacts::spirv_versions() const {
   if (opencl_version() >= 210 || supports("cl_khr_il_program")) {
     for (const std::string& name : split(text(CL_DEVICE_IL_VERSION))) {
       if (starts_with(name, prefix)) {
-        versions.push_back(name.substr(prefix.size(), 3));
+        add_sorted(versions, name.substr(prefix.size(), 3));
       }
     }
   }
-  sort_and_deduplicate(versions);
   return versions;
 }
 
@@ -118,16 +124,15 @@ std::vector<std::string> DeviceFacts::language_versions() const {
   const unsigned highest = version_in(text(CL_DEVICE_OPENCL_C_VERSION));
   for (const char* version : {"1.0", "1.1", "1.2", "2.0"}) {
     if (version_in(version) <= highest) {
-      versions.emplace_back(version);
+      add_sorted(versions, version);
     }
   }
   if (opencl_version() >= 300) {
     for (const auto& entry : elements<cl_name_version>(bytes(CL_DEVICE_OPENCL_C_ALL_VERSIONS))) {
-      versions.push_back(std::to_string(CL_VERSION_MAJOR(entry.version)) + "." +
-                         std::to_string(CL_VERSION_MINOR(entry.version)));
+      add_sorted(versions,
+                 message({CL_VERSION_MAJOR(entry.version), ".", CL_VERSION_MINOR(entry.version)}));
     }
   }
-  sort_and_deduplicate(versions);
   return versions;
 }
 
@@ -136,7 +141,7 @@ std::vector<std::string> DeviceFacts::features() const {
   const unsigned version = opencl_version();
   if (version >= 300) {
     for (const auto& entry : elements<cl_name_version>(bytes(CL_DEVICE_OPENCL_C_FEATURES))) {
-      names.emplace_back(entry.name, strnlen(entry.name, sizeof entry.name));
+      add_sorted(names, {entry.name, strnlen(entry.name, sizeof entry.name)});
     }
   } else {
     const std::string extensions = text(CL_DEVICE_EXTENSIONS);
@@ -150,14 +155,15 @@ std::vector<std::string> DeviceFacts::features() const {
         {"__opencl_c_int64",
          text(CL_DEVICE_PROFILE) == "FULL_PROFILE" || has_word(extensions, "cles_khr_int64")},
     };
-    names = split(version >= 200 ? features_of_2_0 : "");
+    for (std::string& name : split(version >= 200 ? features_of_2_0 : "")) {
+      add_sorted(names, std::move(name));
+    }
     for (const auto& [name, present] : implied) {
       if (present) {
-        names.emplace_back(name);
+        add_sorted(names, name);
       }
     }
   }
-  sort_and_deduplicate(names);
   return names;
 }
 
@@ -179,7 +185,7 @@ cl_context DeviceFacts::shared_context() const {
     cl_int status = CL_SUCCESS;
     cl_context context = api().clCreateContext(properties, 1, &device_, nullptr, nullptr, &status);
     if (status != CL_SUCCESS) {
-      fail(status, "create a context on '" + text(CL_DEVICE_NAME) + "'");
+      fail(status, message({"create a context on '", text(CL_DEVICE_NAME), "'"}));
     }
     context_ = context;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <forward_list>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -45,7 +45,7 @@ class DeviceFacts {
 
   cl_device_id device_;
   mutable std::recursive_mutex mutex_;
-  mutable std::map<cl_uint, std::string> answers_;
+  mutable std::forward_list<std::pair<cl_uint, std::string>> answers_;
   mutable cl_context context_ = nullptr;
 };
 
