@@ -8,10 +8,10 @@ function(add_benchmark name)
   target_link_libraries(${name} PRIVATE clpc_internal)
 endfunction()
 
+add_benchmark(batch_cost)
 add_benchmark(start_up)
 
-add_benchmark(first_result)
-add_opencl_kernel(first_result SOURCES ../kernels/matmul/matmul.cl TARGETS native)
+
 
 add_benchmark(kernel_speed)
 foreach(sample blur matmul reduce square)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <functional>
 #include <iostream>
@@ -26,18 +27,38 @@ inline double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-/// Runs the work as a first run on a new machine would: in a new process, with every driver's cache
-/// empty. The caller must not have loaded a driver.
-inline std::string run_cold(const std::function<std::string()>& work) {
-  const process::ScratchFolder caches;
+/// Runs the work in a new process that keeps every cache in the folder. The caller must not have
+/// loaded a driver.
+inline std::string run_with_caches(const std::string& folder,
+                                   const std::function<std::string()>& work) {
   process::Child child{[&](std::ostream&) {
     for (const char* variable :
-         {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME", "CLPC_CACHE_DIR"}) {
-      setenv(variable, caches.path().c_str(), 1);
+         {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME", "CLPC_CACHE_DIR", "HOME"}) {
+      setenv(variable, folder.c_str(), 1);
     }
     return work();
   }};
   return child.wait().take(std::cerr, "the driver");
+}
+
+/// As a first run on a new machine would, with every cache empty.
+inline std::string run_cold(const std::function<std::string()>& work) {
+  return run_with_caches(process::ScratchFolder{}.path(), work);
+}
+
+template <class... Values>
+std::string text(const char* format, Values... values) {
+  std::string result(std::snprintf(nullptr, 0, format, values...), '\0');
+  std::snprintf(result.data(), result.size() + 1, format, values...);
+  return result;
+}
+
+/// A line of the table that table.sh gathers.
+inline void print_row(const std::string& work, const std::string& against, const std::string& found,
+                      const std::string& reach, bool holds) {
+  const char* verdict = holds ? "yes" : "NO";
+  std::cout << "| " << work << " | " << against << " | " << found << " | " << reach << " | "
+            << (reach.empty() ? "" : verdict) << " |" << std::endl;
 }
 
 /// The median of what `measure` gives in that many cold runs.
