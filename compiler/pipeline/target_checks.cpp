@@ -5,7 +5,6 @@
 #include "checks/checker.hpp"
 #include "checks/formats/formats.hpp"
 #include "process/failure.hpp"
-#include "system/text.hpp"
 #include "targets/native/native.hpp"
 
 namespace clpc::compiler {
@@ -48,18 +47,15 @@ bool has_profiles_limits(const std::string& target) {
              : !target.starts_with("amd:gfx95") && !target.starts_with("amd:gfx125");
 }
 
-/// Whether the finding means that no device of the target runs the kernel.
+/// Whether the finding means that no device of the target runs the kernel. Not so for `native`:
+/// drivers run recursion that their optimisers turn into a loop, CPU drivers forgive most limits,
+/// and a program may keep a kernel for larger devices than the build machine's.
 bool is_certain(const Finding& finding, const Devices& devices) {
   const bool for_all = std::ranges::all_of(devices.profiles, [&](const std::string& profile) {
     return std::ranges::count(finding.profiles, profile) != 0;
   });
-  if (!devices.target.vendor().empty()) {
-    return for_all && (finding.excesses.empty() || has_profiles_limits(devices.target.name()));
-  }
-  // Drivers run recursion that their optimisers turn into a loop, and CPU drivers do not hold
-  // kernels to their other limits.
-  return for_all && !devices.profiles.empty() &&
-         detail::has_word("local-memory work-group-size", finding.name);
+  return !devices.target.vendor().empty() && for_all &&
+         (finding.excesses.empty() || has_profiles_limits(devices.target.name()));
 }
 
 }  // namespace

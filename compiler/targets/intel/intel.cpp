@@ -1,6 +1,7 @@
 #include "targets/intel/intel.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -52,8 +53,17 @@ class Intel : public Target {
   std::string vendor() const override { return "intel"; }
   bool builds_from_images() const override { return true; }
 
-  /// ocloc is only a front for libraries, which are updated with it.
-  std::string tool_identity() const override { return gpu::files_identity({ocloc_}); }
+  /// ocloc is only a front for libraries that it opens by name. Installing any rewrites the dynamic
+  /// loader's cache.
+  std::string tool_identity() const override {
+    std::string text = gpu::files_identity({ocloc_, "/etc/ld.so.cache"});
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+      if (detail::starts_with(*variable, "IGC_") || detail::starts_with(*variable, "LD_")) {
+        text += *variable;
+      }
+    }
+    return text;
+  }
 
   Environment environment(std::ostream& /*log*/) const override {
     Environment environment = Environment::typical();
@@ -120,8 +130,10 @@ std::vector<std::string> ip_versions(const std::string& ocloc, const std::string
     // It lists only a name's versions. Of a version, it tells in compiling.
     const process::ScratchFolder scratch;
     detail::write_file(scratch / "empty.cl", "kernel void empty(void) {}\n");
-    const bool known = process::run_program({ocloc, "compile", "-file", scratch / "empty.cl", "-device", device,
-                                             "-spv_only", "-out_dir", scratch.path()}).succeeded();
+    const bool known =
+        process::run_program({ocloc, "compile", "-file", scratch / "empty.cl", "-device", device,
+                              "-spv_only", "-out_dir", scratch.path()})
+            .succeeded();
     return std::vector<std::string>(known ? 1 : 0, device);
   }
   std::vector<std::string> versions;
