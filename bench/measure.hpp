@@ -58,7 +58,8 @@ inline void print_row(const std::string& work, const std::string& against, const
                       const std::string& reach, bool holds) {
   const char* verdict = holds ? "yes" : "NO";
   std::cout << "| " << work << " | " << against << " | " << found << " | " << reach << " | "
-            << (reach.empty() ? "" : verdict) << " |" << std::endl;
+            << (reach.empty() ? "" : verdict) << " |\n"
+            << std::flush;
 }
 
 /// The median of what `measure` gives in that many cold runs.

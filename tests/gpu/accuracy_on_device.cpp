@@ -29,9 +29,9 @@ Real root(Real x, int n) {
 }
 
 Real power_of_positive(Real x, Real y) {
-  const bool defined = x >= 0 && !std::isnan(y) && !(y == 0 && (x == 0 || std::isinf(x))) &&
-                       !(x == 1 && std::isinf(y));
-  return defined ? std::pow(std::abs(x), y) : NAN;
+  const bool undefined = x < 0 || std::isunordered(x, y) || (y == 0 && (x == 0 || std::isinf(x))) ||
+                         (x == 1 && std::isinf(y));
+  return undefined ? NAN : std::pow(std::abs(x), y);
 }
 
 Real low_quotient_bits(Real x, Real y) {
@@ -97,7 +97,7 @@ const Function every_function[] = {
     AS_IN_C(sqrt(x), 3),
     AS_IN_C(tan(x), 5),
     AS_IN_C(tanh(x), 5),
-    
+
     AS_IN_C(trunc(x), 0),
     {"x / y", 2.5, EXACT(x / y)},
     {"1 / x", 2.5, EXACT(1 / x)},
@@ -121,7 +121,7 @@ const Function every_function[] = {
     {"(frexp(x, &whole), REAL(whole))", 0,
      EXACT(std::isfinite(x) && x != 0 ? std::logb(x) + 1 : 0)},
     {"REAL(ilogb(x) / 2)", 0,
-     EXACT(std::isnormal(x) ? std::ilogb(x) / 2
+     EXACT(std::isnormal(x) ? std::trunc(std::logb(x) / 2)
            : x == 0         ? -0x1p30
                             : 0x1p30 - 1)},
     {"remquo(x, y, &whole)", 0, EXACT(std::remainder(x, y))},

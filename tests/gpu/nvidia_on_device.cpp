@@ -130,8 +130,8 @@ TEST_P(NvidiaBuiltins, VectorsOfHalvesAreStoredAtTheirStride) {
 }
 
 TEST_P(NvidiaBuiltins, ConversionsAreExact) {
-  std::vector<double> reals{0,   -0.0, NAN,  INFINITY, -INFINITY, 0.5,   1.5,
-                            2.5, -0.5, -2.5, 65'504,   65'520,    1e300, 1e-300};
+  std::vector<double> reals{0,   -0.0, std::nan(""), HUGE_VAL, -HUGE_VAL, 0.5,   1.5,
+                            2.5, -0.5, -2.5,         65'504,   65'520,    1e300, 1e-300};
   std::vector<std::uint64_t> integers;
   std::mt19937_64 random{1};  // NOLINT(bugprone-random-generator-seed)
   for (int exponent = -152; exponent < 130; ++exponent) {

@@ -35,7 +35,7 @@ static cl_int give(const void* value, size_t size, size_t room, void* out, size_
 }
 
 #define GIVE_TEXT(text) give(text, strlen(text) + 1, room, out, size_out)
-#define GIVE(type, value) give(&(type){value}, sizeof(type), room, out, size_out)
+#define GIVE(type, value) give((const void*)&(type){value}, sizeof(type), room, out, size_out)
 
 static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void* out,
                             size_t* size_out) {

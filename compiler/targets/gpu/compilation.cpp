@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -71,21 +70,12 @@ void pass_structs_uncopied(llvm::Module& module) {
 }
 
 /// Older Clangs, which built some libraries, put address space 0 into mangled names too.
-void adopt_names(llvm::Module& library, const llvm::Module& program) {
-  std::map<std::string, llvm::StringRef> wanted;
-  for (const llvm::Function& function : program) {
-    if (function.isDeclaration()) {
-      wanted[llvm::demangle(function.getName())] = function.getName();
-    }
-  }
+void update_names(llvm::Module& library) {
   for (llvm::Function& function : library) {
     if (function.getName().contains("U3AS0")) {
       llvm::SmallVector<llvm::StringRef> parts;
-      const std::string signature = llvm::demangle(function.getName());
-      llvm::StringRef{signature}.split(parts, " AS0");
-      if (const auto found = wanted.find(llvm::join(parts, "")); found != wanted.end()) {
-        function.setName(found->second);
-      }
+      function.getName().split(parts, "U3AS0");
+      function.setName(llvm::join(parts, ""));
     }
   }
 }
@@ -138,7 +128,7 @@ void Compilation::link(const std::string& library) {
     throw process::setup_failure(
         fmt::format("cannot read '{}': {}", library, problem.getMessage().str()));
   }
-  adopt_names(*source, *module_);
+  update_names(*source);
   source->setTargetTriple(module_->getTargetTriple());
   source->setDataLayout(module_->getDataLayout());
   if (llvm::Linker::linkModules(*module_, std::move(source), llvm::Linker::LinkOnlyNeeded)) {

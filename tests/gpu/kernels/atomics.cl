@@ -25,5 +25,8 @@ kernel void contend(global long* out) {
   }
 #if __OPENCL_C_VERSION__ == 200
   atomic_fetch_add_explicit((global atomic_long*)out + 8, 3, memory_order_acq_rel);
+  long never = -1;
+  atomic_compare_exchange_strong_explicit((global atomic_long*)out + 8, &never, 0, memory_order_relaxed,
+                                          memory_order_relaxed);
 #endif
 }
