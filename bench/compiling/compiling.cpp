@@ -74,14 +74,15 @@ void measure_growth(const std::string& file, const Words& options) {
                        text + "#include \"" + std::filesystem::absolute(file).string() + "\"\n");
   }
   cost_of(tenfold);
-  const format::Contents linked = format::open_contents(folder / "ten.clpb");
-  const std::string text = linked.variants[0].images.back().payload.copy();
-  detail::write_file(folder / "ten.cl", text);
-
-  const std::pair<const char*, Words> cases[] = {
-      {"once", once},
-      {"ten times, in one file", command_for(folder / "ten.cl", options, folder / "one.clpb")},
-      {"ten times, linked", tenfold}};
+  // A source image is the program as one file.
+  const auto as_one_file = [&](const std::string& name) {
+    const format::Contents built = format::open_contents(folder / (name + ".clpb"));
+    detail::write_file(folder / (name + ".cl"), built.variants[0].images.back().payload.copy());
+    return command_for(folder / (name + ".cl"), options, folder / "one.clpb");
+  };
+  const std::pair<const char*, Words> cases[] = {{"once, in one file", as_one_file("k")},
+                                                 {"ten times, in one file", as_one_file("ten")},
+                                                 {"ten times, linked", tenfold}};
   std::vector<Cost> costs[std::size(cases)];
   for (std::size_t i = 0; i < runs * std::size(cases); ++i) {
     costs[i % std::size(cases)].push_back(cost_of(cases[i % std::size(cases)].second));

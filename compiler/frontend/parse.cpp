@@ -3,6 +3,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include <cstring>
 #include <sstream>
 
 #include "format/hash.hpp"
@@ -55,8 +56,8 @@ class PragmaRecorder : public clang::PPCallbacks {
       : sources_{sources}, text_{text} {}
 
   void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind) override {
-    const std::string_view rest = sources_.getCharacterData(sources_.getSpellingLoc(location));
-    const std::string_view line = rest.substr(0, rest.find('\n'));
+    const char* start = sources_.getCharacterData(sources_.getSpellingLoc(location));
+    const std::string_view line{start, std::strcspn(start, "\n")};
     if (!sources_.isInSystemHeader(location) && line.find("EXTENSION") == std::string_view::npos) {
       text_ += line;
     }
