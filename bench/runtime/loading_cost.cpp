@@ -1,6 +1,8 @@
-// Usage: loading_cost
+// Usage: loading_cost [--processor-time], which is steadier than the clock on a busy machine.
 // What other targets' images, filling the cache and an undeclared local size add to a first result.
+#include <ctime>
 #include <filesystem>
+#include <optional>
 
 #include "loading/conditions.hpp"
 #include "objects/shared_state.hpp"
@@ -14,19 +16,23 @@ using clpc::detail::write_file;
 namespace bench = clpc::bench;
 namespace format = clpc::format;
 
+bool counts_processor_time = false;
+
 /// The time from opening the bundle to a checked result. The declared local size is 1.
 double first_result(const std::string& path, int local_size = 1) {
   const clpc::Queue queue;
   clpc::Buffer<int> out{queue, std::vector{0, 0}};
   const clpc::Buffer<int> one{queue, std::vector{1}};
   std::optional<kernels::six::Program> program;
-  return bench::seconds_for([&] {
+  const std::clock_t start = std::clock();
+  const double seconds = bench::seconds_for([&] {
     program.emplace(Bundle::open(path), queue);
     program->six(queue, clpc::Range{2}.local(local_size), out, one, one, 7, 3, 1.0F);
     if (out.read(queue) != std::vector{7, 7}) {
       throw std::runtime_error{"the result is wrong"};
     }
   });
+  return counts_processor_time ? double(std::clock() - start) / CLOCKS_PER_SEC : seconds;
 }
 
 /// Makes `one` hold this device's image alone, and `twenty` have 19 devices' images before that.
@@ -95,6 +101,7 @@ void measure(const std::filesystem::path& self) {
 
 }  // namespace
 
-int main(int /*argc*/, char** argv) {
+int main(int argc, char** argv) {
+  counts_processor_time = argc > 1 && std::string{argv[1]} == "--processor-time";
   return bench::run([&] { measure(argv[0]); });
 }
