@@ -27,7 +27,11 @@ std::string find_fault(const Words& module, unsigned minor) {
   std::string fault = "the validator gave no reason";
   tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
                                const char* message) { fault = detail::trimmed(message); });
-  return tools.Validate(module) ? "" : fault;
+  // Naming every id for the message takes longer than validating, and grows faster than the module.
+  spvtools::ValidatorOptions nameless;
+  nameless.SetFriendlyNames(false);
+  return tools.Validate(module.data(), module.size(), nameless) || tools.Validate(module) ? ""
+                                                                                          : fault;
 }
 
 std::string disassemble(const Words& module) {
