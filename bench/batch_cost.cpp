@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "command_cost.hpp"
-#include "runtime/pairs.hpp"
+#include "pairs.hpp"
 
 namespace clpc::bench {
 namespace {

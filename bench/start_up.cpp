@@ -4,7 +4,7 @@
 #include "clpc/clpc.hpp"
 #include "loading/conditions.hpp"
 #include "objects/shared_state.hpp"
-#include "runtime/pairs.hpp"
+#include "pairs.hpp"
 
 namespace clpc::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <map>
 
-#include "../runtime/pairs.hpp"
+#include "../pairs.hpp"
 #include "blur.hpp"
 #include "matmul.hpp"
 #include "objects/shared_state.hpp"

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "pairs.hpp"
+#include "../pairs.hpp"
 #include "system/text.hpp"
 
 namespace {
@@ -57,9 +57,11 @@ void time_headers(const clpc::process::ScratchFolder& folder) {
     };
   };
   const auto times = clpc::bench::compare(11, including("six.hpp"), including("CL/opencl.hpp"));
-  std::printf("A file with a generated header, against one with opencl.hpp (medians of 11):\n");
-  std::printf("  %.0f ms and %.0f ms of processor time   ratio %.3f\n", times.subject * 1e3,
-              times.baseline * 1e3, times.ratio);
+  clpc::bench::print_row("compile a file that includes a generated header",
+                         "one that includes `opencl.hpp`",
+                         clpc::bench::text("%.2f×: %.0f ms and %.0f ms", times.ratio,
+                                           times.subject * 1e3, times.baseline * 1e3),
+                         "0.5×", times.ratio <= 0.5);
 }
 
 void weigh_runtime(const clpc::process::ScratchFolder& folder) {
@@ -69,16 +71,21 @@ void weigh_runtime(const clpc::process::ScratchFolder& folder) {
     compile(arguments);
     return static_cast<double>(std::filesystem::file_size(folder / "main"));
   };
-  std::printf("What the runtime adds to a stripped program:\n");
-  for (const char* options :
-       {"", "-Wl,--gc-sections", "-Wl,--gc-sections -static-libstdc++ -static-libgcc"}) {
+  const auto added = [&](const char* options) {
     // Both programs get the bundle. Where the linker drops it from one, its few KB count.
     Words arguments = clpc::detail::split(options);
     arguments.insert(arguments.end(), {GENERATED_HEADERS "/six.hpp.cpp", "-pthread"});
     const double without = size_of(without_clpc, arguments);
     arguments.insert(arguments.end(), {LIBRARY, "-ldl"});
-    std::printf("  %6.1f KB   %s\n", (size_of(with_clpc, arguments) - without) / 1000, options);
-  }
+    return (size_of(with_clpc, arguments) - without) / 1000;
+  };
+  const double plain = added("");
+  clpc::bench::print_row(
+      "what the runtime adds to a stripped program", "",
+      clpc::bench::text(
+          "%.0f KB (%.0f KB with `--gc-sections`; %.0f KB with a static C++ library too)", plain,
+          added("-Wl,--gc-sections"), added("-Wl,--gc-sections -static-libstdc++ -static-libgcc")),
+      "150 KB", plain < 150);
 }
 
 }  // namespace

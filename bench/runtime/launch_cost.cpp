@@ -2,8 +2,8 @@
 // The host's time for a launch with 6 arguments, against bare clSetKernelArg and enqueue. A
 // launcher gives an event, so the bare calls ask for one too, except where the output says
 // otherwise.
+#include "../pairs.hpp"
 #include "opencl/api.hpp"
-#include "pairs.hpp"
 #include "six.hpp"
 
 namespace {
@@ -62,24 +62,26 @@ void measure() {
       return seconds / launches;
     };
   };
-  const auto report = [&](const char* what, auto baseline, int step) {
+  const auto report = [&](const char* what, const char* against, auto baseline, int step,
+                          bool has_reach) {
     const auto times = clpc::bench::compare(rounds, timed(with_clpc, step), timed(baseline, step));
-    std::printf("  %-58s %5.0f ns and %5.0f ns   ratio %.3f\n", what, times.subject * 1e9,
-                times.baseline * 1e9, times.ratio);
+    clpc::bench::print_row(what, against,
+                           clpc::bench::text("%.3f×: %.0f ns and %.0f ns", times.ratio,
+                                             times.subject * 1e9, times.baseline * 1e9),
+                           has_reach ? "1.05×" : "", times.ratio <= 1.05);
   };
 
   timed(with_clpc, 1)();
   const std::size_t before = allocations;
   timed(with_clpc, 1)();
-  std::printf("A launch with 6 arguments on %s (%s) makes %zu allocations.\n",
-              queue.device().name().c_str(), queue.device().platform_name().c_str(),
-              allocations - before);
-  std::printf("Against bare calls, medians of %d rounds of %d:\n", rounds, launches);
-  report("the same launch again", bare_with_event, 0);
-  report("the same launch again, bare calls without an event", bare_without_event, 0);
-  report("new scalars", bare_with_event, 2);
-  report("new scalars and range", bare_with_event, 1);
-  report("new scalars and range, bare calls without an event", bare_without_event, 1);
+  const std::size_t made = allocations - before;
+  clpc::bench::print_row("100 launches with 6 arguments", "", std::to_string(made) + " allocations",
+                         "none", made == 0);
+  constexpr const char* bare_calls = "bare `clSetKernelArg` and enqueue";
+  report("a launch, the same each time", bare_calls, bare_with_event, 0, true);
+  report("a launch with new scalars", bare_calls, bare_with_event, 2, true);
+  report("a launch with new scalars and a new range", bare_calls, bare_with_event, 1, true);
+  report("the same", "bare calls that ask for no event", bare_without_event, 1, false);
   if (out.read(queue)[0] != launched) {
     throw std::runtime_error{"the kernels' sum is wrong"};
   }

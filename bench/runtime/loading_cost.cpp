@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <optional>
 
+#include "../pairs.hpp"
 #include "loading/conditions.hpp"
 #include "objects/shared_state.hpp"
-#include "pairs.hpp"
 #include "six.hpp"
 
 namespace {
@@ -59,12 +59,15 @@ std::string write_bundles(const std::string& one, const std::string& twenty) {
   return device.name() + " (" + device.platform_name() + ")";
 }
 
-void report(const char* what, int rounds, const std::function<double()>& subject,
-            const std::function<double()>& baseline) {
+/// A `reach` of 0 is none.
+void report(const char* what, const char* against, double reach, int rounds,
+            const std::function<double()>& subject, const std::function<double()>& baseline) {
   const auto times = bench::compare(
       rounds, [&] { return bench::cold(subject); }, [&] { return bench::cold(baseline); });
-  std::printf("  %-44s %8.2f ms and %8.2f ms   ratio %.3f (%d rounds)\n", what, times.subject * 1e3,
-              times.baseline * 1e3, times.ratio, rounds);
+  bench::print_row(what, against,
+                   bench::text("%.2f×: %.2f ms and %.2f ms", times.ratio, times.subject * 1e3,
+                               times.baseline * 1e3),
+                   reach == 0 ? "" : bench::text("%g×", reach), times.ratio <= reach);
 }
 
 void measure(const std::filesystem::path& self) {
@@ -84,17 +87,17 @@ void measure(const std::filesystem::path& self) {
               bench::run_cold([&] { return write_bundles(one, twenty); }).c_str());
 
   report(
-      "20 targets' images, against 1", 61, [&] { return first_result(twenty); },
-      [&] { return first_result(one); });
+      "one kernel of a bundle with 20 targets' images", "a bundle with one image", 1.05, 61,
+      [&] { return first_result(twenty); }, [&] { return first_result(one); });
   report(
-      "an undeclared local size, against a declared", 7, [&] { return first_result(one, 2); },
-      [&] { return first_result(one); });
+      "a first result with an undeclared local size", "a declared one", 0, 7,
+      [&] { return first_result(one, 2); }, [&] { return first_result(one); });
   const auto with_cache = [&](const char* cache) {
     setenv("CLPC_CACHE_DIR", cache, 1);
     return first_result(portable);
   };
   report(
-      "filling the cache, against no cache", 11,
+      "a first run that fills the cache", "no cache", 1.1, 11,
       [&] { return with_cache(clpc::process::ScratchFolder{}.path().c_str()); },
       [&] { return with_cache(""); });
 }

@@ -112,10 +112,14 @@ struct Contents {
 /// In a source image, definitions that are made at load time go in after this line.
 inline constexpr std::string_view end_of_definitions = "\n/* clpc: end of definitions */\n";
 
+/// Loading has no need of the kernels' usage, which is half of a GPU image's index.
+enum class Purpose : std::uint8_t { everything, loading };
+
 /// Checks the header and index, and reads no payload.
-Contents read_contents(const std::shared_ptr<const Storage>& storage);
+Contents read_contents(const std::shared_ptr<const Storage>& storage,
+                       Purpose purpose = Purpose::everything);
 /// As above, with the path in any error.
-Contents open_contents(const std::string& path);
+Contents open_contents(const std::string& path, Purpose purpose = Purpose::everything);
 
 std::string write_contents(const Contents& contents);
 

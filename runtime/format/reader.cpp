@@ -49,6 +49,7 @@ void read_kernel(Kernel& kernel, const Record& record) {
 struct PayloadArea {
   std::shared_ptr<const Storage> storage;
   std::uint64_t start;
+  Purpose purpose;
 
   Payload locate(const Record& record) const {
     const std::uint64_t available = storage->size() - start;
@@ -72,7 +73,9 @@ void read_image(Image& image, const Record& record, const PayloadArea& area) {
   record.read(image_tag::options, image.options);
   read_list(image.conditions, record, image_tag::condition, read_setting);
   image.payload = area.locate(record.record(image_tag::payload));
-  read_list(image.usage, record, image_tag::usage, read_usage);
+  if (area.purpose == Purpose::everything) {
+    read_list(image.usage, record, image_tag::usage, read_usage);
+  }
 }
 
 void read_variant(Variant& variant, const Record& record, const PayloadArea& area) {
@@ -116,9 +119,9 @@ Payload locate_index(const std::shared_ptr<const Storage>& storage) {
 
 }  // namespace
 
-Contents read_contents(const std::shared_ptr<const Storage>& storage) {
+Contents read_contents(const std::shared_ptr<const Storage>& storage, Purpose purpose) {
   const Payload index = locate_index(storage);
-  const PayloadArea area{storage, aligned(index.offset + index.size)};
+  const PayloadArea area{storage, aligned(index.offset + index.size), purpose};
   std::string scratch;
   const Record record{index.view(scratch)};
 
@@ -131,10 +134,10 @@ Contents read_contents(const std::shared_ptr<const Storage>& storage) {
   return contents;
 }
 
-Contents open_contents(const std::string& path) {
+Contents open_contents(const std::string& path, Purpose purpose) {
   const auto storage = Storage::file(path);
   try {
-    return read_contents(storage);
+    return read_contents(storage, purpose);
   } catch (const Error& error) {
     detail::throw_error({"cannot read '", path, "': ", error.what()}, error.status());
   }

@@ -9,11 +9,20 @@ namespace {
 
 constexpr int invalid_binary = -42;
 
+/// Written out, so that it becomes one load: every field of an index goes through it many times.
+std::uint32_t word_at(const char* bytes) {
+  const auto* data = reinterpret_cast<const unsigned char*>(bytes);
+  return data[0] | data[1] << 8 | data[2] << 16 | std::uint32_t{data[3]} << 24;
+}
+
 /// Takes fields off the front of `rest`, up to and including the next with `tag`.
 std::optional<std::string_view> take_field(std::string_view& rest, std::uint32_t tag) {
   while (!rest.empty()) {
-    const std::uint64_t found = read_integer(rest, 0, 4);
-    const auto size = static_cast<std::size_t>(read_integer(rest, 4, 4));
+    if (rest.size() < 8) {
+      report_damage("a number is cut short");
+    }
+    const std::uint32_t found = word_at(rest.data());
+    const std::size_t size = word_at(rest.data() + 4);
     rest.remove_prefix(8);
     if (size > rest.size()) {
       report_damage("a field is longer than its record");

@@ -21,11 +21,12 @@ void detail::References<BundleState*>::release(BundleState* native) noexcept {
 Bundle::Bundle(BundleState* state) : state_{detail::Handle<BundleState*>::adopt(state)} {}
 
 Bundle::Bundle(const void* data, std::size_t size)
-    : Bundle{new BundleState{format::read_contents(format::Storage::borrowing(
-          {static_cast<const char*>(data), data != nullptr ? size : 0}))}} {}
+    : Bundle{new BundleState{format::read_contents(
+          format::Storage::borrowing({static_cast<const char*>(data), data != nullptr ? size : 0}),
+          format::Purpose::loading)}} {}
 
 Bundle Bundle::open(const std::string& path) {
-  return Bundle{new BundleState{format::open_contents(path)}};
+  return Bundle{new BundleState{format::open_contents(path, format::Purpose::loading)}};
 }
 
 const std::string& Bundle::name() const noexcept {

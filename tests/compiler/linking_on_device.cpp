@@ -132,9 +132,7 @@ TEST_P(Definitions, FollowTheVariantAndTheVendor) {
                 "--vendor-define=amd:MAKER=2",
                 "--vendor-define=intel:MAKER=3",
                 "--vendor-define=pocl:MAKER=4"};
-  options.push_back("--target=" + (is_native()              ? "native"
-                                   : GetParam() == "source" ? "spirv:1.0"
-                                                            : GetParam()));
+  options.push_back("--target=" + target());
   const Bundle bundle =
       compile("kernel void k(global int* out) { out[0] = TILE * 10 + MAKER; }", options);
   const auto result = [&](Options chosen) {

@@ -133,7 +133,7 @@ TEST_P(FormatOne, StillRuns) {
   EXPECT_THAT(values.read(queue), ElementsAre(215, 225, 235, 245));
 }
 
-ON_IMAGES(FormatOne, "");
+ON_IMAGES(FormatOne, "native spirv source");
 
 class SavedFiles : public DeviceTest {
  protected:

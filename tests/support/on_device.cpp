@@ -1,7 +1,5 @@
 #include "support/on_device.hpp"
 
-
-
 #include "launch/program_state.hpp"
 #include "system/text.hpp"
 
@@ -20,7 +18,8 @@ std::size_t AnyProgram::index_of(const std::string& kernel) const {
   return state().find_kernel(kernel);
 }
 
-Bundle DeviceTest::compile(const std::string& source, Words options, const Variables& variables) const {
+Bundle DeviceTest::compile(const std::string& source, Words options,
+                           const Variables& variables) const {
   write("test.cl", source);
   options.insert(options.end(), {"test.cl", "-o", "test.clpb"});
   require_success(clpc(options, variables));
@@ -39,16 +38,22 @@ Bundle DeviceTest::with_native_images(const Bundle& bundle) {
   return made.at(bytes);
 }
 
-AnyProgram ImageTest::load(const std::string& source, Words options) const {
-  Variables variables;
+std::string ImageTest::target() const {
   if (detail::starts_with(GetParam(), "nvidia")) {
-    options.emplace_back("--target=" CLPC_TEST_NVIDIA);
-    if (detail::contains(GetParam(), "ptx")) {
-      variables = without_cuda;  // Then the maths is libclc's.
-    }
-  } else if (GetParam() != "source") {
-    options.push_back("--target=" + (is_native() ? "native" : GetParam()));
+    return CLPC_TEST_NVIDIA;
   }
+  if (GetParam() == "source") {
+    return "spirv:1.0";
+  }
+  return is_native() ? "native" : GetParam();
+}
+
+AnyProgram ImageTest::load(const std::string& source, Words options) const {
+  if (GetParam() != "source") {
+    options.push_back("--target=" + target());
+  }
+  // Without CUDA, the maths is libclc's.
+  const Variables variables = GetParam() == CLPC_TEST_NVIDIA ":ptx" ? without_cuda : Variables{};
   return {compile(source, std::move(options), variables), queue, Options{}.image(GetParam())};
 }
 

@@ -58,7 +58,8 @@ class AnyProgram : public Program {
 class DeviceTest : public CommandTest {
  protected:
   /// Compiles `source`, as test.cl. Throws with clpc's messages if that fails.
-  Bundle compile(const std::string& source, Words options = {}, const Variables& variables = {}) const;
+  Bundle compile(const std::string& source, Words options = {},
+                 const Variables& variables = {}) const;
 
   /// A copy of the bundle with this device's native images. Made once for each bundle.
   static Bundle with_native_images(const Bundle& bundle);
@@ -85,6 +86,9 @@ class ImageTest : public DeviceTest, public testing::WithParamInterface<std::str
 
   /// What a kernel `k(global int* out)` writes to `count` zeros, from as many work-items.
   std::vector<int> results(const std::string& source, std::size_t count, Words options = {}) const;
+
+  /// A value of `-t` that gives the image under test.
+  std::string target() const;
 
   bool is_native() const { return GetParam().rfind("native", 0) == 0; }
 };

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "../measure.hpp"
+#include "measure.hpp"
 
 namespace clpc::bench {
 
