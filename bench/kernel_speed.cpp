@@ -75,7 +75,9 @@ void time_matmul(const Setting& setting) {
   Buffer<float> c{queue, values.size()};
   compare<kernels::matmul::Program>(
       "matmul", setting,
-      [&](const auto& program) { return program.multiply(queue, clpc::Range{side, side}, a, b, c, side, side, side); },
+      [&](const auto& program) {
+        return program.multiply(queue, clpc::Range{side, side}, a, b, c, side, side, side);
+      },
       [&] {
         const std::vector<float> product = take(c, queue);
         bool right = true;
@@ -97,7 +99,8 @@ void time_square(const Setting& setting) {
   const Buffer<float> input{queue, values};
   Buffer<float> output{queue, count};
   compare<kernels::square::Program>(
-      "square", setting, [&](const auto& program) { return program.square(queue, count, input, output, count); },
+      "square", setting,
+      [&](const auto& program) { return program.square(queue, count, input, output, count); },
       [&] {
         return std::equal(values.begin(), values.end(), take(output, queue).begin(),
                           [](float x, float square) { return x * x == square; });
@@ -140,7 +143,8 @@ void time_blur(const Setting& setting) {
   compare<kernels::blur::Program>(
       "blur", setting,
       [&](const auto& program) {
-        return program.blur(queue, clpc::Range{width, height}.local(8, 8), input, sampler, settings, output);
+        return program.blur(queue, clpc::Range{width, height}.local(8, 8), input, sampler, settings,
+                            output);
       },
       [&] {
         const auto bytes = output.read<std::array<std::uint8_t, 4>>(queue);
@@ -158,7 +162,9 @@ void time_blur(const Setting& setting) {
 
 int main(int argc, char** argv) try {
   const Queue queue;
-  const bool is_gpu = clpc::detail::DeviceFacts::of(queue.device().native()).number(CL_DEVICE_TYPE) == CL_DEVICE_TYPE_GPU;
+  const bool is_gpu =
+      clpc::detail::DeviceFacts::of(queue.device().native()).number(CL_DEVICE_TYPE) ==
+      CL_DEVICE_TYPE_GPU;
   const Setting setting{queue, argc > 1 ? argv[1] : "spirv", is_gpu ? 6 : 1};
   std::printf("%s, medians of %d launches\n", queue.device().name().c_str(), launches);
   for (const auto time : {time_matmul, time_square, time_reduce, time_blur}) {

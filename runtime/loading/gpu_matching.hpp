@@ -18,8 +18,8 @@ std::string test_amd_target(const std::string& target, const DeviceFacts& device
 /// `ip_version` is as `ocloc ids` gives it: "12.55.8".
 std::string test_intel_device(const std::string& ip_version, const DeviceFacts& device);
 
-/// The `-t` value that builds for this NVIDIA or AMD GPU on a machine without it; empty for any other
-/// device.
+/// The `-t` value that builds for this NVIDIA or AMD GPU on a machine without it; empty for any
+/// other device.
 std::string offline_target(const DeviceFacts& device);
 
 }  // namespace clpc::detail

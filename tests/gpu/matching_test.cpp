@@ -22,11 +22,14 @@ class GpuMatching : public CommandTest {
 
   std::string chosen(const Variables& gpu) const {
     const test::Run result = on_gpu({"load", "k.clpb", "--json"}, gpu);
-    return result.status == 0 ? nlohmann::json::parse(result.out)["image"].get<std::string>() : result.err;
+    return result.status == 0 ? nlohmann::json::parse(result.out)["image"].get<std::string>()
+                              : result.err;
   }
 
   static Variables nvidia(int major, int minor) {
-    return {{"GPU_PLATFORM", "NVIDIA CUDA"}, {"GPU_MAJOR", std::to_string(major)}, {"GPU_MINOR", std::to_string(minor)}};
+    return {{"GPU_PLATFORM", "NVIDIA CUDA"},
+            {"GPU_MAJOR", std::to_string(major)},
+            {"GPU_MINOR", std::to_string(minor)}};
   }
 
   static Variables amd(const std::string& name) {
@@ -36,7 +39,8 @@ class GpuMatching : public CommandTest {
 
 TEST_F(GpuMatching, NvidiaTakesTheNearestCubinOfItsMajorVersionOrElsePtx) {
   // So that no CUDA is needed, this ptxas copies its input.
-  write("ptxas", "#!/bin/sh\n[ \"$1\" = --help ] && echo \"'sm_75','sm_80','sm_86'\" || cp \"$4\" \"$6\"\n");
+  write("ptxas",
+        "#!/bin/sh\n[ \"$1\" = --help ] && echo \"'sm_75','sm_80','sm_86'\" || cp \"$4\" \"$6\"\n");
   ASSERT_THAT(run({"chmod", "+x", "ptxas"}), Succeeds());
   build("nvidia:sm_80,nvidia:sm_86,nvidia:sm_75", {{"PATH", path(".") + ":/usr/bin:/bin"}});
   EXPECT_EQ(chosen(nvidia(7, 0)), "source");
@@ -49,7 +53,8 @@ TEST_F(GpuMatching, NvidiaTakesTheNearestCubinOfItsMajorVersionOrElsePtx) {
   Variables through_pocl = nvidia(8, 0);
   through_pocl["GPU_PLATFORM"] = "Portable Computing Language";
   EXPECT_EQ(chosen(through_pocl), "source");
-  EXPECT_THAT(on_gpu({"load", "k.clpb"}, nvidia(7, 0)).out, HasSubstr("it is for sm_75, and the device is sm_70"));
+  EXPECT_THAT(on_gpu({"load", "k.clpb"}, nvidia(7, 0)).out,
+              HasSubstr("it is for sm_75, and the device is sm_70"));
   EXPECT_THAT(on_gpu({"list"}, nvidia(8, 9)).out, HasSubstr("-t nvidia:sm_89\n"));
 }
 
@@ -68,13 +73,15 @@ TEST_F(GpuMatching, AmdTakesItsProcessorWithNoOtherSetting) {
 TEST_F(GpuMatching, IntelsDriverJudgesTheBinariesOfItsArchitecture) {
   build("intel:skl,intel:tgllp,intel:acm-g10");
   const auto intel = [](unsigned ip_version) -> Variables {
-    return {{"GPU_PLATFORM", "Intel(R) OpenCL Graphics"}, {"GPU_IP_VERSION", std::to_string(ip_version)}};
+    return {{"GPU_PLATFORM", "Intel(R) OpenCL Graphics"},
+            {"GPU_IP_VERSION", std::to_string(ip_version)}};
   };
   EXPECT_EQ(chosen(intel(9 << 22 | 9)), "intel:skl");
   EXPECT_EQ(chosen(intel(12 << 22)), "intel:tgllp");
   EXPECT_EQ(chosen(intel(20 << 22 | 1 << 14)), "source");
   Variables arc = intel(12 << 22 | 55 << 14 | 8);
-  arc["GPU_REFUSES"] = std::to_string(format::open_contents(path("k.clpb")).variants[0].images[1].payload.size);
+  arc["GPU_REFUSES"] =
+      std::to_string(format::open_contents(path("k.clpb")).variants[0].images[1].payload.size);
   EXPECT_EQ(chosen(arc), "intel:acm-g10");
   EXPECT_EQ(chosen(nvidia(9, 0)), "source");
 }

@@ -114,7 +114,8 @@ kernel void k(global float* out, read_write image2d_t both, read_only pipe int p
   for (const char* message :
        {"lib.h:2:27: error: 'work_group_reduce_add' is not available for nvidia:sm_90",
         "k.cl:5:12: error: 'read_imagef'", "k.cl:6:12: error: '__builtin_fmod'",
-        "k.cl:7:12: error: '__builtin_sin'", "k.cl:8:3: error: 'read_pipe'", "k.cl:9:12: error: without CUDA's libdevice, 'tgamma' of a double"}) {
+        "k.cl:7:12: error: '__builtin_sin'", "k.cl:8:3: error: 'read_pipe'",
+        "k.cl:9:12: error: without CUDA's libdevice, 'tgamma' of a double"}) {
     EXPECT_THAT(result, FailsWith(1, message));
   }
   EXPECT_THAT(result.err, Not(HasSubstr("work_group_all")));
