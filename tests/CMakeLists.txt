@@ -34,6 +34,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(clpc_tests ${sources})
 clpc_test_part(clpc_tests)
 target_link_libraries(clpc_tests PRIVATE clpc_test_support)
+target_precompile_headers(clpc_tests PRIVATE <filesystem> <gmock/gmock.h> <nlohmann/json.hpp>)
 add_dependencies(clpc_tests square reduce faults broken_driver clpc_c)
 gtest_discover_tests(clpc_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES SKIP_RETURN_CODE 77)
@@ -44,6 +45,8 @@ add_executable(clpc_device_tests ${sources} drivers/c_launchers.c)
 clpc_test_part(clpc_device_tests)
 clpc_link_static_cxx_library(clpc_device_tests)
 target_link_libraries(clpc_device_tests PRIVATE clpc_test_support OpenCL::OpenCL)
+target_precompile_headers(clpc_device_tests PRIVATE
+                          "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
 set_target_properties(clpc_device_tests PROPERTIES C_STANDARD 99)
 set(kernels drivers/kernels)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl TARGETS spirv ${CLPC_TEST_NVIDIA}

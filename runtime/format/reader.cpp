@@ -7,8 +7,6 @@
 namespace clpc::format {
 namespace {
 
-constexpr int invalid_binary = -42;
-
 /// Fills the items in place. Growing the list would need code to move each kind, in every program.
 template <class Item, class... Context>
 void read_list(std::vector<Item>& items, const Record& owner, std::uint32_t tag,

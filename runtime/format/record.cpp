@@ -7,11 +7,9 @@
 namespace clpc::format {
 namespace {
 
-constexpr int invalid_binary = -42;
-
 /// Written out, so that it becomes one load: every field of an index goes through it many times.
-std::uint32_t word_at(const char* bytes) {
-  const auto* data = reinterpret_cast<const unsigned char*>(bytes);
+std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
+  const auto* data = reinterpret_cast<const unsigned char*>(&bytes[offset]);
   return data[0] | data[1] << 8 | data[2] << 16 | std::uint32_t{data[3]} << 24;
 }
 
@@ -21,8 +19,8 @@ std::optional<std::string_view> take_field(std::string_view& rest, std::uint32_t
     if (rest.size() < 8) {
       report_damage("a number is cut short");
     }
-    const std::uint32_t found = word_at(rest.data());
-    const std::size_t size = word_at(rest.data() + 4);
+    const std::uint32_t found = word_at(rest, 0);
+    const std::size_t size = word_at(rest, 4);
     rest.remove_prefix(8);
     if (size > rest.size()) {
       report_damage("a field is longer than its record");

@@ -14,6 +14,9 @@ void append_integer(std::string& bytes, std::uint64_t value, std::size_t width);
 /// Throws if the integer does not lie within `bytes`.
 std::uint64_t read_integer(std::string_view bytes, std::size_t offset, std::size_t width);
 
+/// CL_INVALID_BINARY.
+inline constexpr int invalid_binary = -42;
+
 [[noreturn]] void report_damage(const std::string& what);
 
 class RecordWriter {

@@ -10,7 +10,7 @@ namespace clpc::format {
 namespace {
 
 /// Collects the payloads. Equal ones are stored once.
-class PayloadArea {
+class PayloadWriter {
  public:
   RecordWriter add(const Payload& payload) {
     std::string scratch;
@@ -72,7 +72,7 @@ RecordWriter kernel_record(const Kernel& kernel) {
   return record;
 }
 
-RecordWriter image_record(const Image& image, PayloadArea& area) {
+RecordWriter image_record(const Image& image, PayloadWriter& area) {
   RecordWriter record;
   record.text(image_tag::name, image.name);
   record.number(image_tag::kind, static_cast<std::uint64_t>(image.kind));
@@ -89,7 +89,7 @@ RecordWriter image_record(const Image& image, PayloadArea& area) {
   return record;
 }
 
-RecordWriter variant_record(const Variant& variant, PayloadArea& area) {
+RecordWriter variant_record(const Variant& variant, PayloadWriter& area) {
   RecordWriter record;
   add_settings(record, variant_tag::definition, variant.definitions);
   record.text(variant_tag::program_digest, variant.program_digest);
@@ -108,7 +108,7 @@ RecordWriter variant_record(const Variant& variant, PayloadArea& area) {
 }  // namespace
 
 std::string write_contents(const Contents& contents) {
-  PayloadArea area;
+  PayloadWriter area;
   RecordWriter index;
   index.text(bundle_tag::name, contents.name);
   for (const Variant& variant : contents.variants) {
@@ -117,7 +117,7 @@ std::string write_contents(const Contents& contents) {
   const std::uint64_t payload_start = aligned(header::size + index.bytes().size());
   const std::uint64_t total_size = payload_start + area.bytes().size();
   if (total_size > max_bundle_size) {
-    PayloadArea::refuse_size();
+    PayloadWriter::refuse_size();
   }
 
   std::string bytes{magic};
