@@ -38,6 +38,8 @@ set_source_files_properties(format/hash.cpp launch/dispatch.cpp launch/geometry.
 target_link_libraries(clpc_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # The C interface as a shared library, for bindings from other languages.
+# It has its own copy of this file, so the static library must keep that an object of its own.
+set_source_files_properties(launch/c_interface.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(clpc_c SHARED launch/c_interface.cpp)
 add_library(clpc::c ALIAS clpc_c)
 clpc_runtime_part(clpc_c)
