@@ -11,8 +11,6 @@ endfunction()
 add_benchmark(batch_cost)
 add_benchmark(start_up)
 
-
-
 add_benchmark(kernel_speed)
 foreach(sample blur matmul reduce square)
   add_opencl_kernel(kernel_speed SOURCES ../kernels/${sample}/${sample}.cl
