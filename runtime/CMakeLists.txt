@@ -33,8 +33,8 @@ clpc_offer_headers(clpc_runtime)
 # each byte of an image go through.
 set(optimised "$<CONFIG:Release,RelWithDebInfo>")
 target_compile_options(clpc_runtime PRIVATE -ffunction-sections -fdata-sections $<${optimised}:-Os>)
-set_source_files_properties(format/hash.cpp launch/dispatch.cpp launch/geometry.cpp
-                            launch/launcher.cpp PROPERTIES COMPILE_OPTIONS $<${optimised}:-O2>)
+set_source_files_properties(format/hash.cpp launch/dispatch.cpp opencl/references.cpp
+                            PROPERTIES COMPILE_OPTIONS $<${optimised}:-O2>)
 target_link_libraries(clpc_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # The C interface as a shared library, for bindings from other languages.

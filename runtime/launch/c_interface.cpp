@@ -157,13 +157,16 @@ cl_int clpc_launch(clpc_program* program, size_t kernel, cl_command_queue queue,
     const clpc::Range work = convert(range);
     // Raw room, so that a launch does not pay for initialising the slots that it leaves unused.
     alignas(Argument) unsigned char few[arguments_on_stack * sizeof(Argument)];
-    std::vector<Argument> many(count > arguments_on_stack ? count : 0);
+    std::vector<Argument> many(count > arguments_on_stack ? count : 0, {{}, 0, nullptr});
     Argument* converted = many.empty() ? reinterpret_cast<Argument*>(few) : many.data();
     for (std::size_t i = 0; i < count; ++i) {
       new (converted + i) Argument{convert(arguments[i])};
     }
-    const clpc::Event done = require(program).state().launch(kernel, queue, work, converted, count,
-                                                             {range->wait_list, range->wait_count});
+    const clpc::WaitList after = event == nullptr && range->wait_count == 0
+                                     ? clpc::WaitList{clpc::no_event}
+                                     : clpc::WaitList{range->wait_list, range->wait_count};
+    const clpc::Event done =
+        require(program).state().launch(kernel, queue, work, converted, count, after);
     if (event != nullptr) {
       *event = clpc::detail::Handle<cl_event>::share(done.native()).release();
     }

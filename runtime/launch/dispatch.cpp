@@ -15,7 +15,7 @@ DeviceProgram* ProgramState::find(cl_device_id device) const {
   return program;
 }
 
-Event ProgramState::launch(std::size_t kernel, QueueView queue, const Range& range,
+Event ProgramState::launch(std::size_t kernel, const QueueView& queue, const Range& range,
                            const Argument* arguments, std::size_t argument_count,
                            const WaitList& after) {
   if (kernel >= kernel_count_) {
@@ -28,16 +28,19 @@ Event ProgramState::launch(std::size_t kernel, QueueView queue, const Range& ran
                 CL_INVALID_CONTEXT);
   }
   DeviceProgram* program = find(queue.device());
-  return (program != nullptr ? *program : on(queue.device()))
-      .launchers[kernel]
-      ->launch({queue.native(), range, arguments, argument_count, after});
+  Launcher& launcher = *(program != nullptr ? *program : on(queue.device())).launchers[kernel];
+  Handle<cl_event> event =
+      launcher.launch({queue.native(), range, arguments, argument_count, after});
+  return after.wants_event() ? Event{std::move(event)} : Event{no_event};
 }
 
 }  // namespace detail
 
-Event Program::launch(std::size_t kernel, QueueView queue, const Range& range,
-                      std::initializer_list<detail::Argument> arguments,
-                      const WaitList& after) const {
+/// In one piece, since each further call shows against a driver whose launch takes a microsecond.
+[[gnu::flatten]] Event Program::launch(std::size_t kernel, const QueueView& queue,
+                                       const Range& range,
+                                       std::initializer_list<detail::Argument> arguments,
+                                       const WaitList& after) const {
   return state().launch(kernel, queue, range, arguments.begin(), arguments.size(), after);
 }
 

@@ -11,15 +11,12 @@ namespace {
               CL_INVALID_WORK_GROUP_SIZE);
 }
 
-bool divides(const WorkSize& local, const WorkSize& global) {
-  for (std::size_t i = 0; i < 3; ++i) {
-    // Division is slow, and most sides are powers of two.
-    const std::size_t mask = local[i] - 1;
-    if (((local[i] & mask) == 0 ? global[i] & mask : global[i] % local[i]) != 0) {
-      return false;
-    }
-  }
-  return true;
+WorkSize size_at(const std::size_t* sides) {
+  return {sides[0], sides[1], sides[2]};
+}
+
+bool is_empty(const WorkSize& size) {
+  return size[0] == 0 || size[1] == 0 || size[2] == 0;
 }
 
 bool has_only(const WorkSize& local, unsigned dimensions) {
@@ -39,75 +36,80 @@ std::uint64_t items(const WorkSize& local) {
   return std::uint64_t{local[0]} * local[1] * local[2];
 }
 
-WorkSize choose_local(const Range& range, const WorkSize& global, const format::Kernel& kernel,
-                      const GroupLimits& limits) {
-  if (const std::size_t* given = range.local_size()) {
-    const WorkSize local{given[0], given[1], given[2]};
-    if (local[0] == 0 || local[1] == 0 || local[2] == 0) {
-      refuse(local, range, {"is empty"});
-    }
-    return local;
-  }
-  if (limits.required[0] != 0) {
-    return limits.required;
-  }
-  for (const WorkSize& local : kernel.local_sizes) {
-    if (sides_fit(local, limits) && items(local) <= limits.kernel_max_items &&
-        has_only(local, range.dimensions()) && (range.rounds_up() || divides(local, global))) {
-      return local;
-    }
-  }
-  return {};
-}
-
-void check_local(const WorkSize& local, const Range& range, const GroupLimits& limits) {
-  if (limits.required[0] != 0 && local != limits.required) {
-    refuse(local, range, {"is not its reqd_work_group_size, ", size_text(limits.required)});
-  }
-  if (!has_only(local, range.dimensions())) {
-    refuse(local, range, {"has more dimensions than the range"});
-  }
-  if (!sides_fit(local, limits)) {
-    refuse(local, range,
-           {"is over the device's limit of ", size_text(limits.max_sides, 3), " for each side"});
-  }
-  if (items(local) > limits.device_max_items) {
-    refuse(
-        local, range,
-        {"has ", items(local), " work-items, and the device's limit is ", limits.device_max_items});
-  }
-}
-
 }  // namespace
 
-Geometry plan_geometry(const Range& range, const format::Kernel& kernel,
-                       const GroupLimits& limits) {
-  Geometry geometry;
-  geometry.global = {range.global_size()[0], range.global_size()[1], range.global_size()[2]};
-  for (unsigned i = range.dimensions(); i < 3; ++i) {
-    if (range.global_offset()[i] != 0) {
-      throw_error({"the offset has more dimensions than the range"}, CL_INVALID_GLOBAL_OFFSET);
+bool Geometry::replan(const Range& range) {
+  const WorkSize extent = size_at(range.global_size());
+  if (is_empty(extent)) {
+    return false;
+  }
+  if (has_stray_offset(range)) {
+    throw_error({"the offset has more dimensions than the range"}, CL_INVALID_GLOBAL_OFFSET);
+  }
+  settled_form_ = 0;
+  global_ = extent;
+  const bool settles = choose_local(range);
+  if (local_[0] != 0) {
+    check_local(range);
+  }
+  if (!fit(range)) {
+    if (range.rounds_up()) {
+      throw_error({"the range is too large to round up"}, CL_INVALID_GLOBAL_WORK_SIZE);
     }
+    if (!kernel_.partial_groups) {
+      refuse(local_, range,
+             {"does not divide the range ", size_text(extent, range.dimensions()),
+              "; use round_up() if the kernel checks its bounds"});
+    }
+    global_ = extent;
   }
-  geometry.local = choose_local(range, geometry.global, kernel, limits);
-  if (geometry.local[0] == 0) {
-    return geometry;
+  settled_form_ = settles ? form_of(range) : 0;
+  return true;
+}
+
+bool Geometry::choose_local(const Range& range) {
+  if (const std::size_t* given = range.local_size()) {
+    local_ = size_at(given);
+    if (is_empty(local_)) {
+      refuse(local_, range, {"is empty"});
+    }
+    return true;
   }
-  check_local(geometry.local, range, limits);
-  if (range.rounds_up()) {
-    for (std::size_t i = 0; i < 3; ++i) {
-      geometry.global[i] +=
-          (geometry.local[i] - geometry.global[i] % geometry.local[i]) % geometry.local[i];
-      if (geometry.global[i] < range.global_size()[i]) {
-        throw_error({"the range is too large to round up"}, CL_INVALID_GLOBAL_WORK_SIZE);
+  if (limits_.required[0] != 0) {
+    local_ = limits_.required;
+    return true;
+  }
+  bool is_first = true;
+  for (const WorkSize& declared : kernel_.local_sizes) {
+    if (sides_fit(declared, limits_) && items(declared) <= limits_.kernel_max_items &&
+        has_only(declared, range.dimensions())) {
+      local_ = declared;
+      if (range.rounds_up() || fit(range)) {
+        return is_first;
       }
+      is_first = false;
     }
-  } else if (!kernel.partial_groups && !divides(geometry.local, geometry.global)) {
-    refuse(geometry.local, range,
-           {"does not divide the range ", size_text(geometry.global, range.dimensions()),
-            "; use round_up() if the kernel checks its bounds"});
   }
-  return geometry;
+  local_ = {};
+  return is_first;
+}
+
+void Geometry::check_local(const Range& range) const {
+  if (limits_.required[0] != 0 && local_ != limits_.required) {
+    refuse(local_, range, {"is not its reqd_work_group_size, ", size_text(limits_.required)});
+  }
+  if (!has_only(local_, range.dimensions())) {
+    refuse(local_, range, {"has more dimensions than the range"});
+  }
+  if (!sides_fit(local_, limits_)) {
+    refuse(local_, range,
+           {"is over the device's limit of ", size_text(limits_.max_sides, 3), " for each side"});
+  }
+  if (items(local_) > limits_.device_max_items) {
+    refuse(local_, range,
+           {"has ", items(local_), " work-items, and the device's limit is ",
+            limits_.device_max_items});
+  }
 }
 
 std::string size_text(const WorkSize& size, unsigned dimensions) {

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <memory>
 #include <mutex>
 #include <optional>
 
+#include "clpc/error.hpp"
 #include "clpc/event.hpp"
-#include "clpc/parameters.hpp"
 #include "launch/geometry.hpp"
-#include "opencl/device_facts.hpp"
+#include "launch/kernel_arguments.hpp"
 
 namespace clpc::detail {
 
@@ -20,7 +19,7 @@ struct Launch {
 };
 
 /// Launches one kernel on one device, from any thread. After the first, a launch that succeeds
-/// allocates nothing.
+/// allocates nothing. Only the usual way is inline, so that the rest can be compiled for size.
 class Launcher {
  public:
   /// `native` is null for an optional kernel that is absent. `origin` is the kind of its image.
@@ -32,41 +31,61 @@ class Launcher {
   /// Throws if the kernel is absent.
   void require() const;
 
-  Event launch(const Launch& launch);
+  /// The event is null if the launch asks for none.
+  Handle<cl_event> launch(const Launch& launch) {
+    const std::lock_guard lock{mutex_};
+    if (!geometry_) {
+      prepare();
+    }
+    try {
+      arguments_->set(launch.arguments, launch.argument_count);
+      const bool is_empty = !geometry_->plan(launch.range);
+      if (is_empty || launch.after.size() != 0 || is_traced_ || watches_local_size_) {
+        return enqueue_with_extras(launch, is_empty);
+      }
+      cl_event event = nullptr;
+      enqueue(launch, 0, nullptr, launch.after.wants_event() ? &event : nullptr);
+      return Handle<cl_event>::adopt(event);
+    } catch (const Error& error) {
+      report_failure(error);
+    }
+  }
 
  private:
-  void ask_limits();
-  void set_arguments(const Launch& launch);
-  void set_with_checks(const Launch& launch, cl_uint index);
-  void set_argument(cl_uint index, const Argument& argument);
-  void check_local_memory(const Launch& launch) const;
-  void plan(const Range& range);
-  Event enqueue(const Launch& launch);
+  void enqueue(const Launch& launch, cl_uint wait_count, const cl_event* waits,
+               cl_event* event) const {
+    const std::size_t* offset = launch.range.global_offset();
+    const WorkSize& local = geometry_->local();
+    const cl_int status = enqueue_(
+        launch.queue, native_.get(), launch.range.dimensions(),
+        (offset[0] | offset[1] | offset[2]) != 0 ? offset : nullptr, geometry_->global().data(),
+        local[0] != 0 ? local.data() : nullptr, wait_count, waits, event);
+    if (status != CL_SUCCESS) {
+      report_refusal(launch.range.dimensions(), status);
+    }
+  }
+
+  void prepare();
+  /// For a launch that is empty, waits for events, is traced or may be logged.
+  Handle<cl_event> enqueue_with_extras(const Launch& launch, bool is_empty);
+  void report_undeclared_size(unsigned dimensions);
   std::string local_text(unsigned dimensions) const;
   [[noreturn]] void report_refusal(unsigned dimensions, cl_int status) const;
+  [[noreturn]] void report_failure(const Error& error) const;
 
   const format::Kernel& kernel_;
   Handle<cl_kernel> native_;
   const DeviceFacts& device_;
   format::ImageKind origin_;
-  const Api& api_ = api();
+  decltype(Api::clEnqueueNDRangeKernel) enqueue_ = api().clEnqueueNDRangeKernel;
 
   /// A `cl_kernel` holds one set of arguments, from the first `clSetKernelArg` to the enqueue.
   std::mutex mutex_;
-  bool knows_limits_ = false;
-  GroupLimits limits_;
-  std::uint64_t own_local_memory_ = 0;
-  std::uint64_t max_local_memory_ = 0;
-  bool has_svm_ = false;
+  /// These wait for the first launch, since most of a large program's kernels never get one.
+  std::optional<KernelArguments> arguments_;
+  std::optional<Geometry> geometry_;
   bool is_traced_ = false;
   bool watches_local_size_ = false;
-
-  /// For each parameter, the 32-bit value that the kernel has.
-  std::unique_ptr<std::uint64_t[]> words_;
-  /// The last range and what it came to, since most launches repeat it.
-  std::optional<Range> planned_range_;
-  Geometry geometry_;
-  bool has_offset_ = false;
 };
 
 }  // namespace clpc::detail

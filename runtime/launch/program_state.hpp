@@ -44,8 +44,8 @@ class ProgramState : public Counted {
   bool has_kernel(const std::string& name);
   cl_kernel lend_kernel(const std::string& name);
 
-  Event launch(std::size_t kernel, QueueView queue, const Range& range, const Argument* arguments,
-               std::size_t argument_count, const WaitList& after);
+  Event launch(std::size_t kernel, const QueueView& queue, const Range& range,
+               const Argument* arguments, std::size_t argument_count, const WaitList& after);
 
  private:
   /// Loads the program for the device if that is still to do. Otherwise takes no lock.

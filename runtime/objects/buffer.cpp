@@ -1,8 +1,11 @@
 #include "clpc/buffer.hpp"
 
+#include <atomic>
+#include <chrono>
 #include <limits>
 
 #include "clpc/error.hpp"
+#include "format/hash.hpp"
 #include "objects/memory_checks.hpp"
 #include "objects/message.hpp"
 #include "objects/queue_order.hpp"
@@ -10,6 +13,18 @@
 #include "opencl/device_facts.hpp"
 
 namespace clpc::detail {
+
+std::uint64_t new_buffer_key() noexcept {
+  // Each plug-in has its own copy of the runtime, and they can pass buffers to one another. So each
+  // counts from a scattered start, which comes from where and when it was loaded.
+  static std::atomic<std::uint64_t> next{[] {
+    const std::uint64_t seed[] = {
+        reinterpret_cast<std::uintptr_t>(&new_buffer_key),
+        static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count())};
+    return format::checksum({reinterpret_cast<const char*>(seed), sizeof seed});
+  }()};
+  return next.fetch_add(1, std::memory_order_relaxed) | std::uint64_t{1} << 63;
+}
 
 void refuse_count(bool negative, std::uint64_t magnitude) {
   throw_error(

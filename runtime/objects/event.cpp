@@ -1,20 +1,28 @@
 #include "clpc/event.hpp"
 
-#include "clpc/error.hpp"
+#include "objects/message.hpp"
 #include "opencl/api.hpp"
 
 namespace clpc {
 
 using detail::api;
 
+cl_event Event::awaitable() const {
+  if (was_declined_) {
+    detail::throw_error({"the launch has no event to wait for, since it was made with no_event"},
+                        CL_INVALID_EVENT);
+  }
+  return native();
+}
+
 void Event::wait() const {
-  if (cl_event event = native()) {
+  if (cl_event event = awaitable()) {
     detail::check(api().clWaitForEvents(1, &event), "complete the command");
   }
 }
 
 double Event::seconds() const {
-  if (native() == nullptr) {
+  if (awaitable() == nullptr) {
     return 0;
   }
   wait();

@@ -12,8 +12,9 @@ namespace clpc::detail {
   }                                                          \
   template <>                                                \
   void References<Native>::release(Native native) noexcept { \
+    static const auto let_go = api().clRelease##Name;        \
     if (!is_exiting()) {                                     \
-      api().clRelease##Name(native);                         \
+      let_go(native);                                        \
     }                                                        \
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "clpc/handle.hpp"
@@ -13,6 +14,12 @@ namespace clpc {
 enum class Access : unsigned char { read_write, read_only, write_only };
 
 namespace detail {
+
+class Memory;
+
+/// Tells a buffer from all others, as its handle does not: a new buffer can have the address of a
+/// released one. Never zero.
+std::uint64_t new_buffer_key() noexcept;
 
 /// A run of elements in a buffer of `capacity` elements.
 struct Slice {
@@ -60,7 +67,8 @@ class Buffer {
 
   Buffer(QueueView queue, const value_type* values, Count count)
       : handle_{detail::create_buffer(queue, access, detail::byte_size(count, sizeof(T)), values)},
-        size_{count} {}
+        size_{count},
+        key_{detail::new_buffer_key()} {}
 
   template <class Container, detail::RequireContainerOf<Container, value_type> = 0>
   Buffer(QueueView queue, const Container& values) : Buffer{queue, values.data(), values.size()} {}
@@ -69,13 +77,16 @@ class Buffer {
   template <class Foreign, detail::RequireForeign<cl_mem, Foreign> = 0>
   explicit Buffer(const Foreign& memory)
       : handle_{detail::Handle<cl_mem>::share(detail::foreign_handle<cl_mem>(memory))},
-        size_{detail::buffer_count(native(), access, sizeof(T))} {}
+        size_{detail::buffer_count(native(), access, sizeof(T))},
+        key_{detail::new_buffer_key()} {}
 
   /// A read-only view of a writable buffer.
   template <class Writable,
             detail::Require<std::is_same_v<const Writable, T> && !std::is_const_v<Writable>> = 0>
   Buffer(const Buffer<Writable>& buffer)
-      : handle_{detail::Handle<cl_mem>::share(buffer.native())}, size_{buffer.size()} {}
+      : handle_{detail::Handle<cl_mem>::share(buffer.native())},
+        size_{buffer.size()},
+        key_{buffer.key_} {}
 
   std::vector<value_type> read(QueueView queue) const {
     std::vector<value_type> values(size_);
@@ -107,8 +118,13 @@ class Buffer {
   cl_mem native() const noexcept { return handle_.get(); }
 
  private:
+  friend class detail::Memory;
+  template <class>
+  friend class Buffer;
+
   detail::Handle<cl_mem> handle_;
   std::size_t size_ = 0;
+  std::uint64_t key_ = 0;
 };
 
 }  // namespace clpc

@@ -7,6 +7,11 @@
 
 namespace clpc {
 
+/// As a launcher's last argument, spares the driver the event, which can be most of a launch's
+/// cost. The `Event` that comes back throws if it is waited for, timed or put into a wait list.
+inline constexpr struct NoEvent {
+} no_event;
+
 /// The completion of a launch. A default event counts as complete.
 class Event {
  public:
@@ -14,6 +19,7 @@ class Event {
   /// Wraps an event of yours, which stays yours to release.
   explicit Event(cl_event native) noexcept : handle_{detail::Handle<cl_event>::share(native)} {}
   explicit Event(detail::Handle<cl_event> handle) noexcept : handle_{std::move(handle)} {}
+  explicit Event(NoEvent /*tag*/) noexcept : was_declined_{true} {}
 
   /// Blocks until the command is done, and throws if it failed.
   void wait() const;
@@ -25,16 +31,26 @@ class Event {
   cl_event native() const noexcept { return handle_.get(); }
 
  private:
+  friend class WaitList;
+
+  /// Null if there is nothing to wait for. Throws if there is, but no event for it.
+  cl_event awaitable() const;
+
   detail::Handle<cl_event> handle_;
+  bool was_declined_ = false;
 };
 
 /// A launcher's last, optional parameter: the events to wait for. Takes one event, `{a, b}`, or an
 /// indexable container, of clpc's, raw or another library's events. It only refers to them.
 class WaitList {
-  using Item = detail::Borrowed<cl_event>;
+  struct Item : detail::Borrowed<cl_event> {
+    using Borrowed::Borrowed;
+    Item(const Event& event) : Borrowed{event.awaitable()} {}
+  };
 
  public:
   WaitList() = default;
+  WaitList(NoEvent /*tag*/) noexcept : wants_event_{false} {}
 
   template <class One, detail::Require<std::is_convertible_v<const One&, Item>> = 0>
   WaitList(const One& event)
@@ -63,11 +79,13 @@ class WaitList {
 
   std::size_t size() const noexcept { return size_; }
   cl_event operator[](std::size_t index) const { return at_(items_, index); }
+  bool wants_event() const noexcept { return wants_event_; }
 
  private:
   const void* items_ = nullptr;
   std::size_t size_ = 0;
   cl_event (*at_)(const void*, std::size_t) = nullptr;
+  bool wants_event_ = true;
 };
 
 }  // namespace clpc

@@ -27,11 +27,24 @@ struct Argument {
     too_large,
   };
 
+  Argument(Kind its_kind, std::size_t its_size, const void* its_value,
+           Access its_access = Access::read_write, Shape its_shape = Shape::image1d,
+           std::uint64_t its_key = 0) noexcept
+      : kind{its_kind},
+        access{its_access},
+        shape{its_shape},
+        size{its_size},
+        value{its_value},
+        key{its_key} {}
+
   Kind kind;
+  Access access;
+  Shape shape;
   std::size_t size;
   const void* value;
-  Access access = Access::read_write;
-  Shape shape = Shape::image1d;
+  /// Unless it is zero, an equal key means an equal value, which a kernel need not be given twice.
+  /// Small numbers and `Buffer`s have one.
+  std::uint64_t key;
 };
 
 template <class From>
@@ -55,28 +68,31 @@ inline constexpr bool points_safely =
     (std::is_const_v<Device> || !std::is_const_v<Host>) &&
     stands_for<std::remove_const_t<Host>, std::remove_const_t<Device>>();
 
-/// A `cl_mem` on its way to the driver.
+/// A `cl_mem` or an SVM pointer on its way to the driver.
 class Memory {
  public:
   Argument argument() const noexcept {
-    return {kind_, size_, kind_ == Argument::Kind::svm ? svm_ : static_cast<const void*>(&memory_),
-            access_, shape_};
+    return {kind_,   size_,  kind_ == Kind::svm ? pointer_ : static_cast<const void*>(&pointer_),
+            access_, shape_, key_};
   }
 
  protected:
   using Kind = Argument::Kind;
 
-  explicit Memory(cl_mem memory) noexcept : memory_{memory} {}
+  explicit Memory(cl_mem memory) noexcept : pointer_{memory} {}
+  template <class T>
+  explicit Memory(const Buffer<T>& buffer) noexcept
+      : pointer_{buffer.native()}, key_{pointer_ != nullptr ? buffer.key_ : 0} {}
   Memory(cl_mem memory, Kind kind, Access access, Shape shape = Shape::image1d) noexcept
-      : memory_{memory}, kind_{kind}, access_{access}, shape_{shape} {}
+      : pointer_{memory}, kind_{kind}, access_{access}, shape_{shape} {}
   Memory(cl_mem pipe, std::size_t packet_size) noexcept
-      : memory_{pipe}, size_{packet_size}, kind_{Kind::foreign_pipe} {}
-  explicit Memory(SvmPointer<const void> svm) noexcept : svm_{svm.pointer}, kind_{Kind::svm} {}
+      : pointer_{pipe}, size_{static_cast<std::uint32_t>(packet_size)}, kind_{Kind::foreign_pipe} {}
+  explicit Memory(SvmPointer<const void> svm) noexcept : pointer_{svm.pointer}, kind_{Kind::svm} {}
 
  private:
-  cl_mem memory_ = nullptr;
-  const void* svm_ = nullptr;
-  std::size_t size_ = sizeof(cl_mem);
+  const void* pointer_;
+  std::uint64_t key_ = 0;
+  std::uint32_t size_ = sizeof(cl_mem);
   Kind kind_ = Kind::bytes;
   Access access_ = Access::read_write;
   Shape shape_ = Shape::image1d;
@@ -125,8 +141,16 @@ class Value {
   }
 
   detail::Argument argument() const noexcept {
-    return {kind_, sizeof(T),
-            kind_ == Kind::bytes ? static_cast<const void*>(&value_) : &magnitude_};
+    if (kind_ != Kind::bytes) {
+      return {kind_, sizeof(T), &magnitude_};
+    }
+    detail::Argument argument{Kind::bytes, sizeof(T), static_cast<const void*>(&value_)};
+    if constexpr (sizeof(T) <= sizeof(std::uint32_t) && std::is_arithmetic_v<T>) {
+      std::uint32_t bits = 0;
+      std::memcpy(&bits, &value_, sizeof(T));
+      argument.key = std::uint64_t{1} << 32 | bits;
+    }
+    return argument;
   }
 
  private:
@@ -154,11 +178,11 @@ class Global : public detail::Memory {
 
  public:
   template <class Host, RequireSafe<Host> = 0>
-  Global(Buffer<Host>& buffer) noexcept : Memory{buffer.native()} {}
+  Global(Buffer<Host>& buffer) noexcept : Memory{buffer} {}
   template <class Host, RequireSafe<Host> = 0>
-  Global(Buffer<Host>&& buffer) noexcept : Memory{buffer.native()} {}
+  Global(Buffer<Host>&& buffer) noexcept : Memory{buffer} {}
   template <class Host, RequireSafe<const Host> = 0>
-  Global(const Buffer<Host>& buffer) noexcept : Memory{buffer.native()} {}
+  Global(const Buffer<Host>& buffer) noexcept : Memory{buffer} {}
 
   template <class Host, RequireSafe<Host> = 0>
   Global(SvmPointer<Host> svm) noexcept : Memory{SvmPointer<const void>{svm.pointer}} {}

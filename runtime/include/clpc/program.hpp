@@ -52,7 +52,7 @@ class Program {
   Program(const Bundle& bundle, const char* interface_digest, cl_context context,
           cl_device_id device, const Options& options);
 
-  Event launch(std::size_t kernel, QueueView queue, const Range& range,
+  Event launch(std::size_t kernel, const QueueView& queue, const Range& range,
                std::initializer_list<detail::Argument> arguments, const WaitList& after) const;
 
  private:
