@@ -23,7 +23,7 @@ using detail::starts_with;
 constexpr std::uint64_t revision = 1;
 
 namespace entry_tag {
-enum : std::uint8_t { origin = 1, options, binary };
+enum : std::uint8_t { origin = 1, options, binary, proven };
 }
 
 /// Beyond `driver_identity`. Virtual machines give one name to processors that differ.
@@ -93,8 +93,7 @@ void add_driver(Key& key, const detail::DeviceFacts& device) {
 /// Asking PoCL for a binary makes it compile every kernel, which takes longer than the build did.
 /// NVIDIA's binary is PTX, which it would compile again.
 bool caches_by_itself(const detail::DeviceFacts& device) {
-  return device.text(CL_PLATFORM_NAME) == "Portable Computing Language" ||
-         device.supports("cl_nv_compiler_options");
+  return device.is_pocl() || device.supports("cl_nv_compiler_options");
 }
 
 /// Others can name files, which the key does not cover, or ask for what a binary need not keep.
@@ -102,6 +101,15 @@ bool is_cacheable(const std::string& option) {
   return starts_with(option, "-cl-")
              ? option != "-cl-kernel-arg-info"
              : option == "-w" || starts_with(option, "-W") || starts_with(option, "-O");
+}
+
+format::RecordWriter entry(format::ImageKind origin, const std::string& options,
+                           const std::string& binary) {
+  format::RecordWriter record;
+  record.number(entry_tag::origin, static_cast<std::uint64_t>(origin));
+  record.text(entry_tag::options, options);
+  record.text(entry_tag::binary, binary);
+  return record;
 }
 
 }  // namespace
@@ -144,23 +152,29 @@ bool MachineCache::find(CachedProgram& cached) const {
   cached.image.kind = format::ImageKind::machine_code;
   cached.image.options = record.text(entry_tag::options);
   cached.image.payload = format::Payload::of(record.text(entry_tag::binary));
+  cached.image.proven = record.number(entry_tag::proven) != 0;
   return true;
+}
+
+void MachineCache::mark_proven(const CachedProgram& cached) const {
+  format::RecordWriter record =
+      entry(cached.origin, cached.image.options, cached.image.payload.copy());
+  record.number(entry_tag::proven, 1);
+  store_.insert(key_, record.bytes());
 }
 
 std::string MachineCache::keep(const detail::Built& built, const format::Image& origin) const {
   if (!built.has_kernels()) {
     return "it has no kernel, and so would look like a binary that the driver did not understand";
   }
-  format::RecordWriter record;
-  record.number(entry_tag::origin, static_cast<std::uint64_t>(origin.kind));
-  record.text(entry_tag::options, driver_options(origin, request_.options, request_.device));
+  std::string binary;
   try {
-    record.text(entry_tag::binary,
-                detail::program_binary(built.program.get(), request_.device.device()));
+    binary = detail::program_binary(built.program.get(), request_.device.device());
   } catch (const Error& error) {
     return error.what();
   }
-  return store_.insert(key_, record.bytes());
+  const std::string options = driver_options(origin, request_.options, request_.device);
+  return store_.insert(key_, entry(origin.kind, options, binary).bytes());
 }
 
 }  // namespace clpc::cache

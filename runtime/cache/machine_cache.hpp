@@ -31,6 +31,9 @@ class MachineCache {
   /// Stores the program, which was built from that image. Gives the reason if it could not.
   std::string keep(const detail::Built& built, const format::Image& origin) const;
 
+  /// Notes that the driver has loaded the entry and created its kernels, if the entry can be
+  /// written.
+  void mark_proven(const CachedProgram& cached) const;
   void forget() const { store_.erase(key_); }
 
  private:

@@ -86,6 +86,8 @@ struct Image {
   std::vector<Setting> conditions;
   Payload payload;
   std::vector<KernelUsage> usage;
+  /// The one driver that it is for has loaded it and created its kernels.
+  bool proven = false;
 };
 
 /// The program, built with one set of definitions.

@@ -42,7 +42,7 @@ namespace kernel_tag {
 enum : std::uint8_t { name = 1, parameter, optional, partial_groups, required_size, local_size };
 }
 namespace image_tag {
-enum : std::uint8_t { name = 1, kind, preference, options, condition, payload, usage };
+enum : std::uint8_t { name = 1, kind, preference, options, condition, payload, usage, proven };
 }
 namespace usage_tag {
 enum : std::uint8_t { kernel = 1, figure };

@@ -71,6 +71,7 @@ void read_image(Image& image, const Record& record, const PayloadArea& area) {
   record.read(image_tag::options, image.options);
   read_list(image.conditions, record, image_tag::condition, read_setting);
   image.payload = area.locate(record.record(image_tag::payload));
+  image.proven = record.number(image_tag::proven) != 0;
   if (area.purpose == Purpose::everything) {
     read_list(image.usage, record, image_tag::usage, read_usage);
   }

@@ -86,6 +86,9 @@ RecordWriter image_record(const Image& image, PayloadWriter& area) {
     add_settings(figures, usage_tag::figure, usage.figures);
     record.record(image_tag::usage, figures);
   }
+  if (image.proven) {
+    record.number(image_tag::proven, 1);
+  }
   return record;
 }
 

@@ -49,6 +49,9 @@ void Launcher::require() const {
 
 void Launcher::prepare() {
   require();
+  if (native_.get() == nullptr) {
+    native_ = create_kernel(program_, kernel_.name);
+  }
   const auto ask = [&](cl_kernel_work_group_info property, auto& value) {
     api().clGetKernelWorkGroupInfo(native_.get(), device_.device(), property, sizeof value, &value,
                                    nullptr);
@@ -66,8 +69,7 @@ void Launcher::prepare() {
   limits.device_max_items = static_cast<std::size_t>(device_.number(CL_DEVICE_MAX_WORK_GROUP_SIZE));
   is_traced_ = trace::is_on();
   watches_local_size_ = origin_ == format::ImageKind::machine_code && limits.required[0] == 0 &&
-                        is_logging() &&
-                        device_.text(CL_PLATFORM_NAME) == "Portable Computing Language";
+                        is_logging() && device_.is_pocl();
   arguments_.emplace(kernel_, native_.get(), device_);
   geometry_.emplace(kernel_, limits);
 }

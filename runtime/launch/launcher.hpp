@@ -7,6 +7,7 @@
 #include "clpc/event.hpp"
 #include "launch/geometry.hpp"
 #include "launch/kernel_arguments.hpp"
+#include "loading/build.hpp"
 
 namespace clpc::detail {
 
@@ -22,12 +23,17 @@ struct Launch {
 /// allocates nothing. Only the usual way is inline, so that the rest can be compiled for size.
 class Launcher {
  public:
-  /// `native` is null for an optional kernel that is absent. `origin` is the kind of its image.
-  Launcher(const format::Kernel& kernel, Handle<cl_kernel> native, const DeviceFacts& device,
-           format::ImageKind origin)
-      : kernel_{kernel}, native_{std::move(native)}, device_{device}, origin_{origin} {}
+  /// `program` must outlive it. `origin` is the kind of its image.
+  Launcher(const format::Kernel& kernel, cl_program program, BuiltKernel built,
+           const DeviceFacts& device, format::ImageKind origin)
+      : kernel_{kernel},
+        program_{program},
+        exists_{built.exists},
+        native_{std::move(built.native)},
+        device_{device},
+        origin_{origin} {}
 
-  bool exists() const { return native_.get() != nullptr; }
+  bool exists() const { return exists_; }
   /// Throws if the kernel is absent.
   void require() const;
 
@@ -74,6 +80,8 @@ class Launcher {
   [[noreturn]] void report_failure(const Error& error) const;
 
   const format::Kernel& kernel_;
+  cl_program program_;
+  bool exists_;
   Handle<cl_kernel> native_;
   const DeviceFacts& device_;
   format::ImageKind origin_;

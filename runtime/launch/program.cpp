@@ -7,8 +7,8 @@ namespace clpc {
 cl_program load(const Bundle& bundle, ContextView context, DeviceView device,
                 const Options& options) {
   const detail::Request request{detail::choose_variant(bundle.state().contents, nullptr, options),
-                                options, context.native(),
-                                detail::DeviceFacts::of(device.native())};
+                                options, context.native(), detail::DeviceFacts::of(device.native()),
+                                true};
   return load_best(bundle.name(), request).built.program.release();
 }
 

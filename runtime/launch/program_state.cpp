@@ -72,15 +72,18 @@ DeviceProgram& ProgramState::on(cl_device_id device) {
 
 DeviceProgram& ProgramState::load(cl_device_id device) {
   const DeviceFacts& facts = DeviceFacts::of(device);
-  Loaded loaded = load_best(bundle_.name(), {variant_, options_, context_.get(), facts});
+  // In the background nobody waits for the kernels, and the first launches gain from having them.
+  const bool defers_kernels = !options_.loads_in_background();
+  Loaded loaded =
+      load_best(bundle_.name(), {variant_, options_, context_.get(), facts, defers_kernels});
   auto program = std::make_unique<DeviceProgram>();
   program->device = device;
   program->image = std::move(loaded.image);
   program->program = std::move(loaded.built.program);
   program->launchers = std::make_unique<std::optional<Launcher>[]>(kernel_count_);
   for (std::size_t i = 0; i < kernel_count_; ++i) {
-    program->launchers[i].emplace(variant_.kernels[i], std::move(loaded.built.kernels[i]), facts,
-                                  loaded.kind);
+    program->launchers[i].emplace(variant_.kernels[i], program->program.get(),
+                                  std::move(loaded.built.kernels[i]), facts, loaded.kind);
   }
   program->lent_kernels = std::vector<Handle<cl_kernel>>(kernel_count_);
   program->earlier = std::move(devices_);
@@ -118,10 +121,7 @@ cl_kernel ProgramState::lend_kernel(const std::string& name) {
   const std::lock_guard lock{mutex_};
   Handle<cl_kernel>& kernel = program.lent_kernels[index];
   if (kernel.get() == nullptr) {
-    cl_int status = CL_SUCCESS;
-    kernel = Handle<cl_kernel>::adopt(
-        api().clCreateKernel(program.program.get(), name.c_str(), &status));
-    check(status, "create the kernel");
+    kernel = create_kernel(program.program.get(), name);
   }
   return kernel.get();
 }

@@ -79,13 +79,30 @@ void build_program(cl_program program, const format::Image& image, const Request
   }
 }
 
-std::vector<Handle<cl_kernel>> create_kernels(cl_program program, const format::Variant& variant) {
-  std::vector<Handle<cl_kernel>> kernels(variant.kernels.size());
+/// The names of the kernels that need not be created yet, each between semicolons.
+std::string deferrable_kernels(cl_program program, const format::Image& image,
+                               const Request& request) {
+  if (!request.defers_kernels || !image.proven || request.variant.kernels.size() < 2) {
+    return {};
+  }
+  const std::string names =
+      query_bytes(api().clGetProgramInfo, program, cl_program_info{CL_PROGRAM_KERNEL_NAMES});
+  return message({";", names.c_str(), ";"});
+}
+
+std::vector<BuiltKernel> create_kernels(cl_program program, const format::Variant& variant,
+                                        const std::string& deferrable) {
+  std::vector<BuiltKernel> kernels(variant.kernels.size());
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     const format::Kernel& kernel = variant.kernels[i];
+    if (!deferrable.empty() && contains(deferrable, message({";", kernel.name, ";"}))) {
+      kernels[i].exists = true;
+      continue;
+    }
     cl_int status = CL_SUCCESS;
-    kernels[i] =
+    kernels[i].native =
         Handle<cl_kernel>::adopt(api().clCreateKernel(program, kernel.name.c_str(), &status));
+    kernels[i].exists = kernels[i].native.get() != nullptr;
     if (status != CL_SUCCESS && (!kernel.optional || status != CL_INVALID_KERNEL_NAME)) {
       throw_error({"the driver built it, but could not create the kernel '", kernel.name,
                    "': ", status_text(status)},
@@ -104,7 +121,7 @@ bool was_built_with(const format::Variant& variant, const Options::Definition& d
 
 bool Built::has_kernels() const {
   return std::any_of(kernels.begin(), kernels.end(),
-                     [](const auto& kernel) { return kernel.get() != nullptr; });
+                     [](const auto& kernel) { return kernel.exists; });
 }
 
 Built build_image(const format::Image& image, const Request& request) {
@@ -114,12 +131,22 @@ Built build_image(const format::Image& image, const Request& request) {
   Built built;
   built.program = create_program(image.kind, bytes, request);
   build_program(built.program.get(), image, request);
-  built.kernels = create_kernels(built.program.get(), request.variant);
+  built.kernels = create_kernels(built.program.get(), request.variant,
+                                 deferrable_kernels(built.program.get(), image, request));
   // If all kernels are optional, only the source can show that the device really has none.
   if (image.kind != ImageKind::source && !built.has_kernels()) {
     throw_error({"the driver built it, but it has no kernel"}, CL_INVALID_PROGRAM_EXECUTABLE);
   }
   return built;
+}
+
+Handle<cl_kernel> create_kernel(cl_program program, const std::string& name) {
+  cl_int status = CL_SUCCESS;
+  auto kernel = Handle<cl_kernel>::adopt(api().clCreateKernel(program, name.c_str(), &status));
+  if (status != CL_SUCCESS) {
+    fail(status, message({"create the kernel '", name, "'"}));
+  }
+  return kernel;
 }
 
 std::string build_log(cl_program program, cl_device_id device) {

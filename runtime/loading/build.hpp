@@ -16,14 +16,24 @@ struct Request {
   const Options& options;
   cl_context context;
   const DeviceFacts& device;
+  /// Lets a proven image's kernels wait for their first use. On Intel's runtime, creating them is a
+  /// third of a load.
+  bool defers_kernels = false;
 };
 
 bool was_built_with(const format::Variant& variant, const Options::Definition& definition);
 
+struct BuiltKernel {
+  /// False for an optional kernel that is absent.
+  bool exists = false;
+  /// Null also for one that is deferred.
+  Handle<cl_kernel> native;
+};
+
 struct Built {
   Handle<cl_program> program;
-  /// In the order of the variant's kernels. Null for an optional one that is absent.
-  std::vector<Handle<cl_kernel>> kernels;
+  /// In the order of the variant's kernels.
+  std::vector<BuiltKernel> kernels;
 
   bool has_kernels() const;
 };
@@ -32,6 +42,9 @@ struct Built {
 /// success for an image that they did not understand, and give an empty program. Throws with the
 /// step that failed, and with the driver's log.
 Built build_image(const format::Image& image, const Request& request);
+
+/// Throws with the kernel's name.
+Handle<cl_kernel> create_kernel(cl_program program, const std::string& name);
 
 std::string build_log(cl_program program, cl_device_id device);
 

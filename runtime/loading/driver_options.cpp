@@ -8,18 +8,20 @@ namespace {
 
 /// PoCL 7 declares no image functions under -cl-std=CL1.x, unless it has 3.0's macro for them.
 bool needs_image_macro(const std::string& options, const DeviceFacts& device) {
-  return contains(options, "-cl-std=CL1.") &&
-         device.text(CL_PLATFORM_NAME) == "Portable Computing Language" &&
+  return contains(options, "-cl-std=CL1.") && device.is_pocl() &&
          device.number(CL_DEVICE_IMAGE_SUPPORT) != 0;
 }
 
 /// A compiled image no longer needs its language, but drivers refuse a version that they lack, as
 /// most do 2.0. The option stays where it can, since it also allows partial work-groups.
-std::string with_known_language(const std::string& options, const DeviceFacts& device) {
+/// Machine code goes without 1.x, which is the default, and which Intel's runtime is slow to parse.
+std::string with_known_language(const format::Image& image, const DeviceFacts& device) {
   constexpr std::string_view prefix = "-cl-std=CL";
-  std::vector<std::string> words = split(options);
+  std::vector<std::string> words = split(image.options);
   for (std::string& word : words) {
-    if (starts_with(word, prefix) && word[prefix.size()] != '1') {
+    if (starts_with(word, "-cl-std=CL1.")) {
+      word = image.kind == format::ImageKind::machine_code ? "" : word;
+    } else if (starts_with(word, prefix)) {
       const std::string known = join(device.language_versions(), " ");
       if (!has_word(known, word.substr(prefix.size()))) {
         word = has_word(known, "3.0") ? "-cl-std=CL3.0" : "";
@@ -34,7 +36,7 @@ std::string with_known_language(const std::string& options, const DeviceFacts& d
 std::string driver_options(const format::Image& image, const Options& options,
                            const DeviceFacts& device) {
   if (image.kind != format::ImageKind::source) {
-    return with_known_language(image.options, device);
+    return with_known_language(image, device);
   }
   std::string text = image.options;
   for (const std::string& option : options.driver_options()) {

@@ -110,6 +110,9 @@ class Loader {
       return false;
     }
     loaded_.kind = cached.origin;
+    if (!cached.image.proven && loaded_.built.kernels.size() > 1) {
+      cache_->mark_proven(cached);
+    }
     return true;
   }
 

@@ -172,6 +172,10 @@ bool DeviceFacts::supports(const std::string& name) const {
       starts_with(name, "__opencl_c_") ? join(features(), " ") : text(CL_DEVICE_EXTENSIONS), name);
 }
 
+bool DeviceFacts::is_pocl() const {
+  return text(CL_PLATFORM_NAME) == "Portable Computing Language";
+}
+
 bool DeviceFacts::has_svm() const {
   return api().clSVMAlloc != nullptr && opencl_version() >= 200 &&
          number(CL_DEVICE_SVM_CAPABILITIES) != 0;

@@ -35,6 +35,7 @@ class DeviceFacts {
   /// Takes an extension or a feature.
   bool supports(const std::string& name) const;
   bool has_svm() const;
+  bool is_pocl() const;
 
   /// A context of this device alone, which all of clpc's own queues share.
   cl_context shared_context() const;

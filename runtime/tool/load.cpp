@@ -33,7 +33,7 @@ Json load_variant(const std::string& name, const format::Variant& variant, const
     report["definitions"][definition.name] = definition.value;
   }
   for (std::size_t i = 0; i < variant.kernels.size(); ++i) {
-    if (loaded.built.kernels[i].get() != nullptr) {
+    if (loaded.built.kernels[i].exists) {
       report["kernels"].push_back(variant.kernels[i].name);
     }
   }

@@ -1,13 +1,13 @@
 #include "tool/native_images.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "clpc/error.hpp"
 #include "loading/conditions.hpp"
 #include "loading/load.hpp"
 #include "process/ptxas.hpp"
 #include "system/text.hpp"
+#include "tool/pocl_binary.hpp"
 
 // After api.hpp, which sets the OpenCL version.
 #include <CL/cl_ext.h>
@@ -36,35 +36,6 @@ format::Variant with_portable_images(const std::string& name, format::Variant va
   return variant;
 }
 
-/// PoCL compiles each kernel again at its first launch, for the local size, for whether the offset
-/// is zero and for whether the range is small. This makes it put those forms into the binary. It
-/// has one list for the whole program, which it reads when the binary is asked for.
-void specialise_on_pocl(const detail::Built& built, const detail::Request& request) {
-  std::set<format::WorkSize> sizes;
-  for (std::size_t i = 0; i < built.kernels.size(); ++i) {
-    format::WorkSize required{};
-    if (cl_kernel kernel = built.kernels[i].get()) {
-      detail::api().clGetKernelWorkGroupInfo(kernel, request.device.device(),
-                                             CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
-                                             &required, nullptr);
-      const auto& declared = request.variant.kernels[i].local_sizes;
-      sizes.insert(declared.begin(), declared.end());
-      sizes.insert(required);
-    }
-  }
-  const std::uint64_t limit = request.device.number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-  std::vector<std::string> forms;
-  for (const auto& [x, y, z] : sizes) {
-    for (const char* suffix : {"-goffs0-smallgrid", "-goffs0", "-smallgrid", ""}) {
-      if (x != 0 && x * y * z <= limit) {
-        forms.push_back(std::to_string(x) + "-" + std::to_string(y) + "-" + std::to_string(z) +
-                        suffix);
-      }
-    }
-  }
-  setenv("POCL_BINARY_SPECIALIZE_WG", detail::join(forms, ",").c_str(), 1);
-}
-
 }  // namespace
 
 format::Image take_native_image(const std::string& program_name, const format::Variant& variant,
@@ -89,6 +60,7 @@ format::Image take_native_image(const std::string& program_name, const format::V
   }
 
   specialise_on_pocl(loaded.built, request);
+  trim_pocl_bitcode(device, detail::environment("POCL_CACHE_DIR"));
   format::Image binary;
   binary.name = "native:binary";
   binary.kind = ImageKind::machine_code;
@@ -100,6 +72,17 @@ format::Image take_native_image(const std::string& program_name, const format::V
 
   if (device.supports("cl_nv_compiler_options")) {
     binary.kind = ImageKind::assembly;  // NVIDIA's "binary" is PTX.
+  } else if (loaded.built.has_kernels()) {
+    try {
+      detail::build_image(binary, request);
+      binary.proven = true;
+    } catch (const Error& error) {
+      if (settings.warnings) {
+        process::warn(log, "the driver of '" + device.text(CL_DEVICE_NAME) +
+                               "' does not load its own binary of '" + program_name +
+                               "': " + error.what());
+      }
+    }
   }
   return binary;
 }
@@ -120,6 +103,7 @@ format::Image assemble_cubin(const format::Variant& variant, const format::Image
   cubin.payload = format::Payload::of(std::move(assembled.bytes));
   cubin.usage = std::move(assembled.usage);
   detail::build_image(cubin, {variant, {}, device.shared_context(), device});
+  cubin.proven = true;
   return cubin;
 }
 

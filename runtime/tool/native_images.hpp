@@ -18,6 +18,7 @@ struct NativeSettings {
 };
 
 /// Builds the variant's source, or else its SPIR-V, on the device. Throws with the driver's log.
+/// `POCL_CACHE_DIR` must name an empty folder that is there for this alone.
 format::Image take_native_image(const std::string& program_name, const format::Variant& variant,
                                 const detail::DeviceFacts& device, const NativeSettings& settings,
                                 std::ostream& log);

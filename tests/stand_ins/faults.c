@@ -103,6 +103,18 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id* devic
   return real.clBuildProgram(program, count, devices, options, notify, data);
 }
 
+static cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
+  if (fault_is("show kernels")) {
+    fprintf(stderr, "kernel %s\n", name);
+  }
+  if (fault_is("refuse binary's kernels") && program == from_binary) {
+    from_binary = NULL;
+    *status = CL_OUT_OF_RESOURCES;
+    return NULL;
+  }
+  return real.clCreateKernel(program, name, status);
+}
+
 static cl_int get_program_info(cl_program program, cl_program_info property, size_t room,
                                void* value, size_t* size) {
   if (property == CL_PROGRAM_BINARY_SIZES && fault_is("give no binary")) {
@@ -145,6 +157,7 @@ static void take_over(cl_icd_dispatch* table) {
   table->clCreateProgramWithIL = create_from_il;
   table->clCreateProgramWithSource = create_from_source;
   table->clBuildProgram = build;
+  table->clCreateKernel = create_kernel;
   table->clGetProgramInfo = get_program_info;
   table->clReleaseProgram = release_program;
   table->clReleaseMemObject = release_memory;
