@@ -27,23 +27,28 @@ inline double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-/// Runs the work in a new process that keeps every cache in the folder. The caller must not have
-/// loaded a driver.
-inline std::string run_with_caches(const std::string& folder,
-                                   const std::function<std::string()>& work) {
+/// These two hold for the processes that start afterwards.
+inline void keep_drivers_cache_in(const std::string& folder) {
+  setenv("POCL_CACHE_DIR", folder.c_str(), 1);
+  setenv("CUDA_CACHE_PATH", folder.c_str(), 1);
+}
+
+inline void keep_caches_in(const std::string& folder) {
+  keep_drivers_cache_in(folder);
+  for (const char* variable : {"XDG_CACHE_HOME", "CLPC_CACHE_DIR", "HOME"}) {
+    setenv(variable, folder.c_str(), 1);
+  }
+}
+
+/// Runs the work in a new process with every cache empty, as a first run on a new machine would.
+/// The caller must not have loaded a driver.
+inline std::string run_cold(const std::function<std::string()>& work) {
+  const process::ScratchFolder folder;
   process::Child child{[&](std::ostream&) {
-    for (const char* variable :
-         {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME", "CLPC_CACHE_DIR", "HOME"}) {
-      setenv(variable, folder.c_str(), 1);
-    }
+    keep_caches_in(folder.path());
     return work();
   }};
   return child.wait().take(std::cerr, "the driver");
-}
-
-/// As a first run on a new machine would, with every cache empty.
-inline std::string run_cold(const std::function<std::string()>& work) {
-  return run_with_caches(process::ScratchFolder{}.path(), work);
 }
 
 template <class... Values>
@@ -60,16 +65,6 @@ inline void print_row(const std::string& work, const std::string& against, const
   std::cout << "| " << work << " | " << against << " | " << found << " | " << reach << " | "
             << (reach.empty() ? "" : verdict) << " |\n"
             << std::flush;
-}
-
-/// The median of what `measure` gives in that many cold runs.
-inline double cold_median(int runs, const std::function<double()>& measure) {
-  std::vector<double> values;
-  values.reserve(runs);
-  for (int i = 0; i < runs; ++i) {
-    values.push_back(std::stod(run_cold([&] { return std::to_string(measure()); })));
-  }
-  return median(values);
 }
 
 }  // namespace clpc::bench

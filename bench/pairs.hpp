@@ -34,7 +34,7 @@ Comparison compare(int rounds, const Subject& subject, const Baseline& baseline)
 
 /// What `measure` gives in a new process, with every cache empty.
 inline double cold(const std::function<double()>& measure) {
-  return cold_median(1, [&] { return measure() * 1e6; }) / 1e6;
+  return std::stod(run_cold([&] { return text("%.9f", measure()); }));
 }
 
 /// Runs `main`'s work, and reports what it throws.

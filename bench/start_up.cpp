@@ -11,8 +11,9 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// The bundles are in memory, as a header has them.
-double load_all(const Words& paths, const std::string& image) {
+/// The bundles are in memory, as a header has them. A native image's kernels are created when they
+/// are first used, so `with_kernels` asks for each.
+double load_all(const Words& paths, const std::string& image, bool with_kernels = true) {
   const Queue queue;
   Words bundles(paths.size());
   std::transform(paths.begin(), paths.end(), bundles.begin(),
@@ -21,7 +22,17 @@ double load_all(const Words& paths, const std::string& image) {
   programs.reserve(paths.size());
   return seconds_for([&] {
     for (const std::string& bytes : bundles) {
-      programs.emplace_back(Bundle{bytes.data(), bytes.size()}, queue, Options{}.image(image));
+      const Bundle bundle{bytes.data(), bytes.size()};
+      const Program& program = programs.emplace_back(bundle, queue, Options{}.image(image));
+      const format::Variant& variant = bundle.state().contents.variants[0];
+      // Otherwise the load has created them, and asking would create each again.
+      if (with_kernels && variant.kernels.size() > 1 && program.image().rfind("native", 0) == 0) {
+        for (const format::Kernel& kernel : variant.kernels) {
+          if (program.has_kernel(kernel.name)) {
+            program.kernel(kernel.name);
+          }
+        }
+      }
     }
   });
 }
@@ -120,6 +131,13 @@ void measure(Words paths) {
   print_row("the same", "the driver's calls alone",
             text("%.2f×: %.1f ms and %.1f ms", bare.ratio, bare.subject * 1e3, bare.baseline * 1e3),
             "1.1×", bare.ratio <= 1.1);
+  const Comparison unused = compare(
+      5 * runs, over_processes([&](const Words& group) { return load_all(group, image, false); }),
+      with_clpc);
+  print_row(
+      "the same, before any kernel is used", "with all kernels",
+      text("%.2f×: %.1f ms and %.1f ms", unused.ratio, unused.subject * 1e3, unused.baseline * 1e3),
+      "", true);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 add_benchmark(first_result)
+target_sources(first_result PRIVATE with_clpc.cpp)
 set(samples "${PROJECT_SOURCE_DIR}/kernels")
 add_opencl_kernel(first_result SOURCES "${samples}/square/square.cl" "${samples}/matmul/matmul.cl"
                   TARGETS spirv)

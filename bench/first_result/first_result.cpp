@@ -1,101 +1,29 @@
-// Usage: first_result [--peers]
+// Usage: first_result [--peers [SECONDS]]
 // The time from creating each sample's program to its first checked result, from machine code and
-// from source. With --peers, also through PyOpenCL and Boost.Compute, with their caches warm.
+// from source. With --peers, also through PyOpenCL and Boost.Compute with their caches warm, and by
+// the driver's calls alone. Those comparisons can be close, so each gets SECONDS (20) of rounds.
 #include <filesystem>
 #include <map>
 
 #include "../pairs.hpp"
-#include "blur.hpp"
-#include "matmul.hpp"
+#include "clpc/device.hpp"
 #include "objects/shared_state.hpp"
-#include "reduce.hpp"
-#include "samples.hpp"
-#include "square.hpp"
+#include "with_clpc.hpp"
 
 namespace clpc::bench {
 namespace {
 
-/// Times `work`, which creates the program and gives what its kernel wrote.
-template <class T, class Work>
-double until_result(T expected, Work work) {
-  std::vector<T> result;
-  const double seconds = seconds_for([&] { result = work(); });
-  if (result.empty() || std::any_of(result.begin(), result.end(), [&](T each) {
-        return std::abs(double(each) - double(expected)) > 1e-5;
-      })) {
-    throw std::runtime_error{"the result is wrong"};
+using Words = std::vector<std::string>;
+
+/// Runs a contender, which prints its seconds. All are programs of their own, since a process that
+/// was only forked has other pages mapped than a new one.
+double seconds_of(const Words& command) {
+  const process::Outcome outcome = process::run_program(command);
+  if (!outcome.succeeded()) {
+    throw std::runtime_error{command[0] + " failed: " + outcome.output + outcome.accident};
   }
-  return seconds;
-}
-
-/// Each gets a bundle in memory, as a header has it. Programs outlive the measurement.
-struct Contender {
-  const std::string& bytes;
-  Options options;
-  Queue queue;
-
-  template <class Generated>
-  const Generated& create() const {
-    return *new Generated{Bundle{bytes.data(), bytes.size()}, queue, options};
-  }
-
-  double square() const {
-    const Buffer<float> in{queue, std::vector<float>(count, 2)};
-    Buffer<float> out{queue, count};
-    return until_result(squared, [&] {
-      create<kernels::square::Program>().square(queue, count, in, out, std::uint32_t{count});
-      return out.read(queue);
-    });
-  }
-
-  double matmul() const {
-    const Buffer<float> in{queue, std::vector<float>(count, 2)};
-    Buffer<float> out{queue, count};
-    return until_result(multiplied, [&] {
-      create<kernels::matmul::Program>().multiply(queue, {side, side}, in, in, out, side, side,
-                                                  side);
-      return out.read(queue);
-    });
-  }
-
-  double reduce() const {
-    const Buffer<std::uint32_t> in{queue, std::vector<std::uint32_t>(count, 2)};
-    Buffer<std::uint32_t> out{queue, count / 64};
-    return until_result(summed, [&] {
-      create<kernels::reduce::Program>().sum(queue, Range{count}.local(64), in,
-                                             std::uint32_t{count}, Local<std::uint32_t>{64}, out);
-      return out.read(queue);
-    });
-  }
-
-  double blur() const {
-    const PixelFormat format{Channels::rgba, ChannelType::float32};
-    const Image2D in{queue, format, {side, side}, std::vector<float>(4 * count, 2)};
-    Image2D out{queue, format, {side, side}};
-    const Sampler sampler{queue, Coordinates::pixels, Addressing::clamp_to_edge, Filter::nearest};
-    return until_result(blurred, [&] {
-      create<kernels::blur::Program>().blur(queue, Range{side, side}.local(8, 8), in, sampler,
-                                            kernels::blur::Settings{{1.0F, 1.0F, 1.0F}, 2}, out);
-      return out.read<float>(queue);
-    });
-  }
-};
-
-struct Sample {
-  std::string name;
-  Bundle bundle;
-  double (Contender::*run)() const;
-};
-
-/// The bundle's bytes, with this machine's images.
-std::string with_native_images(const Bundle& bundle, const std::filesystem::path& self) {
-  const process::ScratchFolder folder;
-  const std::string path = folder / "sample.clpb";
-  detail::write_file(path, write_contents(bundle.state().contents));
-  const std::string tool = process::find_program("clpc-device", {self.parent_path() / "../../bin"});
-  process::run_program({tool, "add", path, "-o", path, "--quiet-start"})
-      .take(std::cerr, "clpc-device");
-  return detail::read_file(path);
+  const std::string label = "seconds ";
+  return std::stod(outcome.output.substr(outcome.output.rfind(label) + label.size()));
 }
 
 /// How many times faster than from source a start must be.
@@ -106,83 +34,118 @@ double reach_on(const std::string& platform) {
   return platform == "Portable Computing Language" ? 100 : 50;
 }
 
-void against_source(const Sample& sample, const std::string& bytes, const std::string& platform) {
-  std::map<std::string, std::vector<double>> whole;
-  const auto from = [&](const std::string& image) {
-    return [&, image] {
-      double seconds = 0;
-      whole[image].push_back(seconds_for([&] {
-        seconds =
-            cold([&] { return (Contender{bytes, Options{}.image(image), {}}.*sample.run)(); });
-      }));
-      return seconds;
-    };
-  };
-  const Comparison times = compare(5, from("source"), from("native"));
-  print_row(sample.name + ": to the first result", "from source",
-            text("%.0f× faster: %.2f ms and %.0f ms (whole process %.0f ms and %.0f ms)",
-                 times.ratio, times.baseline * 1e3, times.subject * 1e3,
-                 median(whole["native"]) * 1e3, median(whole["source"]) * 1e3),
-            text("%.0f×", reach_on(platform)), times.ratio >= reach_on(platform));
-}
-
-/// `peer` is a command that takes a sample's name and source, and prints its seconds.
-void against_peer(const Sample& sample, const std::string& bytes, const std::string& name,
-                  std::vector<std::string> peer) {
-  peer.insert(peer.end(),
-              {sample.name, SOURCE_FOLDER "/kernels/" + sample.name + "/" + sample.name + ".cl"});
-  const auto with_peer = [&] {
-    const process::Outcome outcome = process::run_program(peer);
-    if (!outcome.succeeded()) {
-      throw std::runtime_error{name + " failed: " + outcome.output + outcome.accident};
-    }
-    return std::stod(
-        outcome.output.substr(outcome.output.rfind("seconds ") + std::strlen("seconds ")));
-  };
-  const auto with_clpc = [&] {
-    return (Contender{bytes, Options{}.image("native"), {}}.*sample.run)();
-  };
-  const process::ScratchFolder caches;
-  const auto timed = [&](const std::function<double()>& work, bool driver_is_warm) {
-    return [&caches, work, driver_is_warm] {
-      const process::ScratchFolder empty;
-      return std::stod(run_with_caches(caches.path(), [&] {
-        if (!driver_is_warm) {
-          setenv("POCL_CACHE_DIR", empty.path().c_str(), 1);
-          setenv("CUDA_CACHE_PATH", empty.path().c_str(), 1);
-        }
-        return text("%.9f", work());
-      }));
-    };
-  };
-  // Twice, since a peer's second run, from its own cache, leaves more in the driver's.
-  compare(2, timed(with_peer, true), timed(with_clpc, true));
-  for (const bool driver_is_warm : {false, true}) {
-    const Comparison times = compare(driver_is_warm ? 21 : 3, timed(with_peer, driver_is_warm),
-                                     timed(with_clpc, driver_is_warm));
-    print_row(
-        sample.name + (driver_is_warm ? ": the driver's cache warm" : ": the driver's cache empty"),
-        name + ", its cache warm",
-        text("%.2f× faster: %.2f ms and %.2f ms", times.ratio, times.baseline * 1e3,
-             times.subject * 1e3),
-        "faster", times.ratio > 1);
+/// One sample, with this machine's native images.
+class Contest {
+ public:
+  Contest(std::string sample, std::filesystem::path self)
+      : sample_{std::move(sample)}, self_{std::move(self)} {
+    detail::write_file(bundle_, write_contents(bundle_of(sample_).state().contents));
+    const std::string tool = process::find_program("clpc-device", {beside("../../bin")});
+    process::run_program({tool, "add", bundle_, "-o", bundle_, "--quiet-start"})
+        .take(std::cerr, "clpc-device");
+    detail::write_file(binary_,
+                       format::open_contents(bundle_).variants[0].images[0].payload.copy());
   }
-}
 
-void measure(const std::filesystem::path& self, bool with_peers) {
+  void against_source(double reach) const {
+    std::map<std::string, std::vector<double>> whole;
+    const auto from = [&](const std::string& image) {
+      return [&, image] {
+        const process::ScratchFolder empty;
+        keep_caches_in(empty.path());
+        double seconds = 0;
+        whole[image].push_back(seconds_for([&] { seconds = seconds_of(with_clpc(image)); }));
+        return seconds;
+      };
+    };
+    const Comparison times = compare(9, from("source"), from("native"));
+    print_row(sample_ + ": to the first result", "from source",
+              text("%.0f× faster: %.2f ms and %.0f ms (whole process %.0f ms and %.0f ms)",
+                   times.ratio, times.baseline * 1e3, times.subject * 1e3,
+                   median(whole["native"]) * 1e3, median(whole["source"]) * 1e3),
+              text("%.0f×", reach), times.ratio >= reach);
+  }
+
+  /// `driver_has_cache` adds rows for which that cache is empty.
+  void against_peers(double seconds, bool driver_has_cache) const {
+    const std::string source = SOURCE_FOLDER "/kernels/" + sample_ + "/" + sample_ + ".cl";
+    const Words boost{beside("with_boost"), sample_, source};
+    const Words python{beside("with_pyopencl.py"), sample_, source};
+    if (driver_has_cache) {
+      against_peer("Boost.Compute", boost, false, 0);
+      against_peer("PyOpenCL", python, false, 0);
+    }
+    against_peer("Boost.Compute", boost, true, seconds);
+    against_peer("PyOpenCL", python, true, 0);
+    const Comparison bare = race({beside("with_boost"), sample_, binary_}, true, seconds);
+    print_row(
+        sample_ + ": the driver's cache warm", "the driver's calls alone",
+        text("%.2f×: %.2f ms and %.2f ms", 1 / bare.ratio, bare.baseline * 1e3, bare.subject * 1e3),
+        "", true);
+  }
+
+ private:
+  std::string beside(const char* name) const { return self_.parent_path() / name; }
+
+  Words with_clpc(const std::string& image) const {
+    return {self_, "--once", sample_, bundle_, image};
+  }
+
+  /// The rival is the subject. Each side has caches of its own.
+  Comparison race(const Words& rival, bool driver_is_warm, double seconds) const {
+    const process::ScratchFolder rivals_caches;
+    const process::ScratchFolder own_caches;
+    const auto timed = [&](const Words& command, const process::ScratchFolder& caches, bool warm) {
+      return [&caches, command, warm] {
+        const process::ScratchFolder empty;
+        keep_caches_in(caches.path());
+        keep_drivers_cache_in(warm ? caches.path() : empty.path());
+        return seconds_of(command);
+      };
+    };
+    const auto rounds_of = [&](int rounds, bool warm) {
+      return compare(rounds, timed(rival, rivals_caches, warm),
+                     timed(with_clpc("native"), own_caches, warm));
+    };
+    // Twice, since a peer's second run, from its own cache, leaves more in the driver's.
+    rounds_of(2, true);
+    const double one_round = seconds_for([&] { rounds_of(1, true); });
+    return rounds_of(std::max(5, static_cast<int>(seconds / one_round)), driver_is_warm);
+  }
+
+  void against_peer(const std::string& name, const Words& peer, bool driver_is_warm,
+                    double seconds) const {
+    const Comparison times = race(peer, driver_is_warm, seconds);
+    print_row(sample_ + ": the driver's cache " + (driver_is_warm ? "warm" : "empty"),
+              name + ", its cache warm",
+              text("%.2f× faster: %.2f ms and %.2f ms", times.ratio, times.baseline * 1e3,
+                   times.subject * 1e3),
+              "faster", times.ratio > 1);
+  }
+
+  std::string sample_;
+  std::filesystem::path self_;
+  process::ScratchFolder folder_;
+  std::string bundle_ = folder_ / "sample.clpb";
+  std::string binary_ = folder_ / "sample.bin";
+};
+
+void measure(const Words& words) {
+  if (words.size() == 5 && words[1] == "--once") {
+    std::printf("seconds %.9f\n", time_with_clpc(words[2], detail::read_file(words[3]), words[4]));
+    return;
+  }
   const std::string platform = run_cold([] { return Device::select().platform_name(); });
-  std::printf("On %s (%s), with driver caches empty:\n",
-              run_cold([] { return Device::select().name(); }).c_str(), platform.c_str());
-  const Sample samples[] = {{"square", kernels::square::bundle(), &Contender::square},
-                            {"matmul", kernels::matmul::bundle(), &Contender::matmul},
-                            {"reduce", kernels::reduce::bundle(), &Contender::reduce},
-                            {"blur", kernels::blur::bundle(), &Contender::blur}};
-  for (const Sample& sample : samples) {
-    const std::string bytes = with_native_images(sample.bundle, self);
-    against_source(sample, bytes, platform);
-    if (with_peers) {
-      against_peer(sample, bytes, "Boost.Compute", {self.parent_path() / "with_boost"});
-      against_peer(sample, bytes, "PyOpenCL", {self.parent_path() / "with_pyopencl.py"});
+  std::printf("On %s (%s):\n", run_cold([] { return Device::select().name(); }).c_str(),
+              platform.c_str());
+  for (const char* sample : sample_names) {
+    const process::ScratchFolder caches;
+    keep_caches_in(caches.path());
+    const Contest contest{sample, words[0]};
+    contest.against_source(reach_on(platform));
+    if (words.size() > 1 && words[1] == "--peers") {
+      contest.against_peers(words.size() > 2 ? std::stod(words[2]) : 20,
+                            platform != "Intel(R) OpenCL");
     }
   }
 }
@@ -191,6 +154,5 @@ void measure(const std::filesystem::path& self, bool with_peers) {
 }  // namespace clpc::bench
 
 int main(int argc, char** argv) {
-  return clpc::bench::run(
-      [&] { clpc::bench::measure(argv[0], argc > 1 && argv[1] == std::string{"--peers"}); });
+  return clpc::bench::run([&] { clpc::bench::measure({argv, argv + argc}); });
 }

@@ -1,10 +1,12 @@
-// Usage: with_boost SAMPLE SOURCE. What first_result times, through Boost.Compute and its cache.
+// Usage: with_boost SAMPLE FILE. What first_result times, through Boost.Compute and its cache.
+// If FILE is a .bin, it goes straight to the driver, and nothing is left but the driver's calls.
 #define BOOST_COMPUTE_USE_OFFLINE_CACHE
 #define CL_TARGET_OPENCL_VERSION 120
 #include <boost/compute/command_queue.hpp>
 #include <boost/compute/image/image_sampler.hpp>
 #include <boost/compute/memory/local_buffer.hpp>
 #include <boost/compute/system.hpp>
+#include <filesystem>
 
 #include "../measure.hpp"
 #include "samples.hpp"
@@ -16,7 +18,8 @@ namespace {
 namespace compute = boost::compute;
 
 struct Contender {
-  std::string source;
+  std::string file;
+  bool is_binary;
   compute::context context = compute::system::default_context();
   compute::command_queue queue = compute::system::default_queue();
 
@@ -26,17 +29,28 @@ struct Contender {
     return compute::buffer{context, count * sizeof(T), CL_MEM_COPY_HOST_PTR, values.data()};
   }
 
+  compute::program build() const {
+    if (!is_binary) {
+      return compute::program::build_with_source(file, context);
+    }
+    auto program = compute::program::create_with_binary(
+        reinterpret_cast<const unsigned char*>(file.data()), file.size(), context);
+    program.build();
+    return program;
+  }
+
   /// `read` fills a vector of `size` elements.
   template <class T, class Read, class... Arguments>
   double until_result(const char* name, compute::extents<2> global, compute::extents<2> local,
                       T expected, std::size_t size, Read read, const Arguments&... arguments) {
-    std::vector<T> result(size);
+    std::vector<T> result;
     compute::kernel kernel;
     const double seconds = seconds_for([&] {
-      kernel = compute::program::build_with_source(source, context).create_kernel(name);
+      kernel = build().create_kernel(name);
       kernel.set_args(arguments...);
       queue.enqueue_nd_range_kernel(kernel, global[1] == 1 ? 1 : 2, nullptr, global.data(),
                                     local.data());
+      result.resize(size);
       read(result.data());
     });
     if (std::any_of(result.begin(), result.end(),
@@ -85,10 +99,11 @@ struct Contender {
 
 int main(int argc, char** argv) try {
   if (argc != 3) {
-    throw std::runtime_error{"usage: with_boost SAMPLE SOURCE"};
+    throw std::runtime_error{"usage: with_boost SAMPLE FILE"};
   }
+  const bool is_binary = std::filesystem::path{argv[2]}.extension() == ".bin";
   std::printf("seconds %.9f\n",
-              clpc::bench::Contender{clpc::detail::read_file(argv[2])}.run(argv[1]));
+              clpc::bench::Contender{clpc::detail::read_file(argv[2]), is_binary}.run(argv[1]));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
