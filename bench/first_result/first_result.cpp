@@ -20,7 +20,7 @@ using Words = std::vector<std::string>;
 double seconds_of(const Words& command) {
   const process::Outcome outcome = process::run_program(command);
   if (!outcome.succeeded()) {
-    throw std::runtime_error{command[0] + " failed: " + outcome.output + outcome.accident};
+    throw std::runtime_error{outcome.failure_text(command[0])};
   }
   const std::string label = "seconds ";
   return std::stod(outcome.output.substr(outcome.output.rfind(label) + label.size()));

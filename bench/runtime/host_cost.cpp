@@ -43,7 +43,7 @@ double compile(Words arguments) {
   const double before = so_far();
   const clpc::process::Outcome outcome = clpc::process::run_program(arguments);
   if (!outcome.succeeded()) {
-    throw std::runtime_error{outcome.output + outcome.accident};
+    throw std::runtime_error{outcome.failure_text(COMPILER)};
   }
   return so_far() - before;
 }

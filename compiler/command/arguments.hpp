@@ -10,7 +10,7 @@
 
 namespace clpc::compiler {
 
-enum class Command : std::uint8_t { done, compile, devices, targets, inspect, merge };
+enum class Command : std::uint8_t { done, compile, check, devices, targets, inspect, merge };
 
 struct DepfileOptions {
   bool wanted = false;
@@ -18,6 +18,15 @@ struct DepfileOptions {
   /// Already escaped.
   std::vector<std::string> targets;
   bool phony = false;
+};
+
+/// What only `clpc check` takes. For it, `name` links the inputs and `output` takes the findings.
+struct CheckOptions {
+  std::vector<std::string> profiles;
+  std::string format = "text";
+  std::string stamp;
+  bool report = false;
+  bool list_profiles = false;
 };
 
 struct Arguments {
@@ -45,6 +54,8 @@ struct Arguments {
   std::string name;
   std::string name_space = "kernels";
   unsigned jobs = 1;
+
+  CheckOptions check;
 
   bool json = false;
   bool clear = false;

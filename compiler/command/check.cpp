@@ -1,11 +1,10 @@
-#include "command/check.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <list>
 
 #include "checks/checker.hpp"
 #include "checks/formats/formats.hpp"
+#include "command/commands.hpp"
 #include "emit/depfile.hpp"
 #include "pipeline/variants.hpp"
 #include "process/child.hpp"
@@ -25,9 +24,9 @@ using process::Status;
 using Files = std::vector<std::string>;
 
 /// A list may have commas, unless it is a file's path.
-Files profile_arguments(const CheckArguments& arguments) {
+Files profile_arguments(const Arguments& arguments) {
   Files all;
-  for (const std::string& each : arguments.profiles) {
+  for (const std::string& each : arguments.check.profiles) {
     std::error_code ignored;
     const Files parts =
         fs::exists(each, ignored) || each.empty() ? Files{each} : detail::split(each, ",");
@@ -36,7 +35,7 @@ Files profile_arguments(const CheckArguments& arguments) {
   return all.empty() ? Files{checks::default_profile} : all;
 }
 
-std::vector<Profile> choose_profiles(const CheckArguments& arguments) {
+std::vector<Profile> choose_profiles(const Arguments& arguments) {
   std::vector<Profile> profiles;
   for (const std::string& argument : profile_arguments(arguments)) {
     for (Profile& profile : checks::find_profiles(argument)) {
@@ -50,7 +49,7 @@ std::vector<Profile> choose_profiles(const CheckArguments& arguments) {
   }
   // No option gives a real device an extension. The default one follows what a compile assumes.
   for (Profile& profile : profiles) {
-    for (const std::string& change : arguments.shared.source.extension_changes) {
+    for (const std::string& change : arguments.source.extension_changes) {
       if (profile.name == checks::default_profile) {
         profile.change_extension(change);
       }
@@ -77,8 +76,8 @@ std::vector<Input> units_of(const Files& files, const Arguments& arguments) {
 
 class Checker {
  public:
-  explicit Checker(const CheckArguments& arguments)
-      : arguments_{arguments.shared},
+  explicit Checker(const Arguments& arguments)
+      : arguments_{arguments},
         profiles_{choose_profiles(arguments)},
         variants_{parse_variants(arguments_.variants)},
         vendor_definitions_{parse_vendor_macros(arguments_.vendor_macros, variants_[0])} {}
@@ -168,19 +167,19 @@ class Checker {
   VendorDefinitions vendor_definitions_;
 };
 
-std::string depfile_path(const CheckArguments& arguments) {
-  const DepfileOptions& depfile = arguments.shared.depfile;
+std::string depfile_path(const Arguments& arguments) {
+  const DepfileOptions& depfile = arguments.depfile;
   if (!depfile.wanted && depfile.path.empty()) {
     return "";
   }
-  if (arguments.stamp.empty() && (depfile.path.empty() || depfile.targets.empty())) {
+  if (arguments.check.stamp.empty() && (depfile.path.empty() || depfile.targets.empty())) {
     throw setup_failure("a depfile needs --stamp FILE, or both -MF and -MT");
   }
-  return depfile.path.empty() ? arguments.stamp + ".d" : depfile.path;
+  return depfile.path.empty() ? arguments.check.stamp + ".d" : depfile.path;
 }
 
 /// Throws if an output is also another output, or one of the files that are read.
-void check_outputs(const CheckArguments& arguments, const Files& read) {
+void check_outputs(const Arguments& arguments, const Files& read) {
   std::set<fs::path> used;
   std::error_code ignored;
   const auto is_new = [&](const std::string& path) {
@@ -188,7 +187,7 @@ void check_outputs(const CheckArguments& arguments, const Files& read) {
   };
   std::ranges::for_each(read, is_new);
   for (const std::string& path :
-       {arguments.shared.output, arguments.stamp, depfile_path(arguments)}) {
+       {arguments.output, arguments.check.stamp, depfile_path(arguments)}) {
     if (!path.empty()) {
       process::check_writable(path);
       if (!is_new(path)) {
@@ -198,12 +197,12 @@ void check_outputs(const CheckArguments& arguments, const Files& read) {
   }
 }
 
-void print(const Report& report, const Files& profiles, const CheckArguments& arguments,
+void print(const Report& report, const Files& profiles, const Arguments& arguments,
            std::ostream& out, std::ostream& log) {
-  const std::string& format = arguments.format;
-  const std::string& path = arguments.shared.output;
+  const std::string& format = arguments.check.format;
+  const std::string& path = arguments.output;
   const bool is_structured = format == "json" || format == "sarif";
-  const bool colour = arguments.shared.source.colour && path.empty();
+  const bool colour = arguments.source.colour && path.empty();
   const std::string text = format == "json"     ? checks::as_json(report, profiles)
                            : format == "sarif"  ? checks::as_sarif(report, profiles)
                            : format == "github" ? checks::as_annotations(report)
@@ -216,24 +215,24 @@ void print(const Report& report, const Files& profiles, const CheckArguments& ar
   }
   if (!is_structured || !path.empty()) {
     log << checks::summary_line(report);
-    out << (arguments.report ? checks::resource_table(report) : "");
+    out << (arguments.check.report ? checks::resource_table(report) : "");
   }
 }
 
-void write_stamp(const CheckArguments& arguments, const Files& read) {
-  const DepfileOptions& options = arguments.shared.depfile;
+void write_stamp(const Arguments& arguments, const Files& read) {
+  const DepfileOptions& options = arguments.depfile;
   if (const std::string path = depfile_path(arguments); !path.empty()) {
     const Files targets =
-        options.targets.empty() ? Files{escaped_for_make(arguments.stamp)} : options.targets;
+        options.targets.empty() ? Files{escaped_for_make(arguments.check.stamp)} : options.targets;
     detail::write_file(
-        path, depfile(targets, read, options.phony ? arguments.shared.inputs.size() : read.size()));
+        path, depfile(targets, read, options.phony ? arguments.inputs.size() : read.size()));
   }
-  if (!arguments.stamp.empty()) {
-    detail::write_file(arguments.stamp, "");
+  if (!arguments.check.stamp.empty()) {
+    detail::write_file(arguments.check.stamp, "");
   }
 }
 
-Files with_profile_files(Files files, const CheckArguments& arguments) {
+Files with_profile_files(Files files, const Arguments& arguments) {
   std::ranges::copy_if(profile_arguments(arguments), std::back_inserter(files),
                        checks::is_profile_file);
   return files;
@@ -241,30 +240,26 @@ Files with_profile_files(Files files, const CheckArguments& arguments) {
 
 }  // namespace
 
-Status check(const std::vector<std::string>& words, std::ostream& out, std::ostream& log) {
-  const std::optional<CheckArguments> arguments = parse_check_arguments(words, out);
-  if (!arguments) {
+Status check(const Arguments& arguments, std::ostream& out, std::ostream& log) {
+  if (arguments.check.list_profiles) {
+    out << checks::describe_shipped_profiles(arguments.check.format == "json");
     return Status::success;
   }
-  if (arguments->list_profiles) {
-    out << checks::describe_shipped_profiles(arguments->format == "json");
-    return Status::success;
-  }
-  if (arguments->shared.inputs.empty()) {
+  if (arguments.inputs.empty()) {
     throw setup_failure("no input file; see clpc check --help");
   }
-  const Checker checker{*arguments};
-  check_outputs(*arguments, with_profile_files(arguments->shared.inputs, *arguments));
+  const Checker checker{arguments};
+  check_outputs(arguments, with_profile_files(arguments.inputs, arguments));
 
   Status status = Status::success;
   const Report report = checker.run(status, log);
-  const Files read = with_profile_files(report.files, *arguments);
-  check_outputs(*arguments, read);
-  print(report, checker.profile_names(), *arguments, out, log);
+  const Files read = with_profile_files(report.files, arguments);
+  check_outputs(arguments, read);
+  print(report, checker.profile_names(), arguments, out, log);
   if (report.count(checks::Severity::error) != 0) {
     return std::max(status, Status::bad_kernels);
   }
-  write_stamp(*arguments, read);
+  write_stamp(arguments, read);
   return status;
 }
 

@@ -1,6 +1,5 @@
 #include <iostream>
 
-#include "command/check.hpp"
 #include "command/commands.hpp"
 #include "targets/table.hpp"
 
@@ -15,6 +14,8 @@ process::Status run(const Arguments& arguments) {
   switch (arguments.command) {
     case Command::compile:
       return compile(arguments, std::cerr);
+    case Command::check:
+      return check(arguments, std::cout, std::cerr);
     case Command::devices:
       list_devices(arguments, std::cout, std::cerr);
       break;
@@ -34,9 +35,7 @@ process::Status run(const Arguments& arguments) {
 }
 
 process::Status run(const std::vector<std::string>& words) {
-  const process::Status status = !words.empty() && words[0] == "check"
-                                     ? check({words.begin() + 1, words.end()}, std::cout, std::cerr)
-                                     : run(parse_arguments(words, std::cout));
+  const process::Status status = run(parse_arguments(words, std::cout));
   if (!std::cout.flush()) {
     throw process::setup_failure("cannot write to standard output");
   }

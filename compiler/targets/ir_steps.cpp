@@ -32,7 +32,7 @@ void hide_all_but_kernels(llvm::Module& module) {
 
 void inline_kernel_twins(llvm::Module& module) {
   for (llvm::Function& function : module) {
-    if (function.getName().contains("__clang_ocl_kern_imp_")) {
+    if (function.getName().contains(kernel_twin_prefix)) {
       always_inline(function);
     }
   }

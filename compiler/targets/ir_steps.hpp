@@ -20,6 +20,7 @@ void always_inline(llvm::Function& function);
 void hide_all_but_kernels(llvm::Module& module);
 
 /// Clang puts each kernel's body in a second function, for other kernels to call.
+inline constexpr const char* kernel_twin_prefix = "__clang_ocl_kern_imp_";
 void inline_kernel_twins(llvm::Module& module);
 
 /// No driver runs them, so the objects would silently stay zero.

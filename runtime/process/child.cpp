@@ -66,6 +66,10 @@ std::string contents_of(std::FILE* file) {
 
 }  // namespace
 
+std::string Outcome::failure_text(const std::string& program) const {
+  return program + " " + (accident.empty() ? "failed" : accident) + ":\n" + detail::trimmed(output);
+}
+
 std::string Outcome::take(std::ostream& log, const std::string& subject) {
   log << output;
   if (!accident.empty()) {

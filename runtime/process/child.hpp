@@ -27,6 +27,9 @@ struct Outcome {
 
   bool succeeded() const { return accident.empty() && exit_code == 0; }
 
+  /// "PROGRAM failed:", or its accident, and then its output.
+  std::string failure_text(const std::string& program) const;
+
   /// Writes the output to `log`, and gives the result or throws what the work threw. An accident is
   /// thrown as a fault of the kernels: "SUBJECT crashed (…)".
   std::string take(std::ostream& log, const std::string& subject);

@@ -80,8 +80,7 @@ Cubin assemble(const std::string& ptxas, const std::string& ptx, const std::stri
   command.insert(command.end(), {scratch / "program.ptx", "-o", scratch / "program.cubin"});
   const Outcome outcome = run_program(command, limit);
   if (!outcome.succeeded()) {
-    throw kernel_failure("ptxas " + (outcome.accident.empty() ? "failed" : outcome.accident) +
-                         ":\n" + detail::trimmed(outcome.output));
+    throw kernel_failure(outcome.failure_text("ptxas"));
   }
   return {detail::read_file(scratch / "program.cubin"), read_usage(outcome.output)};
 }

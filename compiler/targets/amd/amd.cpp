@@ -183,7 +183,7 @@ class Amd : public Target {
                               scratch / "program.hsaco"},
                              std::chrono::seconds{settings_.timeout_seconds});
     if (!outcome.succeeded()) {
-      throw process::kernel_failure(gpu::failure_text("ld.lld", outcome));
+      throw process::kernel_failure(outcome.failure_text("ld.lld"));
     }
     return detail::read_file(scratch / "program.hsaco");
   }

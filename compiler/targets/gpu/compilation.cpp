@@ -55,7 +55,7 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const llvm::Triple& triple,
 /// memory if the code indexes it.
 void pass_structs_uncopied(llvm::Module& module) {
   for (llvm::Function& twin : module) {
-    if (!twin.getName().starts_with("__clang_ocl_kern_imp_") || !twin.hasOneUse()) {
+    if (!twin.getName().starts_with(kernel_twin_prefix) || !twin.hasOneUse()) {
       continue;
     }
     auto& call = *llvm::cast<llvm::CallBase>(twin.user_back());

@@ -1,7 +1,5 @@
 #include "targets/gpu/images.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <filesystem>
 
@@ -24,11 +22,6 @@ format::Image make_image(const Job& job, std::string name, format::Setting archi
       [](const format::Setting& each) { return each.name != format::condition::compiler_test; });
   image.payload = format::Payload::of(std::move(bytes));
   return image;
-}
-
-std::string failure_text(const std::string& name, const process::Outcome& outcome) {
-  return fmt::format("{} {}:\n{}", name, outcome.accident.empty() ? "failed" : outcome.accident,
-                     detail::trimmed(outcome.output));
 }
 
 std::string first_existing(const std::vector<std::string>& paths) {

@@ -10,9 +10,6 @@ namespace clpc::compiler::gpu {
 format::Image make_image(const Job& job, std::string name, format::Setting architecture,
                          std::string bytes);
 
-/// "NAME failed", or how it ended, and what it printed.
-std::string failure_text(const std::string& name, const process::Outcome& outcome);
-
 /// The first of the paths that exists; empty if none does.
 std::string first_existing(const std::vector<std::string>& paths);
 

@@ -113,7 +113,7 @@ class Intel : public Target {
     // What follows names scratch files.
     outcome.output.resize(std::min(outcome.output.find("Command was:"), outcome.output.size()));
     if (!outcome.succeeded()) {
-      throw process::kernel_failure(gpu::failure_text("ocloc", outcome));
+      throw process::kernel_failure(outcome.failure_text("ocloc"));
     }
     return detail::trimmed(outcome.output);
   }

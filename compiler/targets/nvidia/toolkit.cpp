@@ -83,7 +83,7 @@ std::string Toolkit::obstacle_to_cubins(const Architecture& architecture) const 
   // Each release has a range of architectures.
   const process::Outcome help = process::run_program({ptxas, "--help"});
   if (!help.succeeded()) {
-    throw process::setup_failure(gpu::failure_text("'" + ptxas + " --help'", help));
+    throw process::setup_failure(help.failure_text("'" + ptxas + " --help'"));
   }
   return detail::contains(help.output, "'" + architecture.name() + "'")
              ? ""
