@@ -1,6 +1,8 @@
 // Usage: launch_cost
 // The host's time for a launch with 6 arguments, against bare clSetKernelArg and enqueue. Both
 // sides ask for an event, or neither does.
+#include <sstream>
+
 #include "../pairs.hpp"
 #include "opencl/api.hpp"
 #include "six.hpp"
@@ -9,7 +11,8 @@ namespace {
 
 thread_local std::size_t allocations = 0;
 
-constexpr int rounds = 1001;
+constexpr int processes = 15;
+constexpr int rounds = 301;
 constexpr int launches = 100;
 
 /// What differs from one launch to the next.
@@ -88,39 +91,74 @@ class Contenders {
   int launched_ = 0;
 };
 
-void report(Contenders& contenders, const char* what, const Change& change, bool with_event) {
-  const clpc::WaitList after = with_event ? clpc::WaitList{} : clpc::no_event;
-  const auto times = clpc::bench::compare(
-      rounds,
-      [&] {
-        return contenders.time(change, [&](auto each) { contenders.with_clpc(each, after); });
-      },
-      [&] {
-        return contenders.time(change, [&](auto each) { contenders.bare(each, with_event); });
-      });
-  clpc::bench::print_row(what, "bare `clSetKernelArg` and enqueue",
-                         clpc::bench::text("%.3f×: %.0f ns and %.0f ns", times.ratio,
-                                           times.subject * 1e9, times.baseline * 1e9),
-                         "1.05×", times.ratio <= 1.05);
+struct Case {
+  const char* what;
+  Change change;
+  bool with_event;
+};
+
+constexpr Change everything{true, true, true};
+constexpr Case cases[] = {{"a launch, the same each time", {}, true},
+                          {"a launch with new scalars and a new range", {true, true, false}, true},
+                          {"with other buffers too", everything, true},
+                          {"that with no event", everything, false}};
+
+clpc::bench::Comparison compare(Contenders& contenders, const Case& each) {
+  const clpc::WaitList after = each.with_event ? clpc::WaitList{} : clpc::no_event;
+  const auto with_clpc = [&](const Values& values) { contenders.with_clpc(values, after); };
+  const auto bare = [&](const Values& values) { contenders.bare(values, each.with_event); };
+  return clpc::bench::compare(
+      rounds, [&] { return contenders.time(each.change, with_clpc); },
+      [&] { return contenders.time(each.change, bare); });
 }
 
-void measure() {
+/// Prints the allocations of one batch, and then each case's two times and their ratio.
+void measure_once() {
   Contenders contenders;
-  const Change everything{true, true, true};
   const auto launch_some = [&] {
-    contenders.time(everything, [&](auto each) { contenders.with_clpc(each, {}); });
+    contenders.time(everything, [&](const Values& values) { contenders.with_clpc(values, {}); });
   };
   launch_some();
   const std::size_t before = allocations;
   launch_some();
-  const std::size_t made = allocations - before;
+  std::printf("%zu\n", allocations - before);
+  for (const Case& each : cases) {
+    const auto times = compare(contenders, each);
+    std::printf("%f %f %f\n", times.subject * 1e9, times.baseline * 1e9, times.ratio);
+  }
+  contenders.check();
+}
+
+/// Where a process's code happens to lie moves its ratios by 0.02, so this takes several.
+void measure(const char* self) {
+  std::size_t made = 0;
+  std::vector<double> figures[std::size(cases)][3];
+  for (int i = 0; i < processes; ++i) {
+    const clpc::process::Outcome outcome = clpc::process::run_program({self, "--once"});
+    if (!outcome.succeeded()) {
+      throw std::runtime_error{outcome.failure_text(self)};
+    }
+    std::istringstream output{outcome.output};
+    output.exceptions(std::ios::failbit);
+    std::size_t count = 0;
+    output >> count;
+    made = std::max(made, count);
+    for (auto& row : figures) {
+      for (std::vector<double>& column : row) {
+        output >> column.emplace_back();
+      }
+    }
+  }
+  using clpc::bench::median;
   clpc::bench::print_row("100 launches with 6 arguments", "", std::to_string(made) + " allocations",
                          "none", made == 0);
-  report(contenders, "a launch, the same each time", {}, true);
-  report(contenders, "a launch with new scalars and a new range", {true, true, false}, true);
-  report(contenders, "with other buffers too", everything, true);
-  report(contenders, "that with no event", everything, false);
-  contenders.check();
+  for (std::size_t i = 0; i < std::size(cases); ++i) {
+    const auto& [own, bare, ratios] = figures[i];
+    clpc::bench::print_row(
+        cases[i].what, "bare `clSetKernelArg` and enqueue",
+        clpc::bench::text("%.3f×: %.0f ns and %.0f ns", median(ratios), median(own), median(bare)),
+        "1.05×", median(ratios) <= 1.05);
+  }
 }
 
 }  // namespace
@@ -139,6 +177,6 @@ void measure() {
   std::free(memory);
 }
 
-int main() {
-  return clpc::bench::run(measure);
+int main(int argc, char** argv) {
+  return clpc::bench::run([&] { argc > 1 ? measure_once() : measure(argv[0]); });
 }

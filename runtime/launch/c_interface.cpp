@@ -80,6 +80,10 @@ clpc::Shape shape_of(std::size_t type) {
   clpc::detail::throw_error({"an image argument has no valid type"}, CL_INVALID_ARG_VALUE);
 }
 
+cl_mem memory_at(const void* value) {
+  return *static_cast<const cl_mem*>(value);
+}
+
 Argument convert(const clpc_argument& given) {
   using Kind = Argument::Kind;
   const clpc::Access access = given.access == CL_MEM_READ_ONLY    ? clpc::Access::read_only
@@ -96,11 +100,11 @@ Argument convert(const clpc_argument& given) {
       case CLPC_VALUE:
         return {Kind::bytes, given.size, given.value};
       case CLPC_BUFFER:
-        return {Kind::foreign_buffer, 0, given.value, access};
+        return {Kind::foreign_buffer, 0, memory_at(given.value), access};
       case CLPC_IMAGE:
-        return {Kind::foreign_image, 0, given.value, access, shape_of(given.count)};
+        return {Kind::foreign_image, 0, memory_at(given.value), access, shape_of(given.count)};
       case CLPC_PIPE:
-        return {Kind::foreign_pipe, given.size, given.value};
+        return {Kind::foreign_pipe, given.size, memory_at(given.value)};
       default:
         break;
     }

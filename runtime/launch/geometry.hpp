@@ -70,7 +70,7 @@ class Geometry {
     return true;
   }
 
-  bool replan(const Range& range);
+  [[gnu::cold]] bool replan(const Range& range);
   /// Gives whether every range of this form that fits would get the same.
   bool choose_local(const Range& range);
   void check_local(const Range& range) const;

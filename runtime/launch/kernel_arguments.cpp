@@ -1,7 +1,6 @@
 #include "launch/kernel_arguments.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <limits>
 
 #include "clpc/error.hpp"
@@ -9,8 +8,6 @@
 #include "objects/message.hpp"
 
 namespace clpc::detail {
-
-using Kind = Argument::Kind;
 
 KernelArguments::KernelArguments(const format::Kernel& kernel, cl_kernel native,
                                  const DeviceFacts& device)
@@ -58,14 +55,11 @@ void KernelArguments::set_with_checks(const Argument* arguments, cl_uint index) 
 }
 
 cl_int KernelArguments::set_one(cl_uint index, const Argument& argument) const {
-  const auto memory = [&] {
-    cl_mem handle = nullptr;
-    std::memcpy(static_cast<void*>(&handle), argument.value, sizeof(cl_mem));
-    return handle;
-  };
+  const auto memory = static_cast<cl_mem>(const_cast<void*>(argument.value));
   switch (argument.kind) {
     case Kind::bytes:
-      return set_bytes_(native_, index, argument.size, argument.value);
+    case Kind::held:
+      return set_bytes_(native_, index, argument.size, argument.bytes());
     case Kind::local:
       // Drivers refuse a size of zero, which is what a size computed from an empty input gives.
       return set_bytes_(native_, index, std::max<std::size_t>(argument.size, 1), nullptr);
@@ -81,16 +75,16 @@ cl_int KernelArguments::set_one(cl_uint index, const Argument& argument) const {
                    argument.size * 8, "-bit type"},
                   CL_INVALID_ARG_VALUE);
     case Kind::foreign_buffer:
-      check_buffer(memory(), argument.access);
+      check_buffer(memory, argument.access);
       break;
     case Kind::foreign_image:
-      check_image(memory(), argument.shape, argument.access);
+      check_image(memory, argument.shape, argument.access);
       break;
     case Kind::foreign_pipe:
-      check_pipe(memory(), argument.size);
+      check_pipe(memory, argument.size);
       break;
   }
-  return set_bytes_(native_, index, sizeof(cl_mem), argument.value);
+  return set_bytes_(native_, index, sizeof(cl_mem), static_cast<const void*>(&memory));
 }
 
 }  // namespace clpc::detail

@@ -10,6 +10,8 @@ namespace clpc::detail {
 
 /// Checks and sets the arguments of a kernel that nothing else sets any on.
 class KernelArguments {
+  using Kind = Argument::Kind;
+
  public:
   KernelArguments(const format::Kernel& kernel, cl_kernel native, const DeviceFacts& device);
 
@@ -26,17 +28,17 @@ class KernelArguments {
       }
       keys[i] = argument.key;
       const auto index = static_cast<cl_uint>(i);
-      if (argument.kind != Argument::Kind::bytes ||
-          set_bytes_(native_, index, argument.size, argument.value) != CL_SUCCESS) {
+      if ((argument.kind != Kind::bytes && argument.kind != Kind::held) ||
+          set_bytes_(native_, index, argument.size, argument.bytes()) != CL_SUCCESS) {
         set_with_checks(arguments, index);
       }
     }
   }
 
  private:
-  void check_totals(const Argument* arguments, std::size_t count) const;
+  [[gnu::cold]] void check_totals(const Argument* arguments, std::size_t count) const;
   /// The slower way, for all but plain bytes, and for finding out why those were refused.
-  void set_with_checks(const Argument* arguments, cl_uint index);
+  [[gnu::cold]] void set_with_checks(const Argument* arguments, cl_uint index);
   cl_int set_one(cl_uint index, const Argument& argument) const;
 
   const format::Kernel& kernel_;

@@ -5,6 +5,7 @@
 
 #include "clpc/error.hpp"
 #include "clpc/event.hpp"
+#include "launch/brief_lock.hpp"
 #include "launch/geometry.hpp"
 #include "launch/kernel_arguments.hpp"
 #include "loading/build.hpp"
@@ -20,7 +21,8 @@ struct Launch {
 };
 
 /// Launches one kernel on one device, from any thread. After the first, a launch that succeeds
-/// allocates nothing. Only the usual way is inline, so that the rest can be compiled for size.
+/// allocates nothing. Only the usual way is inline, and the rest is marked cold: a CPU driver's
+/// launch fills the processor's instruction caches, so each further branch shows.
 class Launcher {
  public:
   /// `program` must outlive it. `origin` is the kind of its image.
@@ -39,7 +41,7 @@ class Launcher {
 
   /// The event is null if the launch asks for none.
   Handle<cl_event> launch(const Launch& launch) {
-    const std::lock_guard lock{mutex_};
+    const std::lock_guard guard{lock_};
     if (!geometry_) {
       prepare();
     }
@@ -71,9 +73,9 @@ class Launcher {
     }
   }
 
-  void prepare();
+  [[gnu::cold]] void prepare();
   /// For a launch that is empty, waits for events, is traced or may be logged.
-  Handle<cl_event> enqueue_with_extras(const Launch& launch, bool is_empty);
+  [[gnu::cold]] Handle<cl_event> enqueue_with_extras(const Launch& launch, bool is_empty);
   void report_undeclared_size(unsigned dimensions);
   std::string local_text(unsigned dimensions) const;
   [[noreturn]] void report_refusal(unsigned dimensions, cl_int status) const;
@@ -88,7 +90,7 @@ class Launcher {
   decltype(Api::clEnqueueNDRangeKernel) enqueue_ = api().clEnqueueNDRangeKernel;
 
   /// A `cl_kernel` holds one set of arguments, from the first `clSetKernelArg` to the enqueue.
-  std::mutex mutex_;
+  BriefLock lock_;
   /// These wait for the first launch, since most of a large program's kernels never get one.
   std::optional<KernelArguments> arguments_;
   std::optional<Geometry> geometry_;

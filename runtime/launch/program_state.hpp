@@ -49,7 +49,7 @@ class ProgramState : public Counted {
 
  private:
   /// Loads the program for the device if that is still to do. Otherwise takes no lock.
-  DeviceProgram& on(cl_device_id device);
+  [[gnu::cold]] DeviceProgram& on(cl_device_id device);
   DeviceProgram& load(cl_device_id device);
   DeviceProgram* find(cl_device_id device) const;
 

@@ -18,9 +18,10 @@ namespace detail {
 struct Argument {
   enum class Kind : unsigned char {
     bytes,           // `size` bytes at `value`
+    held,            // `size` bytes in `value`'s own place, which spares a launch some copying
     local,           // `size` bytes of local memory
     svm,             // `value` itself
-    foreign_buffer,  // a `cl_mem` at `value` of which nothing is known, to check against `access`
+    foreign_buffer,  // a `cl_mem`, `value`, of which nothing is known, to check against `access`
     foreign_image,   // likewise, and against `shape`
     foreign_pipe,    // likewise, against the packet size `size`
     too_small,       // an integer that does not fit the parameter; its magnitude is at `value`
@@ -36,6 +37,11 @@ struct Argument {
         size{its_size},
         value{its_value},
         key{its_key} {}
+
+  /// For the kinds `bytes` and `held`.
+  const void* bytes() const noexcept {
+    return kind == Kind::held ? static_cast<const void*>(&value) : value;
+  }
 
   Kind kind;
   Access access;
@@ -71,10 +77,7 @@ inline constexpr bool points_safely =
 /// A `cl_mem` or an SVM pointer on its way to the driver.
 class Memory {
  public:
-  Argument argument() const noexcept {
-    return {kind_,   size_,  kind_ == Kind::svm ? pointer_ : static_cast<const void*>(&pointer_),
-            access_, shape_, key_};
-  }
+  Argument argument() const noexcept { return {kind_, size_, pointer_, access_, shape_, key_}; }
 
  protected:
   using Kind = Argument::Kind;
@@ -93,7 +96,7 @@ class Memory {
   const void* pointer_;
   std::uint64_t key_ = 0;
   std::uint32_t size_ = sizeof(cl_mem);
-  Kind kind_ = Kind::bytes;
+  Kind kind_ = Kind::held;
   Access access_ = Access::read_write;
   Shape shape_ = Shape::image1d;
 };
@@ -141,16 +144,17 @@ class Value {
   }
 
   detail::Argument argument() const noexcept {
-    if (kind_ != Kind::bytes) {
-      return {kind_, sizeof(T), &magnitude_};
-    }
-    detail::Argument argument{Kind::bytes, sizeof(T), static_cast<const void*>(&value_)};
     if constexpr (sizeof(T) <= sizeof(std::uint32_t) && std::is_arithmetic_v<T>) {
+      const void* held = nullptr;
+      std::memcpy(static_cast<void*>(&held), &value_, sizeof(T));
       std::uint32_t bits = 0;
       std::memcpy(&bits, &value_, sizeof(T));
-      argument.key = std::uint64_t{1} << 32 | bits;
+      if (kind_ == Kind::bytes) {
+        return {Kind::held, sizeof(T), held, {}, {}, std::uint64_t{1} << 32 | bits};
+      }
     }
-    return argument;
+    return {kind_, sizeof(T),
+            kind_ == Kind::bytes ? static_cast<const void*>(&value_) : &magnitude_};
   }
 
  private:
