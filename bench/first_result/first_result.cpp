@@ -58,7 +58,7 @@ class Contest {
         return seconds;
       };
     };
-    const Comparison times = compare(9, from("source"), from("native"));
+    const Comparison times = compare(31, from("source"), from("native"));
     print_row(sample_ + ": to the first result", "from source",
               text("%.0f× faster: %.2f ms and %.0f ms (whole process %.0f ms and %.0f ms)",
                    times.ratio, times.baseline * 1e3, times.subject * 1e3,

@@ -16,8 +16,8 @@ struct Request {
   const Options& options;
   cl_context context;
   const DeviceFacts& device;
-  /// Lets a proven image's kernels wait for their first use. On Intel's runtime, creating them is a
-  /// third of a load.
+  /// Lets a proven image's kernels wait for their first use. Creating them is a quarter of a
+  /// load on Intel's runtime, and a third on NVIDIA's.
   bool defers_kernels = false;
 };
 
