@@ -27,6 +27,15 @@ inline double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
+/// Runs a program, and gives all that it printed. Throws with that if it fails.
+inline std::string output_of(const std::vector<std::string>& command) {
+  process::Outcome outcome = process::run_program(command);
+  if (!outcome.succeeded()) {
+    throw std::runtime_error{outcome.failure_text(command[0])};
+  }
+  return std::move(outcome.output);
+}
+
 /// These two hold for the processes that start afterwards.
 inline void keep_drivers_cache_in(const std::string& folder) {
   setenv("POCL_CACHE_DIR", folder.c_str(), 1);

@@ -29,10 +29,7 @@ struct Contestant {
     const double before = children_cpu_seconds();
     wall.push_back(clpc::bench::seconds_for([&] {
       for (const Command& command : commands) {
-        const clpc::process::Outcome outcome = clpc::process::run_program(command);
-        if (!outcome.succeeded()) {
-          throw std::runtime_error{command[0] + " failed:\n" + outcome.output};
-        }
+        clpc::bench::output_of(command);
       }
     }));
     cpu.push_back(children_cpu_seconds() - before);

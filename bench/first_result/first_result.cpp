@@ -18,12 +18,9 @@ using Words = std::vector<std::string>;
 /// Runs a contender, which prints its seconds. All are programs of their own, since a process that
 /// was only forked has other pages mapped than a new one.
 double seconds_of(const Words& command) {
-  const process::Outcome outcome = process::run_program(command);
-  if (!outcome.succeeded()) {
-    throw std::runtime_error{outcome.failure_text(command[0])};
-  }
+  const std::string output = output_of(command);
   const std::string label = "seconds ";
-  return std::stod(outcome.output.substr(outcome.output.rfind(label) + label.size()));
+  return std::stod(output.substr(output.rfind(label) + label.size()));
 }
 
 /// How many times faster than from source a start must be.

@@ -41,10 +41,7 @@ double compile(Words arguments) {
   arguments.insert(arguments.begin(),
                    {COMPILER, "-std=c++17", "-O2", "-I", PUBLIC_HEADERS, "-I", GENERATED_HEADERS});
   const double before = so_far();
-  const clpc::process::Outcome outcome = clpc::process::run_program(arguments);
-  if (!outcome.succeeded()) {
-    throw std::runtime_error{outcome.failure_text(COMPILER)};
-  }
+  clpc::bench::output_of(arguments);
   return so_far() - before;
 }
 

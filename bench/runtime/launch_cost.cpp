@@ -134,11 +134,7 @@ void measure(const char* self) {
   std::size_t made = 0;
   std::vector<double> figures[std::size(cases)][3];
   for (int i = 0; i < processes; ++i) {
-    const clpc::process::Outcome outcome = clpc::process::run_program({self, "--once"});
-    if (!outcome.succeeded()) {
-      throw std::runtime_error{outcome.failure_text(self)};
-    }
-    std::istringstream output{outcome.output};
+    std::istringstream output{clpc::bench::output_of({self, "--once"})};
     output.exceptions(std::ios::failbit);
     std::size_t count = 0;
     output >> count;

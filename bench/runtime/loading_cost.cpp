@@ -78,11 +78,7 @@ void measure(const std::filesystem::path& self) {
   write_file(portable, write_contents(kernels::six::bundle().state().contents));
   const std::string tool =
       clpc::process::find_program("clpc-device", {self.parent_path() / "../../bin"});
-  const clpc::process::Outcome added =
-      clpc::process::run_program({tool, "add", portable, "-o", one});
-  if (!added.succeeded()) {
-    throw std::runtime_error{"clpc-device could not add native images: " + added.output};
-  }
+  bench::output_of({tool, "add", portable, "-o", one});
   std::printf("From opening a bundle to a checked result on %s,\nwith caches empty (medians):\n",
               bench::run_cold([&] { return write_bundles(one, twenty); }).c_str());
 

@@ -116,8 +116,11 @@ void trim_pocl_bitcode(const detail::DeviceFacts& device, const std::string& cac
     return;
   }
   const Llvm llvm{library};
+  if (!llvm.is_whole) {
+    return;
+  }
   for (const auto& file : std::filesystem::recursive_directory_iterator{cache_folder}) {
-    if (llvm.is_whole && file.path().filename() == "program.bc") {
+    if (file.path().filename() == "program.bc") {
       remove_unused_constants(llvm, file.path());
     }
   }
