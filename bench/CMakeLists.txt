@@ -1,25 +1,27 @@
 set(BENCH_TARGETS "" CACHE STRING "Further targets for kernel_speed, such as nvidia:sm_90")
 
-# Builds NAME.cpp. See docs/performance.md.
-function(add_benchmark name)
-  add_executable(${name} ${name}.cpp)
+# Builds PATH.cpp. See docs/performance.md.
+function(add_benchmark path)
+  cmake_path(GET path FILENAME name)
+  cmake_path(GET path PARENT_PATH folder)
+  add_executable(${name} ${path}.cpp)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "./${folder}")
+  target_compile_definitions(${name} PRIVATE CLPC="$<TARGET_FILE:clpc::clpc>"
+                                             SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+  add_dependencies(${name} clpc_compiler)
   clpc_set_warnings(${name})
   clpc_link_static_cxx_library(${name})
-  target_link_libraries(${name} PRIVATE clpc_internal)
+  target_link_libraries(${name} PRIVATE clpc_internal clpc_process)
 endfunction()
 
-add_benchmark(batch_cost)
-add_benchmark(start_up)
-
-add_benchmark(kernel_speed)
+foreach(path batch_cost start_up kernel_speed check/check_speed compiling/compiling
+             embedding/embedding)
+  add_benchmark(${path})
+endforeach()
 foreach(sample blur matmul reduce square)
   add_opencl_kernel(kernel_speed SOURCES ../kernels/${sample}/${sample}.cl
                     TARGETS spirv ${BENCH_TARGETS})
 endforeach()
 
-# A folder that needs targets of its own has a CMakeLists.txt.
-file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(part IN LISTS parts)
-  cmake_path(GET part PARENT_PATH folder)
-  add_subdirectory("${folder}")
-endforeach()
+add_subdirectory(first_result)
+add_subdirectory(runtime)

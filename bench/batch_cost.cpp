@@ -1,7 +1,5 @@
 // Usage: batch_cost FILE.cl...
 // Compiling files to headers of SPIR-V 1.4, against doing so by hand with Clang.
-#include <filesystem>
-
 #include "command_cost.hpp"
 #include "pairs.hpp"
 
@@ -23,20 +21,11 @@ constexpr const char* by_hand = R"(
     true' "$out" > /dev/null 2>&1
   ls "$out"/*.h > /dev/null)";
 
-void measure(const std::filesystem::path& self, const Words& files) {
+void measure(const Words& files) {
   const auto with_clpc = [&](const char* jobs) {
     const process::ScratchFolder out;
-    Words command{self.parent_path() / "../bin/clpc",
-                  "--no-cache",
-                  "-w",
-                  "-t",
-                  "spirv:1.4",
-                  "--emit",
-                  "hpp",
-                  "--out-dir",
-                  out.path(),
-                  "-j",
-                  jobs};
+    Words command{CLPC, "--no-cache", "-w", "-t", "spirv:1.4", "--emit", "hpp"};
+    command.insert(command.end(), {"--out-dir", out.path(), "-j", jobs});
     command.insert(command.end(), files.begin(), files.end());
     return cost_of(command);
   };
@@ -71,5 +60,5 @@ void measure(const std::filesystem::path& self, const Words& files) {
 }  // namespace clpc::bench
 
 int main(int argc, char** argv) {
-  return clpc::bench::run([&] { clpc::bench::measure(argv[0], {argv + 1, argv + argc}); });
+  return clpc::bench::run([&] { clpc::bench::measure({argv + 1, argv + argc}); });
 }

@@ -39,7 +39,6 @@ inline Cost median(const std::vector<Cost>& costs) {
   Cost result;
   for (double Cost::* figure : {&Cost::seconds, &Cost::processor_seconds, &Cost::megabytes}) {
     std::vector<double> values;
-    values.reserve(costs.size());
     for (const Cost& cost : costs) {
       values.push_back(cost.*figure);
     }

@@ -7,8 +7,8 @@
 #include "blur.hpp"
 #include "matmul.hpp"
 #include "measure.hpp"
-#include "opencl/device_facts.hpp"
 #include "reduce.hpp"
+#include "runtime/opencl/live_device.hpp"
 #include "square.hpp"
 
 namespace {
@@ -162,9 +162,7 @@ void time_blur(const Setting& setting) {
 
 int main(int argc, char** argv) try {
   const Queue queue;
-  const bool is_gpu =
-      clpc::detail::DeviceFacts::of(queue.device().native()).number(CL_DEVICE_TYPE) ==
-      CL_DEVICE_TYPE_GPU;
+  const bool is_gpu = clpc::detail::LiveDevice::of(queue.device().native()).is_gpu();
   const Setting setting{queue, argc > 1 ? argv[1] : "spirv", is_gpu ? 6 : 1};
   std::printf("%s, medians of %d launches\n", queue.device().name().c_str(), launches);
   for (const auto time : {time_matmul, time_square, time_reduce, time_blur}) {

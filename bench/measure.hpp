@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "process/child.hpp"
-#include "process/scratch.hpp"
+#include "base/process/child.hpp"
+#include "base/process/scratch.hpp"
 
 namespace clpc::bench {
 

@@ -2,9 +2,9 @@
 // The time to load every bundle and create all its kernels: from machine code, from source, and by
 // the driver's calls alone. NAME is an image's name or a prefix, by default `native`.
 #include "clpc/clpc.hpp"
-#include "loading/conditions.hpp"
-#include "objects/shared_state.hpp"
 #include "pairs.hpp"
+#include "runtime/objects/shared_state.hpp"
+#include "runtime/opencl/live_device.hpp"
 
 namespace clpc::bench {
 namespace {
@@ -17,17 +17,16 @@ double load_all(const Words& paths, const std::string& image, bool with_kernels 
   const Queue queue;
   Words bundles(paths.size());
   std::transform(paths.begin(), paths.end(), bundles.begin(),
-                 [](const std::string& path) { return detail::read_file(path); });
+                 [](const std::string& path) { return base::read_file(path); });
   std::vector<Program> programs;
-  programs.reserve(paths.size());
   return seconds_for([&] {
     for (const std::string& bytes : bundles) {
       const Bundle bundle{bytes.data(), bytes.size()};
       const Program& program = programs.emplace_back(bundle, queue, Options{}.image(image));
-      const format::Variant& variant = bundle.state().contents.variants[0];
+      const bundle::Variant& variant = bundle.state().contents.variants[0];
       // Otherwise the load has created them, and asking would create each again.
       if (with_kernels && variant.kernels.size() > 1 && program.image().rfind("native", 0) == 0) {
-        for (const format::Kernel& kernel : variant.kernels) {
+        for (const bundle::Kernel& kernel : variant.kernels) {
           if (program.has_kernel(kernel.name)) {
             program.kernel(kernel.name);
           }
@@ -43,17 +42,17 @@ double load_bare(const Words& paths, const std::string& prefix) {
   const detail::Api& cl = detail::api();
   cl_device_id device = queue.device().native();
   struct Chosen {
-    format::Variant variant;
+    bundle::Variant variant;
     std::string bytes;
     std::string options;
   };
   std::vector<Chosen> programs;
   for (const std::string& path : paths) {
-    const format::Variant variant = format::open_contents(path).variants[0];
+    const bundle::Variant variant = bundle::open_contents(path).variants[0];
     const auto image =
         std::find_if(variant.images.begin(), variant.images.end(), [&](const auto& each) {
           return each.name.rfind(prefix, 0) == 0 &&
-                 objection_to(each, detail::DeviceFacts::of(device)).empty();
+                 detail::LiveDevice::of(device).objection_to(each).empty();
         });
     programs.push_back({variant, image->payload.copy(), image->options});
   }
@@ -65,7 +64,7 @@ double load_bare(const Words& paths, const std::string& prefix) {
           cl.clCreateProgramWithBinary(queue.context(), 1, &device, &size, &data, nullptr, nullptr);
       detail::check(cl.clBuildProgram(program, 1, &device, each.options.c_str(), nullptr, nullptr),
                     "build the binary");
-      for (const format::Kernel& kernel : each.variant.kernels) {
+      for (const bundle::Kernel& kernel : each.variant.kernels) {
         cl.clCreateKernel(program, kernel.name.c_str(), nullptr);
       }
     }
@@ -80,7 +79,7 @@ std::string describe(const Words& paths, const std::string& image) {
   for (const std::string& path : paths) {
     const Bundle bundle = Bundle::open(path);
     const Program program{bundle, queue, Options{}.image(image)};
-    for (const format::Kernel& kernel : bundle.state().contents.variants[0].kernels) {
+    for (const bundle::Kernel& kernel : bundle.state().contents.variants[0].kernels) {
       kernels += program.has_kernel(kernel.name) ? 1 : 0;
     }
     images += images.find(program.image()) == std::string::npos ? " " + program.image() : "";

@@ -1,12 +1,58 @@
 # Settings for clpc's own targets. Not installed.
 
 option(CLPC_WERROR "Treat warnings in clpc's own code as errors" OFF)
+option(CLPC_UNITY_BUILD "Compile each folder as one file" ON)
 
 # Turns on the warnings that clpc's code is free of.
 function(clpc_set_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic
                                            $<$<BOOL:${CLPC_WERROR}>:-Werror>)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF C_EXTENSIONS OFF)
+endfunction()
+
+# Compiles each folder's C++ files as one, since reading headers is most of what a file takes. So
+# names that are private to a file must still differ within its folder.
+function(clpc_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CLPC_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    if(source MATCHES "\\.cpp$")
+      cmake_path(GET source PARENT_PATH folder)
+      string(REPLACE "${PROJECT_SOURCE_DIR}/" "" folder "${folder}")
+      string(MAKE_C_IDENTIFIER "${folder}" group)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
+# Makes a static library of the sources that match the GLOB patterns, in the layer whose folder this
+# is. It sees the headers of that layer and of the libraries that it USES, and no others: each
+# layer's include folder holds nothing but a link to it.
+function(clpc_add_library target level)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "GLOB;USES")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_GLOB})
+  add_library(${target} STATIC ${sources})
+  clpc_compile_by_folder(${target})
+  # Most time goes to LLVM and to drivers, so -O3 would only make builds slow and programs large.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:${level}>)
+  clpc_set_warnings(${target})
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  # Hidden, so that plug-ins with different versions of clpc can share a process.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                             CXX_VISIBILITY_PRESET hidden
+                                             VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME layer)
+  set(view "${PROJECT_BINARY_DIR}/layers/${layer}")
+  if(CMAKE_HOST_WIN32)
+    set(view "${PROJECT_SOURCE_DIR}") # Only administrators may make links there.
+  else()
+    file(MAKE_DIRECTORY "${view}")
+    file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${view}/${layer}" SYMBOLIC)
+  endif()
+  target_include_directories(${target} PUBLIC "${view}")
+  target_link_libraries(${target} PUBLIC ${arg_USES})
 endfunction()
 
 # A driver that brings a newer libstdc++, as Intel's does, cannot load into a process that already

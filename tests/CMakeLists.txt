@@ -16,13 +16,17 @@ endfunction()
 add_library(clpc_test_support STATIC support/drivers.cpp support/main.cpp support/on_device.cpp
                                      support/workspace.cpp)
 clpc_test_part(clpc_test_support)
+clpc_compile_by_folder(clpc_test_support)
 target_include_directories(clpc_test_support PUBLIC .)
 target_compile_definitions(clpc_test_support PRIVATE CLPC_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
                                                      CLPC_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_definitions(clpc_test_support PUBLIC CLPC_TEST_NVIDIA="${CLPC_TEST_NVIDIA}")
-target_link_libraries(clpc_test_support PUBLIC clpc_internal GTest::gmock GTest::gtest
+target_link_libraries(clpc_test_support PUBLIC clpc_internal clpc_ptxas GTest::gmock GTest::gtest
                                                nlohmann_json::nlohmann_json)
 add_dependencies(clpc_test_support clpc_compiler)
+
+file(GENERATE OUTPUT public_headers CONTENT
+     "\"-I${PROJECT_SOURCE_DIR}/runtime/include\" \"-I${PROJECT_SOURCE_DIR}/base/include\"\n")
 
 foreach(stand_in faults broken_driver)
   add_library(${stand_in} MODULE stand_ins/${stand_in}.c)
@@ -33,16 +37,23 @@ endforeach()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(clpc_tests ${sources})
 clpc_test_part(clpc_tests)
+clpc_compile_by_folder(clpc_tests)
 target_link_libraries(clpc_tests PRIVATE clpc_test_support)
 target_precompile_headers(clpc_tests PRIVATE <filesystem> <gmock/gmock.h> <nlohmann/json.hpp>)
 add_dependencies(clpc_tests square reduce faults broken_driver clpc_c)
-gtest_discover_tests(clpc_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+# The suites for other platforms, build systems and packages, and those that need the runtime built
+# again, are labelled as slow.
+set(slow "CrossBuild.*:Consumer.*:*/WithEachGenerator.*:Gcl.*:Sanitized.*")
+gtest_discover_tests(clpc_tests TEST_FILTER "-${slow}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES SKIP_RETURN_CODE 77)
+gtest_discover_tests(clpc_tests TEST_FILTER "${slow}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                     PROPERTIES SKIP_RETURN_CODE 77 LABELS slow)
 
 # Files named *_on_device.cpp do, and run once for each driver.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_on_device.cpp)
 add_executable(clpc_device_tests ${sources} drivers/c_launchers.c)
 clpc_test_part(clpc_device_tests)
+clpc_compile_by_folder(clpc_device_tests)
 clpc_link_static_cxx_library(clpc_device_tests)
 target_link_libraries(clpc_device_tests PRIVATE clpc_test_support OpenCL::OpenCL)
 target_precompile_headers(clpc_device_tests PRIVATE
@@ -71,6 +82,8 @@ foreach(driver IN LISTS test_drivers)
                                                       SKIP_RETURN_CODE 77 FIXTURES_REQUIRED samples
                                                       COST 100)
 endforeach()
+
+set_tests_properties(on_device.pocl7 PROPERTIES LABELS slow)
 
 # A folder that needs targets of its own has a CMakeLists.txt.
 file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)

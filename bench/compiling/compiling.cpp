@@ -5,7 +5,8 @@
 #include <filesystem>
 
 #include "../command_cost.hpp"
-#include "format/contents.hpp"
+#include "../pairs.hpp"
+#include "bundle/contents.hpp"
 
 namespace clpc::bench {
 namespace {
@@ -62,22 +63,22 @@ void measure_growth(const std::string& file, const Words& options) {
   setenv("CLPC_CACHE_DIR", "", 1);
   const Words once = command_for(file, options, folder / "k.clpb");
   cost_of(once);
-  const format::Contents contents = format::open_contents(folder / "k.clpb");
+  const bundle::Contents contents = bundle::open_contents(folder / "k.clpb");
   Words tenfold = command_for(file, options, folder / "ten.clpb");
   for (int copy = 1; copy < 10; ++copy) {
     std::string text;
-    for (const format::Kernel& kernel : contents.variants[0].kernels) {
+    for (const bundle::Kernel& kernel : contents.variants[0].kernels) {
       text += "#define " + kernel.name + " " + kernel.name + "_copy" + std::to_string(copy) + "\n";
     }
     tenfold.push_back(folder / (std::to_string(copy) + ".cl"));
-    detail::write_file(tenfold.back(),
-                       text + "#include \"" + std::filesystem::absolute(file).string() + "\"\n");
+    base::write_file(tenfold.back(),
+                     text + "#include \"" + std::filesystem::absolute(file).string() + "\"\n");
   }
   cost_of(tenfold);
   // A source image is the program as one file.
   const auto as_one_file = [&](const std::string& name) {
-    const format::Contents built = format::open_contents(folder / (name + ".clpb"));
-    detail::write_file(folder / (name + ".cl"), built.variants[0].images.back().payload.copy());
+    const bundle::Contents built = bundle::open_contents(folder / (name + ".clpb"));
+    base::write_file(folder / (name + ".cl"), built.variants[0].images.back().payload.copy());
     return command_for(folder / (name + ".cl"), options, folder / "one.clpb");
   };
   const std::pair<const char*, Words> cases[] = {{"once, in one file", as_one_file("k")},
@@ -96,7 +97,7 @@ void measure_growth(const std::string& file, const Words& options) {
   }
 }
 
-void run(const Words& words) {
+void measure(const Words& words) {
   const auto dashes = std::find(words.begin(), words.end(), "--");
   const Words options{dashes == words.end() ? dashes : dashes + 1, words.end()};
   if (dashes - words.begin() >= 2 && words[0] == "cache") {
@@ -106,16 +107,13 @@ void run(const Words& words) {
   } else if (dashes - words.begin() == 2 && words[0] == "growth") {
     measure_growth(words[1], options);
   } else {
-    throw process::setup_failure("usage: compiling cache|growth FILE.cl... [-- OPTION...]");
+    throw base::setup_failure("usage: compiling cache|growth FILE.cl... [-- OPTION...]");
   }
 }
 
 }  // namespace
 }  // namespace clpc::bench
 
-int main(int argc, char** argv) try {
-  clpc::bench::run({argv + 1, argv + argc});
-  return 0;
-} catch (const std::exception& error) {
-  return static_cast<int>(clpc::process::report(error, std::cerr));
+int main(int argc, char** argv) {
+  return clpc::bench::run([&] { clpc::bench::measure({argv + 1, argv + argc}); });
 }

@@ -5,7 +5,8 @@
 #include <random>
 
 #include "../command_cost.hpp"
-#include "format/contents.hpp"
+#include "../pairs.hpp"
+#include "bundle/contents.hpp"
 
 namespace clpc::bench {
 namespace {
@@ -14,17 +15,17 @@ constexpr std::size_t bundle_size = 16'000'000;
 
 /// Its image is random, which makes the longest text.
 void write_bundle() {
-  detail::write_file("k.cl", "kernel void k(global int* out) { *out = 1; }");
+  base::write_file("k.cl", "kernel void k(global int* out) { *out = 1; }");
   cost_of({CLPC, "k.cl", "--no-cache", "-o", "k.clpb"});
   std::string bytes(bundle_size, '\0');
   std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed): each run has the same bytes.
   std::generate(bytes.begin(), bytes.end(), [&] { return static_cast<char>(random()); });
-  format::Contents contents = format::open_contents("k.clpb");
-  contents.variants[0].images[0].payload = format::Payload::of(std::move(bytes));
-  detail::write_file("k.clpb", write_contents(contents));
+  bundle::Contents contents = bundle::open_contents("k.clpb");
+  contents.variants[0].images[0].payload = bundle::Payload::of(std::move(bytes));
+  base::write_file("k.clpb", write_contents(contents));
 }
 
-void run(std::vector<std::string> compiler) {
+void measure(std::vector<std::string> compiler) {
   const process::ScratchFolder folder;
   std::filesystem::current_path(folder.path());
   write_bundle();
@@ -32,10 +33,12 @@ void run(std::vector<std::string> compiler) {
   print("clpc writes the data file",
         cost_of({CLPC, "k.clpb", "-o", "k.hpp", "--data", "data.cpp"}));
   cost_of({CLPC, "k.clpb", "-o", "whole.hpp"});
-  detail::write_file("header.cpp",
-                     "#include \"whole.hpp\"\nclpc::Bundle get() { return kernels::k::bundle(); }");
+  base::write_file("header.cpp",
+                   "#include \"whole.hpp\"\nclpc::Bundle get() { return kernels::k::bundle(); }");
 
-  compiler.insert(compiler.end(), {"-std=c++17", "-O2", "-c", "-I", CLPC_INCLUDE, ""});
+  compiler.insert(compiler.end(),
+                  {"-std=c++17", "-O2", "-c", "-I", SOURCE_FOLDER "/runtime/include", "-I",
+                   SOURCE_FOLDER "/base/include", ""});
   const auto compile = [&](const char* file, int runs) {
     compiler.back() = file;
     std::vector<Cost> costs;
@@ -56,10 +59,9 @@ void run(std::vector<std::string> compiler) {
 }  // namespace
 }  // namespace clpc::bench
 
-int main(int argc, char** argv) try {
-  clpc::bench::run(argc > 1 ? std::vector<std::string>{argv + 1, argv + argc}
-                            : std::vector<std::string>{"c++"});
-  return 0;
-} catch (const std::exception& error) {
-  return static_cast<int>(clpc::process::report(error, std::cerr));
+int main(int argc, char** argv) {
+  return clpc::bench::run([&] {
+    clpc::bench::measure(argc > 1 ? std::vector<std::string>{argv + 1, argv + argc}
+                                  : std::vector<std::string>{"c++"});
+  });
 }

@@ -7,7 +7,6 @@ add_opencl_kernel(first_result SOURCES "${samples}/reduce/reduce.cl" TARGETS spi
                   OPTIONS --local-size sum=64)
 add_opencl_kernel(first_result SOURCES "${samples}/blur/blur.cl" TARGETS spirv
                   OPTIONS --local-size blur=8x8)
-target_compile_definitions(first_result PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 configure_file(with_pyopencl.py . COPYONLY)
 

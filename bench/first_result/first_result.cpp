@@ -7,7 +7,7 @@
 
 #include "../pairs.hpp"
 #include "clpc/device.hpp"
-#include "objects/shared_state.hpp"
+#include "runtime/objects/shared_state.hpp"
 #include "with_clpc.hpp"
 
 namespace clpc::bench {
@@ -36,12 +36,10 @@ class Contest {
  public:
   Contest(std::string sample, std::filesystem::path self)
       : sample_{std::move(sample)}, self_{std::move(self)} {
-    detail::write_file(bundle_, write_contents(bundle_of(sample_).state().contents));
-    const std::string tool = process::find_program("clpc-device", {beside("../../bin")});
-    process::run_program({tool, "add", bundle_, "-o", bundle_, "--quiet-start"})
+    base::write_file(bundle_, write_contents(bundle_of(sample_).state().contents));
+    process::run_program({CLPC "-device", "add", bundle_, "-o", bundle_, "--quiet-start"})
         .take(std::cerr, "clpc-device");
-    detail::write_file(binary_,
-                       format::open_contents(bundle_).variants[0].images[0].payload.copy());
+    base::write_file(binary_, bundle::open_contents(bundle_).variants[0].images[0].payload.copy());
   }
 
   void against_source(double reach) const {
@@ -129,7 +127,7 @@ class Contest {
 
 void measure(const Words& words) {
   if (words.size() == 5 && words[1] == "--once") {
-    std::printf("seconds %.9f\n", time_with_clpc(words[2], detail::read_file(words[3]), words[4]));
+    std::printf("seconds %.9f\n", time_with_clpc(words[2], base::read_file(words[3]), words[4]));
     return;
   }
   const std::string platform = run_cold([] { return Device::select().platform_name(); });

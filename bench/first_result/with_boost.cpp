@@ -9,8 +9,8 @@
 #include <filesystem>
 
 #include "../measure.hpp"
+#include "base/files.hpp"
 #include "samples.hpp"
-#include "system/files.hpp"
 
 namespace clpc::bench {
 namespace {
@@ -103,7 +103,7 @@ int main(int argc, char** argv) try {
   }
   const bool is_binary = std::filesystem::path{argv[2]}.extension() == ".bin";
   std::printf("seconds %.9f\n",
-              clpc::bench::Contender{clpc::detail::read_file(argv[2]), is_binary}.run(argv[1]));
+              clpc::bench::Contender{clpc::base::read_file(argv[2]), is_binary}.run(argv[1]));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

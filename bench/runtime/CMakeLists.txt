@@ -6,5 +6,4 @@ endforeach()
 target_compile_definitions(
   host_cost
   PRIVATE COMPILER="${CMAKE_CXX_COMPILER}" LIBRARY="$<TARGET_FILE:clpc_runtime>"
-          PUBLIC_HEADERS="${PROJECT_SOURCE_DIR}/runtime/include"
           GENERATED_HEADERS="${CMAKE_CURRENT_BINARY_DIR}/host_cost.clpc")

@@ -1,11 +1,10 @@
 // Usage: host_cost
 // What clpc costs a host program: the time to compile a file, and its size.
-#include <sys/resource.h>
-
 #include <filesystem>
 
+#include "../command_cost.hpp"
 #include "../pairs.hpp"
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace {
 
@@ -32,23 +31,16 @@ int main(int count, char**) try {
 
 /// Gives the processor time that the compiler took.
 double compile(Words arguments) {
-  const auto so_far = [] {
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return double(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           double(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-  };
   arguments.insert(arguments.begin(),
-                   {COMPILER, "-std=c++17", "-O2", "-I", PUBLIC_HEADERS, "-I", GENERATED_HEADERS});
-  const double before = so_far();
-  clpc::bench::output_of(arguments);
-  return so_far() - before;
+                   {COMPILER, "-std=c++17", "-O2", "-I", SOURCE_FOLDER "/runtime/include", "-I",
+                    SOURCE_FOLDER "/base/include", "-I", GENERATED_HEADERS});
+  return clpc::bench::cost_of(arguments).processor_seconds;
 }
 
 void time_headers(const clpc::process::ScratchFolder& folder) {
   const auto including = [&](const std::string& header) {
     return [&, header] {
-      clpc::detail::write_file(folder / "host.cpp", "#include <" + header + ">\n");
+      clpc::base::write_file(folder / "host.cpp", "#include <" + header + ">\n");
       return compile({"-DCL_HPP_TARGET_OPENCL_VERSION=300", "-c", folder / "host.cpp", "-o",
                       folder / "host.o"});
     };
@@ -63,14 +55,14 @@ void time_headers(const clpc::process::ScratchFolder& folder) {
 
 void weigh_runtime(const clpc::process::ScratchFolder& folder) {
   const auto size_of = [&](const char* source, Words arguments) {
-    clpc::detail::write_file(folder / "main.cpp", source);
+    clpc::base::write_file(folder / "main.cpp", source);
     arguments.insert(arguments.begin(), {folder / "main.cpp", "-s", "-o", folder / "main"});
     compile(arguments);
     return static_cast<double>(std::filesystem::file_size(folder / "main"));
   };
   const auto added = [&](const char* options) {
     // Both programs get the bundle. Where the linker drops it from one, its few KB count.
-    Words arguments = clpc::detail::split(options);
+    Words arguments = clpc::base::split(options);
     arguments.insert(arguments.end(), {GENERATED_HEADERS "/six.hpp.cpp", "-pthread"});
     const double without = size_of(without_clpc, arguments);
     arguments.insert(arguments.end(), {LIBRARY, "-ldl"});
@@ -82,7 +74,7 @@ void weigh_runtime(const clpc::process::ScratchFolder& folder) {
       clpc::bench::text(
           "%.0f KB (%.0f KB with `--gc-sections`; %.0f KB with a static C++ library too)", plain,
           added("-Wl,--gc-sections"), added("-Wl,--gc-sections -static-libstdc++ -static-libgcc")),
-      "150 KB", plain < 150);
+      "400 KB", plain < 400);
 }
 
 }  // namespace

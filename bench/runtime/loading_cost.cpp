@@ -5,16 +5,16 @@
 #include <optional>
 
 #include "../pairs.hpp"
-#include "loading/conditions.hpp"
-#include "objects/shared_state.hpp"
+#include "runtime/objects/shared_state.hpp"
+#include "runtime/opencl/live_device.hpp"
 #include "six.hpp"
 
 namespace {
 
 using clpc::Bundle;
-using clpc::detail::write_file;
+using clpc::base::write_file;
 namespace bench = clpc::bench;
-namespace format = clpc::format;
+namespace bundle = clpc::bundle;
 
 bool counts_processor_time = false;
 
@@ -39,20 +39,20 @@ double first_result(const std::string& path, int local_size = 1) {
 /// They take 1 MiB each and fail only the last condition, which is the worst case.
 std::string write_bundles(const std::string& one, const std::string& twenty) {
   const clpc::Device device = clpc::Device::select();
-  format::Contents contents = format::open_contents(one);
-  std::vector<format::Image>& images = contents.variants[0].images;
-  const auto own = std::find_if(images.begin(), images.end(), [&](const format::Image& image) {
-    return objection_to(image, clpc::detail::DeviceFacts::of(device.native())).empty();
+  bundle::Contents contents = bundle::open_contents(one);
+  std::vector<bundle::Image>& images = contents.variants[0].images;
+  const auto own = std::find_if(images.begin(), images.end(), [&](const bundle::Image& image) {
+    return clpc::detail::LiveDevice::of(device.native()).objection_to(image).empty();
   });
-  if (own == images.end() || own->kind != format::ImageKind::machine_code) {
+  if (own == images.end() || own->kind != bundle::ImageKind::machine_code) {
     throw std::runtime_error{"there is no machine code for " + device.name()};
   }
   images = {*own};
   write_file(one, write_contents(contents));
   for (char letter = 'a'; images.size() < 20; ++letter) {
-    format::Image other = images.back();
+    bundle::Image other = images.back();
     other.conditions.back().value += letter;
-    other.payload = format::Payload::of(std::string(1 << 20, letter));
+    other.payload = bundle::Payload::of(std::string(1 << 20, letter));
     images.insert(images.begin(), other);
   }
   write_file(twenty, write_contents(contents));
@@ -70,15 +70,13 @@ void report(const char* what, const char* against, double reach, int rounds,
                    reach == 0 ? "" : bench::text("%g×", reach), times.ratio <= reach);
 }
 
-void measure(const std::filesystem::path& self) {
+void measure() {
   const clpc::process::ScratchFolder folder;
   const std::string portable = folder / "portable.clpb";
   const std::string one = folder / "one.clpb";
   const std::string twenty = folder / "twenty.clpb";
   write_file(portable, write_contents(kernels::six::bundle().state().contents));
-  const std::string tool =
-      clpc::process::find_program("clpc-device", {self.parent_path() / "../../bin"});
-  bench::output_of({tool, "add", portable, "-o", one});
+  bench::output_of({CLPC "-device", "add", portable, "-o", one});
   std::printf("From opening a bundle to a checked result on %s,\nwith caches empty (medians):\n",
               bench::run_cold([&] { return write_bundles(one, twenty); }).c_str());
 
@@ -102,5 +100,5 @@ void measure(const std::filesystem::path& self) {
 
 int main(int argc, char** argv) {
   counts_processor_time = argc > 1 && std::string{argv[1]} == "--processor-time";
-  return bench::run([&] { measure(argv[0]); });
+  return bench::run(measure);
 }

@@ -15,6 +15,10 @@ set(page "${CMAKE_CURRENT_BINARY_DIR}/clpc.1")
 set(completion "${CMAKE_CURRENT_BINARY_DIR}/clpc.bash")
 add_custom_target(clpc_manuals ALL DEPENDS "${page}" "${completion}" COMMENT "")
 
+if(CLPC_BUILD_GCL)
+  add_dependencies(clpc_manuals clpc_openclc)
+endif()
+
 foreach(program IN LISTS programs)
   install(FILES "${page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" RENAME ${program}.1)
   install(FILES "${completion}"

@@ -1,25 +1,25 @@
-// Programs that were compiled before, by all that went into them.
+// Programs that were compiled before, by all that went into them. Trouble with the cache is a miss.
 #pragma once
 
-#include "cache/store.hpp"
-#include "pipeline/build.hpp"
+#include <ctime>
+
+#include "base/store/store.hpp"
+#include "compiler/pipeline/build.hpp"
 
 namespace clpc::compiler {
 
-class CompileCache {
- public:
-  /// The plan must outlive it. If it is not `wanted`, or the user has no cache, it only builds.
-  CompileCache(const Plan& plan, const ToolSettings& tools, bool wanted);
+/// The one entry for a program and a plan.
+struct CacheEntry {
+  std::string key;
+  std::string name;
+  SourceOptions options;
+  /// A time before the sources were read.
+  timespec start;
+  base::Store store = base::Store::named(base::compile_store);
 
-  /// Gives, and writes to `log`, what `build_program` would. Trouble with the cache is a miss.
-  BuiltProgram build(const std::string& name, const std::vector<Input>& inputs,
-                     std::ostream& log) const;
-
- private:
-  const Plan& plan_;
-  cache::Store store_;
-  /// Empty if the cache is off.
-  std::string plan_key_;
+  /// Writes to `log` what building the program did.
+  std::optional<BuiltProgram> find(std::ostream& log) const;
+  void keep(const BuiltProgram& program, const std::string& messages) const;
 };
 
 }  // namespace clpc::compiler

@@ -1,60 +1,45 @@
-#include "cache/key.hpp"
+#include "compiler/cache/key.hpp"
 
-#include "cache/identity.hpp"
-#include "format/hash.hpp"
-#include "system/text.hpp"
-#include "targets/source/flatten.hpp"
+#include <link.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "base/hash.hpp"
+#include "base/packing.hpp"
+#include "base/process/installed.hpp"
+#include "base/text.hpp"
 
 namespace clpc::compiler {
 namespace {
 
-/// Values with their lengths, so that no two runs of them give the same bytes.
-class Key {
- public:
-  template <class... Values>
-  void add(const Values&... values) {
-    (write(values), ...);
+/// Covers this program, and the libraries and headers that it compiles with. Empty if the
+/// program cannot be read.
+std::string own_identity() {
+  // By content, since a project that builds clpc for itself links it anew in each clean build.
+  const auto program = llvm::MemoryBuffer::getFile("/proc/self/exe", false, false);
+  if (!program) {
+    return {};
   }
-
-  std::string digest() const { return format::digest(bytes_); }
-
- private:
-  void write(const std::string& text) { bytes_ += std::to_string(text.size()) + ":" + text; }
-  void write(std::size_t number) { bytes_ += std::to_string(number) + ";"; }
-  void write(const format::Setting& setting) { add(setting.name, setting.value); }
-  void write(const Macro& macro) { add(macro.name, macro.value); }
-  void write(const LocalSize& size) { add(size.kernel, size.size); }
-
-  void write(const std::optional<std::string>& text) { add(text.has_value(), text.value_or("")); }
-
-  template <class First, class Second>
-  void write(const std::pair<First, Second>& pair) {
-    add(pair.first, pair.second);
-  }
-
-  template <std::ranges::sized_range Range>
-  void write(const Range& range) {
-    write(range.size());
-    for (const auto& element : range) {
-      write(element);
-    }
-  }
-
-  std::string bytes_;
-};
+  std::vector<std::string> files{CLPC_CLANG_HEADERS "/opencl-c-base.h"};
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void* all) {
+        static_cast<std::vector<std::string>*>(all)->emplace_back(library->dlpi_name);
+        return 0;
+      },
+      &files);
+  return base::digest((*program)->getBuffer()) + process::files_identity(files);
+}
 
 // The bindings below stop compiling when a struct gains a member, which the key must then cover.
 
-void add_options(Key& key, const SourceOptions& options, const FlatSource& source) {
+std::string options_key(const SourceOptions& options, const FlatSource& source) {
   const auto& [language, macros, include_folders, forced_includes, opencl_options,
                extension_changes, warning_options, check_options, prefix_maps, optimisation, debug,
                colour] = options;
-  key.add(language.name, macros, include_folders, forced_includes, opencl_options,
-          extension_changes, warning_options, check_options, optimisation, debug, colour);
   // The text has the files' mapped names. Leaving the maps out lets build folders share entries.
-  if (debug || detail::contains(source.text, "_FILE")) {
-    key.add(prefix_maps);
-  }
+  const bool maps_matter = debug || base::contains(source.text, "_FILE");
+  return base::pack(language.name, macros, include_folders, forced_includes, opencl_options,
+                    extension_changes, warning_options, check_options, optimisation, debug, colour,
+                    maps_matter ? prefix_maps : std::vector<bundle::Setting>{});
 }
 
 }  // namespace
@@ -66,25 +51,23 @@ std::string plan_key(const Plan& plan, const ToolSettings& tools) {
   if (identity.empty()) {
     return {};
   }
-  Key key;
-  key.add(identity, source_date(), tools.verbose, with_source, variants, vendor_definitions,
-          local_sizes, one_of_several && !local_sizes.empty());
+  std::string key =
+      base::pack(identity, source_date(), tools.verbose, with_source, variants, vendor_definitions,
+                 local_sizes, one_of_several && !local_sizes.empty());
   for (const auto& [target, environment, is_default] : targets) {
-    key.add(target->name(), target->tool_identity(), is_default, environment.triple,
-            environment.clang_options, environment.extensions, environment.macros);
+    key += base::pack(target->name(), target->tool_identity(), is_default, environment.triple,
+                      environment.clang_options, environment.extensions, environment.macros);
   }
-  return key.digest();
+  return base::digest(key);
 }
 
-std::string program_key(const std::string& name, const std::vector<Input>& inputs) {
-  Key key;
-  key.add(name);
-  for (const Input& input : inputs) {
-    const FlatSource source = flatten(input, {});
-    key.add(source.text, source.files);
-    add_options(key, input.options, source);
+std::string program_key(const Sources& sources) {
+  std::string key = base::pack(sources.name);
+  for (std::size_t i = 0; i < sources.texts.size(); ++i) {
+    const FlatSource& source = sources.texts[i];
+    key += base::pack(source.text, source.files, options_key(sources.inputs[i].options, source));
   }
-  return key.digest();
+  return base::digest(key);
 }
 
 }  // namespace clpc::compiler

@@ -1,7 +1,7 @@
 // All that decides what a compilation gives, as bytes.
 #pragma once
 
-#include "pipeline/plan.hpp"
+#include "compiler/pipeline/sources.hpp"
 
 namespace clpc::compiler {
 
@@ -10,6 +10,6 @@ namespace clpc::compiler {
 std::string plan_key(const Plan& plan, const ToolSettings& tools);
 
 /// The options, and the text of each file with all that it includes by name, in any branch.
-std::string program_key(const std::string& name, const std::vector<Input>& inputs);
+std::string program_key(const Sources& sources);
 
 }  // namespace clpc::compiler

@@ -1,11 +1,10 @@
-#include "checks/checker.hpp"
+#include "compiler/checks/checker.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "checks/syntax/survey.hpp"
-#include "system/text.hpp"
+#include "compiler/checks/surveyor.hpp"
 
 namespace clpc::compiler::checks {
 namespace {
@@ -31,17 +30,17 @@ void check_limits(const KernelUse& use, const Profile& profile, std::vector<Find
                         std::uint64_t limit) {
     if (limit != 0 && used > limit) {
       findings.push_back({check, use.location, "kernel '" + use.kernel + "' " + wording});
-      findings.back().excesses = {{profile.name, used, limit}};
+      findings.back().excesses = {{profile.device.name, used, limit}};
     }
   };
   for (const Limit& limit : limits) {
-    test(limit.check, limit.wording, use.used.*limit.amount, profile.limits.*limit.amount);
+    test(limit.check, limit.wording, use.used.*limit.amount, profile.device.limits.*limit.amount);
   }
-  const std::uint64_t most = profile.limits.work_group_size;
+  const std::uint64_t most = profile.device.limits.work_group_size;
   if (most == 0 || use.used.work_group_size <= most) {
     for (std::size_t i = 0; i < use.used.work_item_sizes.size(); ++i) {
       test("work-group-size", "requires {} work-items in dimension " + std::to_string(i),
-           use.used.work_item_sizes[i], profile.limits.work_item_sizes[i]);
+           use.used.work_item_sizes[i], profile.device.limits.work_items_in(i));
     }
   }
 }
@@ -51,14 +50,14 @@ void check_language(const Input& input, const Profile& profile, std::vector<Find
   const std::string version =
       fmt::format("{}.{}", language.version / 100, language.version % 100 / 10);
   // C++ for OpenCL reaches a device as SPIR-V or machine code, never as source.
-  if (!language.cpp && std::ranges::count(profile.language_versions, version) == 0) {
+  if (!language.cpp && std::ranges::count(profile.device.language_versions, version) == 0) {
     findings.push_back({"language-version",
                         {input.path, 0, 0, ""},
                         "the program is in OpenCL C " + version + ", which the device lacks"});
   }
 }
 
-void append(std::vector<Finding>& all, const std::vector<Finding>& more) {
+void append(std::vector<Finding>& all, const auto& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
@@ -68,22 +67,21 @@ Survey explain_errors(const Survey& strict, Survey lenient) {
   const auto remains = [&](const Finding& error) {
     return std::ranges::count(lenient.errors, error.location, &Finding::location) != 0;
   };
-  std::vector<Finding> errors;
+  std::vector<CompileError> errors;
   std::vector<Finding> lacks;
-  for (Finding error : strict.errors) {
-    const auto mentions = [&](const char* text) { return detail::contains(error.message, text); };
+  for (CompileError error : strict.errors) {
     if (remains(error)) {
       errors.push_back(std::move(error));
-    } else if ((mentions("address space") || mentions("generic")) && !mentions("variable")) {
+    } else if (error.subject == Subject::generic_pointer) {
       error.name = "missing-generic-pointers";
       error.message += "; that needs __opencl_c_generic_address_space, which the device lacks";
-      lacks.push_back(std::move(error));
+      lacks.push_back(error);
     } else if (lenient.lacks.empty()) {
-      error.name = mentions("fp64") || mentions("'double") ? "missing-fp64"
-                   : mentions("'half")                     ? "missing-fp16"
-                                                           : "missing-feature";
+      error.name = error.subject == Subject::double_type ? "missing-fp64"
+                   : error.subject == Subject::half_type ? "missing-fp16"
+                                                         : "missing-feature";
       error.message += "; it compiles with an extension or feature that the device lacks";
-      lacks.push_back(std::move(error));
+      lacks.push_back(error);
     }
   }
   lenient.errors = std::move(errors);
@@ -106,8 +104,9 @@ Report report_of(Survey found, const Profile& profile) {
   append(findings, found.lacks);
   append(findings, found.findings);
   for (KernelUse& use : report.kernels) {
-    use.profile = profile.name;
-    use.limits = profile.limits;
+    use.profile = profile.device.name;
+    use.limits = profile.device.limits;
+    use.limits.work_item_sizes.resize(3);
     check_limits(use, profile, findings);
   }
   for (Finding& finding : findings) {
@@ -126,7 +125,7 @@ Report report_of(Survey found, const Profile& profile) {
         found.suppressions, [&](const Suppression& comment) { return covers(comment, finding); });
   });
   for (Finding& finding : findings) {
-    finding.profiles = {profile.name};
+    finding.profiles = {profile.device.name};
   }
   return report;
 }

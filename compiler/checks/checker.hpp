@@ -1,9 +1,9 @@
 // Checking one program against one profile.
 #pragma once
 
-#include "checks/findings.hpp"
-#include "checks/profile.hpp"
-#include "frontend/frontend.hpp"
+#include "compiler/checks/report/findings.hpp"
+#include "compiler/checks/syntax/profile.hpp"
+#include "compiler/frontend/frontend.hpp"
 
 namespace clpc::compiler::checks {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "emit/header.hpp"
-#include "emit/launcher_sets.hpp"
-#include "emit/names.hpp"
-#include "system/text.hpp"
+#include "base/text.hpp"
+#include "compiler/emit/header.hpp"
+#include "compiler/emit/launcher_sets.hpp"
+#include "compiler/emit/names.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -66,8 +66,8 @@ Passing passing_of(const Parameter& parameter, const Mirrors& mirrors) {
   return by_value(type);
 }
 
-std::string launcher(const Signature& kernel, std::size_t index, const std::string& prefix,
-                     const std::string& name, const Mirrors& mirrors) {
+std::string c_launcher(const Signature& kernel, std::size_t index, const std::string& prefix,
+                       const std::string& name, const Mirrors& mirrors) {
   std::vector<std::string> parameters{prefix + "Program* program", "cl_command_queue queue",
                                       "clpc_range range"};
   std::string arguments;
@@ -87,8 +87,8 @@ std::string launcher(const Signature& kernel, std::size_t index, const std::stri
              prefix, index, arguments.empty() ? "NULL" : "arguments", kernel.parameters.size());
 }
 
-std::string bundle_function(const std::string& bundle, const HeaderPlan& plan,
-                            const std::string& prefix) {
+std::string c_bundle_function(const std::string& bundle, const HeaderPlan& plan,
+                              const std::string& prefix) {
   if (plan.separate_data) {
     return fmt::format(
         "CLPC_EXTERN_C const void* {0}(size_t* size);\n\n"
@@ -133,14 +133,8 @@ static inline void {0}release({0}Program* program) {{
 std::string launchers(const LauncherSet& set, const std::string& prefix,
                       const std::string& bundle_prefix) {
   const Interface& interface = set.interface;
-  std::vector<std::string> wanted;
-  wanted.reserve(interface.kernels.size());
-  for (const Signature& kernel : interface.kernels) {
-    wanted.push_back(kernel.name);
-  }
-  const std::vector<std::string> names = host_names(wanted, own_names);
-  const Mirrors mirrors{interface, Dialect::c, prefix,
-                        own_names + (" " + detail::join(names, " "))};
+  const std::vector<std::string> names = host_names(set.kernel_names(), own_names);
+  const Mirrors mirrors{interface, Dialect::c, prefix, own_names + (" " + base::join(names, " "))};
 
   std::string code =
       mirrors.definitions().empty()
@@ -149,18 +143,18 @@ std::string launchers(const LauncherSet& set, const std::string& prefix,
   code += mirrors.aliases().empty() ? "" : "\n" + mirrors.aliases();
   code += program_functions(prefix, bundle_prefix, set.selector);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    code += launcher(interface.kernels[i], i, prefix, names[i], mirrors);
+    code += c_launcher(interface.kernels[i], i, prefix, names[i], mirrors);
   }
   return code;
 }
 
 }  // namespace
 
-std::string c_header(const format::Contents& contents, const std::string& bundle,
+std::string c_header(const bundle::Contents& contents, const std::string& bundle,
                      const HeaderPlan& plan) {
   const std::vector<LauncherSet> sets = launcher_sets(contents);
-  const std::string prefix = detail::join(plan.scopes, "_") + "_";
-  std::string code = bundle_function(bundle, plan, prefix) + launchers(sets[0], prefix, prefix);
+  const std::string prefix = base::join(plan.scopes, "_") + "_";
+  std::string code = c_bundle_function(bundle, plan, prefix) + launchers(sets[0], prefix, prefix);
   for (const LauncherSet& set : sets) {
     if (!set.scope.empty()) {
       code += "\n/* The variants with " + comment_text(set.definitions) + " */\n" +

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "emit/header.hpp"
-#include "emit/launcher_sets.hpp"
-#include "emit/names.hpp"
-#include "system/text.hpp"
+#include "base/text.hpp"
+#include "compiler/emit/header.hpp"
+#include "compiler/emit/launcher_sets.hpp"
+#include "compiler/emit/names.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -100,13 +100,8 @@ std::string program_class(const LauncherSet& set, const Mirrors& mirrors,
   CLPC_HIDDEN ~Program() = default;
 )",
                                  string_literal(set.selector));
-  std::vector<std::string> wanted;
-  wanted.reserve(interface.kernels.size());
-  for (const Signature& kernel : interface.kernels) {
-    wanted.push_back(kernel.name);
-  }
   const std::vector<std::string> names =
-      host_names(wanted, class_members + std::string{" clpc_bundle"});
+      host_names(set.kernel_names(), class_members + std::string{" clpc_bundle"});
   identifiers.insert(names.begin(), names.end());
   for (std::size_t i = 0; i < names.size(); ++i) {
     text += launcher(interface.kernels[i], i, names[i], mirrors);
@@ -116,10 +111,10 @@ std::string program_class(const LauncherSet& set, const Mirrors& mirrors,
 
 }  // namespace
 
-std::string cpp_header(const format::Contents& contents, const std::string& bundle,
+std::string cpp_header(const bundle::Contents& contents, const std::string& bundle,
                        const HeaderPlan& plan) {
   const std::vector<LauncherSet> sets = launcher_sets(contents);
-  const std::string scope = detail::join(plan.scopes, "::");
+  const std::string scope = base::join(plan.scopes, "::");
   std::set<std::string> identifiers{plan.scopes.back()};
   std::string code;
   std::string classes;

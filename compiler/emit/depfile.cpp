@@ -1,13 +1,13 @@
-#include "emit/depfile.hpp"
+#include "compiler/emit/depfile.hpp"
 
-#include "process/failure.hpp"
-#include "system/text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
 
 namespace clpc::compiler {
 
 std::string escaped_for_make(const std::string& path) {
   if (path.find_first_of("\r\n") != std::string::npos) {
-    throw process::setup_failure("a depfile cannot name '" + path + "', which has a line break");
+    throw base::setup_failure("a depfile cannot name '" + path + "', which has a line break");
   }
   std::string text;
   std::size_t backslashes = 0;
@@ -25,7 +25,7 @@ std::string escaped_for_make(const std::string& path) {
 
 std::string depfile(const std::vector<std::string>& escaped_targets,
                     const std::vector<std::string>& dependencies, std::size_t first_phony) {
-  std::string text = detail::join(escaped_targets, " ") + ":";
+  std::string text = base::join(escaped_targets, " ") + ":";
   for (const std::string& dependency : dependencies) {
     text += " \\\n  " + escaped_for_make(dependency);
   }

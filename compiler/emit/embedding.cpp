@@ -1,4 +1,4 @@
-#include "emit/embedding.hpp"
+#include "compiler/emit/embedding.hpp"
 
 #include <fmt/core.h>
 

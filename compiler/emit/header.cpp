@@ -1,14 +1,13 @@
-#include "emit/header.hpp"
+#include "compiler/emit/header.hpp"
 
 #include <fmt/core.h>
 
-#include "emit/names.hpp"
-#include "launch/geometry.hpp"
-#include "system/text.hpp"
+#include "base/text.hpp"
+#include "compiler/emit/names.hpp"
 
 namespace clpc::compiler {
 
-constexpr std::size_t line_width = 100;
+constexpr std::size_t code_width = 100;
 
 std::string data_file(const std::string& bundle, const HeaderPlan& plan) {
   const EmbeddedBytes bytes = embed(bundle, plan.bytes_symbol(), plan.embedding, false);
@@ -36,34 +35,34 @@ const void* {1}(size_t* size);
 #pragma GCC visibility pop
 #endif
 )",
-                     detail::join(plan.scopes, "::"), plan.data_symbol(), bytes.at_file_scope,
+                     base::join(plan.scopes, "::"), plan.data_symbol(), bytes.at_file_scope,
                      bytes.in_function, bundle.size());
 }
 
 std::string parenthesised(const std::string& indent, const std::string& head,
                           const std::vector<std::string>& items, const std::string& tail) {
-  const std::string line = indent + head + detail::join(items, ", ") + tail;
-  if (line.size() <= line_width || items.empty()) {
+  const std::string line = indent + head + base::join(items, ", ") + tail;
+  if (line.size() <= code_width || items.empty()) {
     return line + "\n";
   }
   const std::string start = "\n" + indent + "    ";
-  return indent + head + start + detail::join(items, "," + start) + tail + "\n";
+  return indent + head + start + base::join(items, "," + start) + tail + "\n";
 }
 
 std::string kernel_comment(const Signature& kernel, const std::string& line_start) {
   std::string text = line_start;
   std::size_t width = line_start.size();
-  for (const std::string& word : detail::split(comment_text(kernel.declaration()))) {
-    if (width + word.size() >= line_width) {
+  for (const std::string& word : base::split(comment_text(kernel.declaration()))) {
+    if (width + word.size() >= code_width) {
       text += "\n" + line_start + "    ";
       width = line_start.size() + 4;
     }
     text += " " + word;
     width += word.size() + 1;
   }
-  if (kernel.required_size != format::WorkSize{}) {
+  if (kernel.required_size != bundle::WorkSize{}) {
     text += "\n" + line_start + " Runs in work-groups of " +
-            detail::size_text(kernel.required_size) + ".";
+            bundle::size_text(kernel.required_size) + ".";
   }
   if (kernel.optional) {
     text += "\n" + line_start + " Exists only on some devices.";

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "emit/embedding.hpp"
-#include "emit/mirrors.hpp"
-#include "format/contents.hpp"
+#include "bundle/contents.hpp"
+#include "compiler/emit/embedding.hpp"
+#include "compiler/emit/mirrors.hpp"
 
 namespace clpc::compiler {
 
@@ -23,9 +23,9 @@ struct HeaderPlan {
   std::string bytes_symbol() const { return "clpc_bytes_" + identity; }
 };
 
-std::string cpp_header(const format::Contents& contents, const std::string& bundle,
+std::string cpp_header(const bundle::Contents& contents, const std::string& bundle,
                        const HeaderPlan& plan);
-std::string c_header(const format::Contents& contents, const std::string& bundle,
+std::string c_header(const bundle::Contents& contents, const std::string& bundle,
                      const HeaderPlan& plan);
 
 /// Compiles as C and as C++, and includes nothing of clpc's.

@@ -1,4 +1,4 @@
-#include "emit/host_layout.hpp"
+#include "compiler/emit/host_layout.hpp"
 
 #include <algorithm>
 

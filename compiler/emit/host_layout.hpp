@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "interface/interface.hpp"
+#include "compiler/interface/interface.hpp"
 
 namespace clpc::compiler {
 

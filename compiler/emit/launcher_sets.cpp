@@ -1,10 +1,10 @@
-#include "emit/launcher_sets.hpp"
+#include "compiler/emit/launcher_sets.hpp"
 
 #include <algorithm>
 
-#include "emit/names.hpp"
-#include "interface/encoding.hpp"
-#include "system/text.hpp"
+#include "base/text.hpp"
+#include "compiler/emit/names.hpp"
+#include "compiler/interface/encoding.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -12,9 +12,9 @@ namespace {
 using Words = std::vector<std::string>;
 
 /// `NAME=VALUE` for each of the names.
-Words definitions_of(const format::Variant& variant, const Words& names) {
+Words definitions_of(const bundle::Variant& variant, const Words& names) {
   Words found;
-  for (const format::Setting& definition : variant.definitions) {
+  for (const bundle::Setting& definition : variant.definitions) {
     if (std::ranges::count(names, definition.name) != 0) {
       found.push_back(definition.name + "=" + definition.value);
     }
@@ -22,18 +22,18 @@ Words definitions_of(const format::Variant& variant, const Words& names) {
   return found;
 }
 
-bool settle_signatures(const format::Contents& contents, const Words& names) {
+bool settle_signatures(const bundle::Contents& contents, const Words& names) {
   std::map<Words, std::string> digests;
-  return std::ranges::all_of(contents.variants, [&](const format::Variant& variant) {
+  return std::ranges::all_of(contents.variants, [&](const bundle::Variant& variant) {
     return digests.emplace(definitions_of(variant, names), variant.interface_digest)
                .first->second == variant.interface_digest;
   });
 }
 
 /// Names that are enough to tell the signatures, none of them spare. Earlier ones are preferred.
-Words typed_names(const format::Contents& contents) {
+Words typed_names(const bundle::Contents& contents) {
   Words names;
-  for (const format::Setting& definition : contents.variants.front().definitions) {
+  for (const bundle::Setting& definition : contents.variants.front().definitions) {
     names.push_back(definition.name);
   }
   for (std::size_t i = names.size(); i-- > 0;) {
@@ -48,28 +48,28 @@ Words typed_names(const format::Contents& contents) {
 
 }  // namespace
 
-std::vector<LauncherSet> launcher_sets(const format::Contents& contents) {
+std::vector<LauncherSet> launcher_sets(const bundle::Contents& contents) {
   const Words names = typed_names(contents);
   std::vector<LauncherSet> sets;
   std::map<Words, std::size_t> places;
   Words scopes;
-  for (const format::Variant& variant : contents.variants) {
+  for (const bundle::Variant& variant : contents.variants) {
     Words lines = definitions_of(variant, names);
     const auto [place, fresh] = places.emplace(lines, sets.size());
     if (!fresh) {
       // The comments give a required size only if all variants have it.
       for (Signature& kernel : sets[place->second].interface.kernels) {
-        const auto twin = std::ranges::find(variant.kernels, kernel.name, &format::Kernel::name);
+        const auto twin = std::ranges::find(variant.kernels, kernel.name, &bundle::Kernel::name);
         if (twin == variant.kernels.end() || twin->required_size != kernel.required_size) {
           kernel.required_size = {};
         }
       }
       continue;
     }
-    const std::string definitions = detail::join(lines, " ");
+    const std::string definitions = base::join(lines, " ");
     scopes.push_back(identifier_for_stem(definitions));
     lines.insert(lines.begin(), variant.interface_digest);
-    sets.push_back({"", definitions, read_interface(variant), detail::join(lines, "\n")});
+    sets.push_back({"", definitions, read_interface(variant), base::join(lines, "\n")});
   }
   scopes = host_names(scopes);
   for (std::size_t i = 0; sets.size() > 1 && i < sets.size(); ++i) {

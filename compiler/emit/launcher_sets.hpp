@@ -1,7 +1,9 @@
 // A program's variants, grouped by the launchers that serve them.
 #pragma once
 
-#include "interface/interface.hpp"
+#include <algorithm>
+
+#include "compiler/interface/interface.hpp"
 
 namespace clpc::compiler {
 
@@ -13,11 +15,17 @@ struct LauncherSet {
   Interface interface;
   /// What the runtime chooses a variant by; see `detail::choose_variant`.
   std::string selector;
+
+  std::vector<std::string> kernel_names() const {
+    std::vector<std::string> names;
+    std::ranges::transform(interface.kernels, std::back_inserter(names), &Signature::name);
+    return names;
+  }
 };
 
 /// A set for each combination of the definitions that change signatures. The first has the default
 /// variant.
-std::vector<LauncherSet> launcher_sets(const format::Contents& contents);
+std::vector<LauncherSet> launcher_sets(const bundle::Contents& contents);
 
 /// Their scopes, with a space before each.
 std::string scopes_of(const std::vector<LauncherSet>& sets);

@@ -1,11 +1,11 @@
-#include "emit/mirrors.hpp"
+#include "compiler/emit/mirrors.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "emit/host_layout.hpp"
-#include "emit/names.hpp"
+#include "compiler/emit/host_layout.hpp"
+#include "compiler/emit/names.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -71,7 +71,6 @@ void collect_member_names(const Type& record, std::vector<std::string>& names) {
 
 std::vector<std::string> enumerator_names(const Type& type, const std::string& own_name) {
   std::vector<std::string> names;
-  names.reserve(type.enumerators.size());
   for (const Enumerator& enumerator : type.enumerators) {
     names.push_back(enumerator.name);
   }

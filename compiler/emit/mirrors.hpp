@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "interface/interface.hpp"
+#include "compiler/interface/interface.hpp"
 
 namespace clpc::compiler {
 

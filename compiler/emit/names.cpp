@@ -1,8 +1,8 @@
-#include "emit/names.hpp"
+#include "compiler/emit/names.hpp"
 
 #include <fmt/core.h>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -31,7 +31,7 @@ constexpr const char* macros =
 }  // namespace
 
 bool is_reserved_on_host(const std::string& name) {
-  return detail::has_word(keywords, name) || detail::has_word(macros, name);
+  return base::has_word(keywords, name) || base::has_word(macros, name);
 }
 
 std::string identifier_for_stem(const std::string& stem) {
@@ -39,10 +39,10 @@ std::string identifier_for_stem(const std::string& stem) {
   for (const char letter : stem) {
     const bool continues_character = (static_cast<unsigned char>(letter) & 0xC0) == 0x80;
     if (!continues_character) {
-      name += detail::is_identifier(std::string{'a', letter}) ? letter : '_';
+      name += base::is_identifier(std::string{'a', letter}) ? letter : '_';
     }
   }
-  if (!detail::is_identifier(name)) {
+  if (!base::is_identifier(name)) {
     name.insert(0, "_");
   }
   return is_reserved_on_host(name) ? name + "_" : name;
@@ -51,7 +51,7 @@ std::string identifier_for_stem(const std::string& stem) {
 std::vector<std::string> host_names(const std::vector<std::string>& names,
                                     const std::string& taken) {
   const auto is_free = [&](const std::string& name) {
-    return !is_reserved_on_host(name) && !detail::has_word(taken, name);
+    return !is_reserved_on_host(name) && !base::has_word(taken, name);
   };
   const std::set<std::string> wanted{names.begin(), names.end()};
   std::set<std::string> given;
@@ -71,7 +71,7 @@ std::string comment_text(const std::string& text) {
   std::string safe;
   for (const char letter : text) {
     const bool pairs_badly =
-        !safe.empty() && detail::has_word("*/ /* ??", std::string{safe.back(), letter});
+        !safe.empty() && base::has_word("*/ /* ??", std::string{safe.back(), letter});
     safe += pairs_badly ? " " : "";
     safe += static_cast<unsigned char>(letter) < ' ' || letter == '\\' ? ' ' : letter;
   }

@@ -1,15 +1,16 @@
-#include "frontend/branches.hpp"
+#include "compiler/frontend/branches.hpp"
 
 #include <algorithm>
 #include <deque>
 #include <sstream>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
+#include "devices/fit.hpp"
 
 namespace clpc::compiler {
 namespace {
 
-namespace condition = format::condition;
+namespace condition = devices::condition;
 
 constexpr std::size_t max_branches = 64;
 /// Proving that N macros do not matter takes 2^N runs of the preprocessor.
@@ -50,7 +51,6 @@ std::set<std::string> harmless_macros(const Input& input, const Environment& env
       continue;
     }
     std::vector<Environment> flipped;
-    flipped.reserve(combinations.size());
     for (const Environment& combination : combinations) {
       flipped.push_back(answering(combination, use.name, other_answers(use).front()));
     }
@@ -79,7 +79,7 @@ std::string equivalent_versions(const Input& input, const Environment& environme
       versions.emplace_back(version);
     }
   }
-  return detail::join(versions, " ");
+  return base::join(versions, " ");
 }
 
 }  // namespace
@@ -120,7 +120,7 @@ std::string condition_text(const MacroUse& use) {
   return (use.value ? "defined(" : "!defined(") + use.name + ")";
 }
 
-std::vector<format::Setting> macro_conditions(const Input& input, const Environment& environment,
+std::vector<bundle::Setting> macro_conditions(const Input& input, const Environment& environment,
                                               const std::vector<MacroUse>& uses) {
   if (uses.empty()) {
     return {};
@@ -131,7 +131,7 @@ std::vector<format::Setting> macro_conditions(const Input& input, const Environm
   const std::set<std::string> harmless =
       tests_version ? std::set<std::string>{} : harmless_macros(input, environment, uses, digest);
 
-  std::vector<format::Setting> conditions;
+  std::vector<bundle::Setting> conditions;
   std::vector<std::string> tests;
   for (const MacroUse& use : uses) {
     const MacroOwner owner = owner_of(use.name, input.options.language.version);
@@ -151,7 +151,7 @@ std::vector<format::Setting> macro_conditions(const Input& input, const Environm
   }
   if (!tests.empty()) {
     conditions.push_back({condition::compiler_test, input.options.language.driver_option() + " " +
-                                                        detail::join(tests, " && ")});
+                                                        base::join(tests, " && ")});
   }
   return conditions;
 }

@@ -2,7 +2,7 @@
 // and a driver that compiles the source may take another.
 #pragma once
 
-#include "frontend/frontend.hpp"
+#include "compiler/frontend/frontend.hpp"
 
 namespace clpc::compiler {
 
@@ -23,7 +23,7 @@ std::string condition_text(const MacroUse& use);
 
 /// What an image that was compiled in this environment asks of a device's macros. Leaves out those
 /// that do not change the program, such as an `#ifdef` around a `#pragma OPENCL EXTENSION`.
-std::vector<format::Setting> macro_conditions(const Input& input, const Environment& environment,
+std::vector<bundle::Setting> macro_conditions(const Input& input, const Environment& environment,
                                               const std::vector<MacroUse>& uses);
 
 }  // namespace clpc::compiler

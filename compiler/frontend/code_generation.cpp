@@ -1,4 +1,4 @@
-#include "frontend/code_generation.hpp"
+#include "compiler/frontend/code_generation.hpp"
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
@@ -6,8 +6,8 @@
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 
-#include "frontend/invocation.hpp"
-#include "process/failure.hpp"
+#include "base/failure.hpp"
+#include "compiler/frontend/invocation.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -109,7 +109,7 @@ std::unique_ptr<llvm::Module> generate_ir(const Input& input, const Environment&
   std::erase(optimised.options.opencl_options, "-cl-opt-disable");
   WholeProgramAction action{&context};
   if (!run_clang(action, optimised, environment, options, log)) {
-    throw process::kernel_failure();
+    throw base::ReportedFailure{};
   }
   return action.takeModule();
 }

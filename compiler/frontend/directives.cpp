@@ -1,4 +1,4 @@
-#include "frontend/directives.hpp"
+#include "compiler/frontend/directives.hpp"
 
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>

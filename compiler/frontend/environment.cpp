@@ -1,36 +1,10 @@
-#include "frontend/environment.hpp"
+#include "compiler/frontend/environment.hpp"
+
+#include "devices/extensions.hpp"
+#include "devices/profiles.hpp"
 
 namespace clpc::compiler {
 namespace {
-
-constexpr const char* typical_extensions[] = {
-    "cl_khr_3d_image_writes",
-    "cl_khr_byte_addressable_store",
-    "cl_khr_depth_images",
-    "cl_khr_fp16",
-    "cl_khr_fp64",
-    "cl_khr_global_int32_base_atomics",
-    "cl_khr_global_int32_extended_atomics",
-    "cl_khr_int64_base_atomics",
-    "cl_khr_int64_extended_atomics",
-    "cl_khr_local_int32_base_atomics",
-    "cl_khr_local_int32_extended_atomics",
-    "cl_khr_subgroups",
-    "__opencl_c_3d_image_writes",
-    "__opencl_c_atomic_order_acq_rel",
-    "__opencl_c_atomic_order_seq_cst",
-    "__opencl_c_atomic_scope_all_devices",
-    "__opencl_c_atomic_scope_device",
-    "__opencl_c_device_enqueue",
-    "__opencl_c_fp64",
-    "__opencl_c_generic_address_space",
-    "__opencl_c_images",
-    "__opencl_c_pipes",
-    "__opencl_c_program_scope_global_variables",
-    "__opencl_c_read_write_images",
-    "__opencl_c_subgroups",
-    "__opencl_c_work_group_collective_functions",
-};
 
 /// The first match decides. A pattern that ends in `*` is a prefix.
 constexpr std::pair<std::string_view, MacroOwner> owners[] = {
@@ -66,10 +40,38 @@ constexpr std::pair<std::string_view, MacroOwner> owners[] = {
 
 }  // namespace
 
-Environment Environment::typical() {
+Environment Environment::of(const devices::Description& device) {
   Environment environment;
-  environment.extensions = {std::begin(typical_extensions), std::end(typical_extensions)};
-  environment.macros[version_macro] = "300";  // Clang leaves it to its caller.
+  environment.address_bits = static_cast<unsigned>(device.address_bits);
+  environment.triple = device.address_bits == 32 ? "spirv32" : "spirv64";
+  for (const char* macro :
+       {"__SPIRV", "__SPIRV__", "__SPIRV32", "__SPIRV32__", "__SPIRV64", "__SPIRV64__"}) {
+    environment.macros[macro] = std::nullopt;
+  }
+  for (const devices::Names* names : {&device.extensions, &device.features}) {
+    for (const std::string& name : *names) {
+      devices::change_extension(environment.extensions, "+" + name);
+    }
+  }
+  // Clang leaves it to its caller.
+  environment.macros[version_macro] = std::to_string(device.opencl_version);
+  if (device.profile != "EMBEDDED_PROFILE") {
+    environment.extensions.insert("__opencl_c_int64");
+  } else {
+    environment.macros["__EMBEDDED_PROFILE__"] = "1";
+    if (!device.supports("__opencl_c_int64") && !device.supports("cles_khr_int64")) {
+      environment.macros["__opencl_c_int64"] = std::nullopt;
+    }
+  }
+  for (const auto& [name, value] : device.macros) {
+    environment.macros[name] = value;
+  }
+  return environment;
+}
+
+Environment Environment::typical() {
+  Environment environment = of(devices::shipped_profile(devices::default_profile));
+  std::erase_if(environment.macros, [](const auto& macro) { return macro.first != version_macro; });
   return environment;
 }
 

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "devices/description.hpp"
+
 namespace clpc::compiler {
 
 struct Environment {
@@ -19,6 +21,9 @@ struct Environment {
   std::set<std::string> extensions;
   /// Defined, or without a value undefined, once the built-ins have been declared.
   std::map<std::string, std::optional<std::string>> macros;
+
+  /// As the device's own compiler would read a program.
+  static Environment of(const devices::Description& device);
 
   /// Khronos' extensions and features that desktop drivers commonly have. Clang's own default also
   /// has vendors' extensions and its own, which few devices or none do.

@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "frontend/environment.hpp"
-#include "frontend/source_options.hpp"
-#include "interface/interface.hpp"
+#include "bundle/definitions.hpp"
+#include "compiler/frontend/environment.hpp"
+#include "compiler/frontend/source_options.hpp"
+#include "compiler/interface/interface.hpp"
 
 namespace clpc::compiler {
 
@@ -21,6 +22,15 @@ struct Input {
   SourceOptions options;
   /// If not empty, this is compiled in place of the file. Linked files are one such text.
   std::string text = {};
+
+  /// With these definitions after its own.
+  Input with(const bundle::Definitions& definitions) const {
+    Input input = *this;
+    for (const auto& [name, value] : definitions) {
+      input.options.macros.push_back({name, value});
+    }
+    return input;
+  }
 };
 
 /// A predefined macro that the program tested or expanded, and what the parse assumed of it.

@@ -1,4 +1,4 @@
-#include "frontend/invocation.hpp"
+#include "compiler/frontend/invocation.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -7,52 +7,28 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/raw_os_ostream.h>
 
-#include "format/definitions.hpp"
-#include "frontend/vendor_builtins.hpp"
-#include "process/failure.hpp"
-#include "system/text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "bundle/definitions.hpp"
+#include "compiler/frontend/vendor_builtins.hpp"
+#include "devices/extensions.hpp"
 
 namespace clpc::compiler {
 namespace {
 
 constexpr const char* builtins_header = CLPC_CLANG_HEADERS "/opencl-c-base.h";
 
-/// Clang insists that each of these extensions comes with its feature.
-constexpr std::pair<const char*, const char*> twins[] = {
-    {"cl_khr_fp64", "__opencl_c_fp64"},
-    {"cl_khr_3d_image_writes", "__opencl_c_3d_image_writes"},
-};
-
 std::set<std::string> chosen_extensions(const Environment& environment,
                                         const SourceOptions& options) {
   std::set<std::string> extensions = environment.extensions;
   if (options.language.version == 200) {
     // OpenCL C 2.0 always has these, but Clang declares their functions only if they are listed.
-    extensions.insert({"__opencl_c_atomic_order_acq_rel", "__opencl_c_atomic_order_seq_cst",
-                       "__opencl_c_atomic_scope_all_devices", "__opencl_c_atomic_scope_device",
-                       "__opencl_c_device_enqueue", "__opencl_c_generic_address_space",
-                       "__opencl_c_pipes", "__opencl_c_program_scope_global_variables",
-                       "__opencl_c_read_write_images",
-                       "__opencl_c_work_group_collective_functions"});
+    const std::vector<std::string> features = base::split(devices::features_of_2_0);
+    extensions.insert(features.begin(), features.end());
+    extensions.insert("__opencl_c_read_write_images");
   }
-  const auto change = [&](const std::string& name, bool on) {
-    if (on) {
-      extensions.insert(name);
-    } else {
-      extensions.erase(name);
-    }
-  };
-  for (const std::string& each : options.extension_changes) {
-    const std::string name = each.substr(1);
-    if (each == "-all") {
-      extensions.clear();
-    }
-    change(name, each[0] == '+');
-    for (const auto& [extension, feature] : twins) {
-      if (name == extension || name == feature) {
-        change(name == extension ? feature : extension, each[0] == '+');
-      }
-    }
+  for (const std::string& change : options.extension_changes) {
+    devices::change_extension(extensions, change);
   }
   return extensions;
 }
@@ -64,15 +40,15 @@ std::string environment_text(const Environment& environment,
   text += vendor_builtins;
   // Clang has macros only for the extensions that change the language, and drivers have them all.
   for (const std::string& extension : extensions) {
-    if (extension.starts_with("cl") && detail::is_identifier(extension)) {
-      text += format::define_directive(extension, "1");
+    if (extension.starts_with("cl") && base::is_identifier(extension)) {
+      text += bundle::define_directive(extension, "1");
     }
   }
   if (!extensions.contains("__opencl_c_images")) {
     text += "#undef __IMAGE_SUPPORT__\n";
   }
   for (const auto& [name, value] : environment.macros) {
-    text += value ? format::define_directive(name, *value) : "#undef " + name + "\n";
+    text += value ? bundle::define_directive(name, *value) : "#undef " + name + "\n";
   }
   return text;
 }
@@ -117,7 +93,7 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
     command.emplace_back("-Wno-error=incompatible-pointer-types");
   }
   command.insert(command.end(), options.warning_options.begin(), options.warning_options.end());
-  for (const format::Setting& map : options.prefix_maps) {
+  for (const bundle::Setting& map : options.prefix_maps) {
     command.push_back("-fmacro-prefix-map=" + map.name + "=" + map.value);
     command.push_back("-fdebug-prefix-map=" + map.name + "=" + map.value);
   }
@@ -129,21 +105,20 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
 }  // namespace
 
 std::string source_date() {
-  const std::string given = detail::environment("SOURCE_DATE_EPOCH");
+  const std::string given = base::environment("SOURCE_DATE_EPOCH");
   return given.empty() ? "0" : given;
 }
 
 bool run_clang(clang::FrontendAction& action, const Input& input, const Environment& environment,
                const std::vector<std::string>& further_options, std::ostream& log) {
   if (!llvm::sys::fs::exists(builtins_header)) {
-    throw process::setup_failure(std::string{"Clang's header '"} + builtins_header +
-                                 "' is missing; on Debian, install libclang-common-22-dev");
+    throw base::setup_failure(std::string{"Clang's header '"} + builtins_header +
+                              "' is missing; on Debian, install libclang-common-22-dev");
   }
   const std::set<std::string> extensions = chosen_extensions(environment, input.options);
   std::vector<std::string> command = command_for(input, environment, extensions);
   command.insert(command.begin(), further_options.begin(), further_options.end());
   std::vector<const char*> words;
-  words.reserve(command.size());
   for (const std::string& word : command) {
     words.push_back(word.c_str());
   }
@@ -157,7 +132,7 @@ bool run_clang(clang::FrontendAction& action, const Input& input, const Environm
                                          false};
   clang::CompilerInstance compiler;
   if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), words, option_errors)) {
-    throw process::setup_failure("");
+    throw base::ReportedFailure{base::Status::bad_setup};
   }
   const auto supply = [&](const char* name, const std::string& text) {
     compiler.getPreprocessorOpts().addRemappedFile(
@@ -185,7 +160,7 @@ std::vector<std::string> expand_response_files(const std::vector<std::string>& a
   llvm::BumpPtrAllocator allocator;
   llvm::cl::ExpansionContext context{allocator, llvm::cl::TokenizeGNUCommandLine};
   if (llvm::Error error = context.expandResponseFiles(words)) {
-    throw process::setup_failure(llvm::toString(std::move(error)));
+    throw base::setup_failure(llvm::toString(std::move(error)));
   }
   return {words.begin(), words.end()};
 }

@@ -1,7 +1,7 @@
 // Setting Clang up. Only the front end's own files include this.
 #pragma once
 
-#include "frontend/frontend.hpp"
+#include "compiler/frontend/frontend.hpp"
 
 namespace clang {
 class FrontendAction;

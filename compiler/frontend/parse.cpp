@@ -6,10 +6,10 @@
 #include <cstring>
 #include <sstream>
 
-#include "format/hash.hpp"
-#include "frontend/invocation.hpp"
-#include "frontend/signatures.hpp"
-#include "frontend/watcher.hpp"
+#include "base/hash.hpp"
+#include "compiler/frontend/invocation.hpp"
+#include "compiler/frontend/signatures.hpp"
+#include "compiler/frontend/watcher.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -109,7 +109,7 @@ std::string preprocessed_digest(const Input& input, const Environment& environme
   TokenAction action;
   std::ostringstream ignored;
   return run_clang(action, input, environment, {"-Eonly", "-w"}, ignored)
-             ? format::digest(action.text())
+             ? base::digest(action.text())
              : "";
 }
 

@@ -1,11 +1,11 @@
-#include "frontend/signatures.hpp"
+#include "compiler/frontend/signatures.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/Support/Regex.h>
 
-#include "frontend/type_reader.hpp"
+#include "compiler/frontend/type_reader.hpp"
 
 namespace clpc::compiler {
 namespace {

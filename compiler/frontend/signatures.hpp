@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interface/interface.hpp"
+#include "compiler/interface/interface.hpp"
 
 namespace clang {
 class ASTContext;

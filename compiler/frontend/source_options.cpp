@@ -1,12 +1,12 @@
-#include "frontend/source_options.hpp"
+#include "compiler/frontend/source_options.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "format/definitions.hpp"
-#include "process/failure.hpp"
-#include "system/text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "bundle/definitions.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -27,13 +27,13 @@ constexpr KnownLanguage languages[] = {
 Language Language::named(const std::string& name) {
   std::vector<std::string> names;
   for (const KnownLanguage& language : languages) {
-    if (detail::lower_case(name) == detail::lower_case(language.name)) {
+    if (base::lower_case(name) == base::lower_case(language.name)) {
       return {language.name, language.version, language.cpp};
     }
     names.emplace_back(language.name);
   }
-  throw process::setup_failure(
-      fmt::format("unknown language '-cl-std={}'; use one of {}", name, detail::join(names, ", ")));
+  throw base::setup_failure(
+      fmt::format("unknown language '-cl-std={}'; use one of {}", name, base::join(names, ", ")));
 }
 
 std::string Language::driver_option() const {
@@ -74,13 +74,13 @@ std::string SourceOptions::driver_options() const {
   std::ranges::sort(words);
   words.erase(std::unique(words.begin(), words.end()), words.end());
   words.insert(words.begin(), language.driver_option());
-  return detail::join(words, " ");
+  return base::join(words, " ");
 }
 
 std::string SourceOptions::macro_directives() const {
   std::string text;
   for (const Macro& macro : macros) {
-    text += macro.value ? format::define_directive(macro.name, *macro.value)
+    text += macro.value ? bundle::define_directive(macro.name, *macro.value)
                         : "#undef " + macro.name + "\n";
   }
   return text;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "format/contents.hpp"
+#include "bundle/contents.hpp"
 
 namespace clpc::compiler {
 
@@ -43,7 +43,7 @@ struct SourceOptions {
   /// The `-W…` options that name one of clpc's own checks, which Clang would not know.
   std::vector<std::string> check_options;
   /// From `-ffile-prefix-map=`.
-  std::vector<format::Setting> prefix_maps;
+  std::vector<bundle::Setting> prefix_maps;
   /// What follows `-O`.
   std::string optimisation = "2";
   bool debug = false;

@@ -1,4 +1,4 @@
-#include "frontend/symbols.hpp"
+#include "compiler/frontend/symbols.hpp"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
@@ -12,7 +12,7 @@
 
 #include <sstream>
 
-#include "frontend/invocation.hpp"
+#include "compiler/frontend/invocation.hpp"
 
 namespace clpc::compiler {
 namespace {

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "frontend/frontend.hpp"
+#include "compiler/frontend/frontend.hpp"
 
 namespace clpc::compiler {
 

@@ -1,4 +1,4 @@
-#include "frontend/type_reader.hpp"
+#include "compiler/frontend/type_reader.hpp"
 
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/RecordLayout.h>
@@ -6,7 +6,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -64,7 +64,7 @@ TypePointer TypeReader::read(QualType type, const clang::NamedDecl& owner) {
   for (const auto* sugar = type->getAs<clang::TypedefType>(); sugar != nullptr;
        sugar = sugar->desugar()->getAs<clang::TypedefType>()) {
     const std::string name = sugar->getDecl()->getNameAsString();
-    if (detail::has_word(address_sized, name)) {
+    if (base::has_word(address_sized, name)) {
       warn(owner, name, "its size depends on the device; use a type such as uint or ulong");
       Type respelled = *result;
       respelled.device_spelling = name;
@@ -128,7 +128,7 @@ TypePointer TypeReader::read_scalar(QualType type, const clang::NamedDecl& owner
 TypePointer TypeReader::read_vector(const clang::VectorType& vector,
                                     const clang::NamedDecl& owner) {
   const std::string width = std::to_string(vector.getNumElements());
-  if (!detail::has_word("2 3 4 8 16", width) || vector.getElementType()->isBooleanType()) {
+  if (!base::has_word("2 3 4 8 16", width) || vector.getElementType()->isBooleanType()) {
     return refuse(owner, "a vector type that OpenCL C does not define");
   }
   const TypePointer element = read(vector.getElementType(), owner);

@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "interface/interface.hpp"
+#include "compiler/interface/interface.hpp"
 
 namespace clpc::compiler {
 

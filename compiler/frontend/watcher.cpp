@@ -1,4 +1,4 @@
-#include "frontend/watcher.hpp"
+#include "compiler/frontend/watcher.hpp"
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/MacroInfo.h>
@@ -7,7 +7,7 @@
 
 #include <filesystem>
 
-#include "frontend/invocation.hpp"
+#include "compiler/frontend/invocation.hpp"
 
 namespace clpc::compiler {
 namespace {

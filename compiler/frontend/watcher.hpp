@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/frontend.hpp"
+#include "compiler/frontend/frontend.hpp"
 
 namespace clang {
 class Preprocessor;

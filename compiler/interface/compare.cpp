@@ -1,4 +1,4 @@
-#include "interface/compare.hpp"
+#include "compiler/interface/compare.hpp"
 
 #include <fmt/core.h>
 

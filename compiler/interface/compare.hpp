@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "interface/interface.hpp"
+#include "compiler/interface/interface.hpp"
 
 namespace clpc::compiler {
 

@@ -1,16 +1,16 @@
-#include "interface/encoding.hpp"
+#include "compiler/interface/encoding.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <map>
 
-#include "format/record.hpp"
+#include "bundle/record.hpp"
 
 namespace clpc::compiler {
 namespace {
 
-using format::Record;
-using format::RecordWriter;
+using bundle::Record;
+using bundle::RecordWriter;
 
 // Released values never change. A type is referred to by its place in the list, counted from 1.
 namespace interface_tag {
@@ -58,7 +58,7 @@ RecordWriter type_record(const Type& type, const Places& places) {
 
 void require(bool condition) {
   if (!condition) {
-    format::report_damage("its interface is not valid");
+    bundle::report_damage("its interface is not valid");
   }
 }
 
@@ -98,7 +98,7 @@ TypePointer read_type(const Record& record, const std::vector<TypePointer>& earl
   return finish_type(std::move(type));
 }
 
-Signature read_signature(const format::Kernel& kernel, const Record& record,
+Signature read_signature(const bundle::Kernel& kernel, const Record& record,
                          const std::vector<TypePointer>& types) {
   Signature signature;
   signature.name = kernel.name;
@@ -119,7 +119,7 @@ Signature read_signature(const format::Kernel& kernel, const Record& record,
 
 }  // namespace
 
-void store_interface(const Interface& interface, format::Variant& variant) {
+void store_interface(const Interface& interface, bundle::Variant& variant) {
   RecordWriter record;
   Places places;
   for (const TypePointer& type : interface.types()) {
@@ -128,7 +128,7 @@ void store_interface(const Interface& interface, format::Variant& variant) {
   }
   variant.kernels.clear();
   for (const Signature& signature : interface.kernels) {
-    format::Kernel& kernel = variant.kernels.emplace_back();
+    bundle::Kernel& kernel = variant.kernels.emplace_back();
     kernel.name = signature.name;
     kernel.optional = signature.optional;
     kernel.required_size = signature.required_size;
@@ -152,10 +152,10 @@ void store_interface(const Interface& interface, format::Variant& variant) {
                       .number(member_tag::type, places.at(alias.type->digest)));
   }
   variant.interface_digest = interface.digest();
-  variant.interface_types = format::Payload::of(record.bytes());
+  variant.interface_types = bundle::Payload::of(record.bytes());
 }
 
-Interface read_interface(const format::Variant& variant) {
+Interface read_interface(const bundle::Variant& variant) {
   const std::string bytes = variant.interface_types.copy();
   const Record record{bytes};
   std::vector<TypePointer> types;

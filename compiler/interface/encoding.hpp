@@ -1,14 +1,14 @@
 // An interface inside a bundle.
 #pragma once
 
-#include "interface/interface.hpp"
+#include "compiler/interface/interface.hpp"
 
 namespace clpc::compiler {
 
 /// Sets the variant's kernels, interface digest and types.
-void store_interface(const Interface& interface, format::Variant& variant);
+void store_interface(const Interface& interface, bundle::Variant& variant);
 
 /// Throws if what is stored is not a valid interface.
-Interface read_interface(const format::Variant& variant);
+Interface read_interface(const bundle::Variant& variant);
 
 }  // namespace clpc::compiler

@@ -1,12 +1,12 @@
-#include "interface/interface.hpp"
+#include "compiler/interface/interface.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
-#include "format/hash.hpp"
-#include "system/text.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -35,17 +35,16 @@ TypePointer finish_type(Type type) {
   for (const Enumerator& enumerator : type.enumerators) {
     text += fmt::format(";{}={}", enumerator.name, enumerator.value);
   }
-  type.digest = format::digest(text);
+  type.digest = base::digest(text);
   return std::make_shared<const Type>(std::move(type));
 }
 
 std::string Signature::declaration() const {
   std::vector<std::string> declarations;
-  declarations.reserve(parameters.size());
   for (const Parameter& parameter : parameters) {
     declarations.push_back(parameter.declaration);
   }
-  return fmt::format("kernel void {}({})", name, detail::join(declarations, ", "));
+  return fmt::format("kernel void {}({})", name, base::join(declarations, ", "));
 }
 
 const Signature* Interface::find(const std::string& kernel) const {
@@ -63,7 +62,7 @@ std::string Interface::digest() const {
     }
     text += ")";
   }
-  return format::digest(text);
+  return base::digest(text);
 }
 
 std::vector<TypePointer> Interface::types() const {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "format/contents.hpp"
+#include "bundle/contents.hpp"
 
 namespace clpc::compiler {
 
@@ -88,7 +88,7 @@ struct Parameter {
 struct Signature {
   std::string name;
   std::vector<Parameter> parameters;
-  format::WorkSize required_size{};
+  bundle::WorkSize required_size{};
   bool optional = false;
   /// "FILE:LINE:COLUMN". Not stored.
   std::string location;

@@ -1,12 +1,12 @@
-#include "link/link.hpp"
+#include "compiler/link/link.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "frontend/directives.hpp"
-#include "link/renaming.hpp"
-#include "process/failure.hpp"
+#include "base/failure.hpp"
+#include "compiler/frontend/directives.hpp"
+#include "compiler/link/renaming.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -41,7 +41,7 @@ void drop_repeated_types(const std::string& text, const Directives& directives,
             "{}: error: linked files pass '{}' to each other, so its definition cannot be part of "
             "a macro\n",
             type.location, type.reference);
-        throw process::kernel_failure();
+        throw base::ReportedFailure{};
       }
       std::string rest = text.substr(span.begin, span.end - span.begin);
       std::ranges::replace_if(rest, [](char letter) { return letter != '\n'; }, ' ');
@@ -126,7 +126,7 @@ Linked link(const Input& first, const std::vector<LinkedFile>& files, std::ostre
   const Renamer renamer{texts, symbols};
 
   const std::size_t start =
-      texts[0].find(format::end_of_definitions) + format::end_of_definitions.size();
+      texts[0].find(bundle::end_of_definitions) + bundle::end_of_definitions.size();
   input.text = texts[0].substr(0, start);
   std::string source = input.text;
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -142,7 +142,7 @@ Linked link(const Input& first, const std::vector<LinkedFile>& files, std::ostre
   }
 
   if (!parse(input, files[0].environments[0], Depth::errors_only, log).valid) {
-    throw process::kernel_failure("the files compile one by one, but cannot be linked");
+    throw base::kernel_failure("the files compile one by one, but cannot be linked");
   }
   return {std::move(input), std::move(source)};
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "frontend/frontend.hpp"
+#include "compiler/frontend/frontend.hpp"
 
 namespace clpc::compiler {
 

@@ -1,11 +1,11 @@
-#include "link/renaming.hpp"
+#include "compiler/link/renaming.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -19,8 +19,7 @@ bool is_swizzle(const std::string& name) {
   const auto is_made_of = [&](const char* letters, std::size_t from) {
     return name.size() > from && name.find_first_not_of(letters, from) == std::string::npos;
   };
-  return detail::has_word("lo hi even odd", name) || is_made_of("xyzw", 0) ||
-         is_made_of("rgba", 0) ||
+  return base::has_word("lo hi even odd", name) || is_made_of("xyzw", 0) || is_made_of("rgba", 0) ||
          ((name[0] == 's' || name[0] == 'S') && is_made_of("0123456789abcdefABCDEF", 1));
 }
 
@@ -28,7 +27,7 @@ std::set<std::string> words_of(const std::string& text) {
   std::set<std::string> words;
   std::string word;
   for (const char letter : text) {
-    if (detail::is_identifier(std::string{'a', letter})) {
+    if (base::is_identifier(std::string{'a', letter})) {
       word += letter;
     } else if (!word.empty()) {
       words.insert(std::exchange(word, {}));
@@ -101,7 +100,7 @@ Renaming Renamer::rename(std::size_t file, const Directives& directives,
     // In front, so that pasting `real` and `4` still gives the new name of `real4`.
     const std::string name = fmt::format("clpc_file{}_{}", file + 1, symbol.name);
     if (!unfit.contains(symbol.name) && !is_swizzle(symbol.name) &&
-        !detail::has_word(attribute_words, symbol.name)) {
+        !base::has_word(attribute_words, symbol.name)) {
       renaming.macros[symbol.name] = name;
     } else if (declared_.at(symbol.name) > 1 || symbol.overloaded) {
       for (const Span& mention : places_to_edit(symbol, symbols_[file])) {

@@ -1,8 +1,8 @@
 // New names for what a linked file keeps to itself.
 #pragma once
 
-#include "frontend/directives.hpp"
-#include "link/resolution.hpp"
+#include "compiler/frontend/directives.hpp"
+#include "compiler/link/resolution.hpp"
 
 namespace clpc::compiler {
 

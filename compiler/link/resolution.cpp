@@ -1,10 +1,10 @@
-#include "link/resolution.hpp"
+#include "compiler/link/resolution.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "process/failure.hpp"
+#include "base/failure.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -107,7 +107,7 @@ void report_clash(const std::string& message, const std::string& first, const st
                   std::ostream& log) {
   log << fmt::format("{}: error: {}\n{}: note: the other definition is here\n", second, message,
                      first);
-  throw process::kernel_failure();
+  throw base::ReportedFailure{};
 }
 
 }  // namespace clpc::compiler

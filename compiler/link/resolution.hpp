@@ -4,7 +4,7 @@
 #include <ostream>
 #include <vector>
 
-#include "frontend/symbols.hpp"
+#include "compiler/frontend/symbols.hpp"
 
 namespace clpc::compiler {
 

@@ -1,13 +1,13 @@
-#include "pipeline/analysis.hpp"
+#include "compiler/pipeline/analysis.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "frontend/branches.hpp"
-#include "interface/compare.hpp"
-#include "process/failure.hpp"
-#include "system/text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "compiler/frontend/branches.hpp"
+#include "compiler/interface/compare.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -29,10 +29,11 @@ std::vector<Parse> parse_for_targets(const Input& input, const Plan& plan, std::
                          : parse(input, planned.environment,
                                  parses.empty() ? Depth::everything : Depth::errors_only, log));
     if (!parses.back().valid) {
-      throw process::kernel_failure(
-          parses.size() == 1
-              ? ""
-              : fmt::format("'{}' does not compile for {}", input.path, planned.target->name()));
+      if (parses.size() == 1) {
+        throw base::ReportedFailure{};
+      }
+      throw base::kernel_failure(
+          fmt::format("'{}' does not compile for {}", input.path, planned.target->name()));
     }
   }
   return parses;
@@ -50,7 +51,7 @@ void require_agreement(const std::vector<Parse>& parses, const Plan& plan, std::
 std::string path_text(const std::vector<MacroUse>& path) {
   std::vector<std::string> tests;
   std::ranges::transform(path, std::back_inserter(tests), condition_text);
-  return tests.empty() ? "1" : detail::join(tests, " && ");
+  return tests.empty() ? "1" : base::join(tests, " && ");
 }
 
 /// An expression for the branches that lack the kernel. Where one macro settles it, that macro
@@ -78,7 +79,7 @@ std::string absence_condition(const std::string& kernel, const std::vector<Branc
       }
     }
   }
-  return detail::join(cases, " || ");
+  return base::join(cases, " || ");
 }
 
 KernelDependence find_dependence(const Signature& kernel, const std::vector<Branch>& branches,
@@ -96,7 +97,7 @@ KernelDependence find_dependence(const Signature& kernel, const std::vector<Bran
             kernel.location, fatal ? "error" : "warning", difference->subject, difference->first,
             difference->second, path_text(branch.path));
         if (fatal) {
-          throw process::kernel_failure();
+          throw base::ReportedFailure{};
         }
       }
       break;
@@ -125,7 +126,7 @@ void require_same_signatures(const Interface& first, const std::string& first_na
           "{}: error: {} is {} for {}, but {} for {}; one launcher cannot serve both\n",
           kernel.location, difference->subject, difference->first, first_name, difference->second,
           second_name);
-      throw process::kernel_failure();
+      throw base::ReportedFailure{};
     }
   }
 }

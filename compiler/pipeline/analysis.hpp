@@ -1,11 +1,11 @@
-// The first stage: one interface for all targets, and what depends on the device.
+// For one file: one interface for all targets, and what depends on the device.
 #pragma once
 
 #include <map>
 
-#include "frontend/frontend.hpp"
-#include "pipeline/plan.hpp"
-#include "targets/source/layout_checks.hpp"
+#include "compiler/frontend/frontend.hpp"
+#include "compiler/pipeline/plan.hpp"
+#include "compiler/source/layout_checks.hpp"
 
 namespace clpc::compiler {
 

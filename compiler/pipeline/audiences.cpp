@@ -1,24 +1,18 @@
-#include "pipeline/audiences.hpp"
-
-#include <fmt/core.h>
+#include "compiler/pipeline/audiences.hpp"
 
 #include <algorithm>
 #include <sstream>
 
-#include "format/vendors.hpp"
-#include "interface/compare.hpp"
-#include "link/resolution.hpp"
-#include "pipeline/target_checks.hpp"
-#include "process/failure.hpp"
-#include "system/text.hpp"
-#include "targets/table.hpp"
+#include "base/text.hpp"
+#include "compiler/targets/spirv/spirv.hpp"
+#include "devices/fit.hpp"
 
 namespace clpc::compiler {
 namespace {
 
-bool compiles(const std::vector<Input>& inputs, const Environment& environment) {
+bool compiles(const std::vector<Input>& files, const Environment& environment) {
   std::ostringstream ignored;
-  return std::ranges::all_of(inputs, [&](const Input& input) {
+  return std::ranges::all_of(files, [&](const Input& input) {
     return parse(input, environment, Depth::errors_only, ignored).valid;
   });
 }
@@ -37,31 +31,30 @@ Plan in_dialect_of(const std::string& vendor, Plan plan) {
   return plan;
 }
 
-Audience audience_of(const std::string& vendor, const std::vector<Input>& inputs,
-                     const Plan& plan) {
+Audience audience_of(const std::string& vendor, const std::vector<Input>& files, const Plan& plan) {
   Audience audience{
-      vendor, {{format::condition::vendor, vendor}}, in_dialect_of(vendor, plan), {}, {}};
-  for (const Input& input : inputs) {
-    audience.inputs.push_back(with_definitions(input, plan.vendor_definitions.at(vendor)));
+      vendor, {{devices::condition::vendor, vendor}}, in_dialect_of(vendor, plan), {}};
+  for (const Input& input : files) {
+    audience.files.push_back(input.with(plan.vendor_definitions.at(vendor)));
   }
   const auto is_own = [&](const PlannedTarget& each) { return each.target->vendor() == vendor; };
   const bool has_own = std::ranges::any_of(plan.targets, is_own);
   // A vendor's code may use built-ins that only its own target knows.
   std::erase_if(audience.plan.targets, [&](const PlannedTarget& each) {
     return !is_own(each) && (!each.target->vendor().empty() ||
-                             (has_own && !compiles(audience.inputs, each.environment)));
+                             (has_own && !compiles(audience.files, each.environment)));
   });
   return audience;
 }
 
-Audience everyone_else(const std::vector<Input>& inputs, const Plan& plan) {
-  Audience audience{"", {}, plan, inputs, {}};
+Audience everyone_else(const std::vector<Input>& files, const Plan& plan) {
+  Audience audience{"", {}, plan, files};
   std::vector<std::string> vendors;
   for (const auto& [vendor, definitions] : plan.vendor_definitions) {
     vendors.push_back(vendor);
   }
   if (!vendors.empty()) {
-    audience.conditions = {{format::condition::other_vendor, detail::join(vendors, " ")}};
+    audience.conditions = {{devices::condition::other_vendor, base::join(vendors, " ")}};
   }
   std::erase_if(audience.plan.targets, [&](const PlannedTarget& each) {
     return plan.vendor_definitions.contains(each.target->vendor());
@@ -69,97 +62,27 @@ Audience everyone_else(const std::vector<Input>& inputs, const Plan& plan) {
   return audience;
 }
 
-/// Devices that no target is for still get the source, which must be read as something.
-Plan plan_for_reading(const Audience& audience, std::ostream& log) {
-  return audience.plan.targets.empty()
-             ? in_dialect_of(audience.vendor, with_spirv(audience.plan, log))
-             : audience.plan;
-}
-
-/// Warnings that no definition changes would come once for each audience.
-void analyse_file(Audience& audience, const Input& input, std::set<std::string>& shown,
-                  std::ostream& log) {
-  std::ostringstream messages;
-  try {
-    audience.analyses.push_back(analyse(input, plan_for_reading(audience, log), messages));
-    check_for_targets(input, audience.plan, messages);
-  } catch (const process::Failure&) {
-    log << messages.str();
-    if (!audience.vendor.empty()) {
-      log << "clpc: note: with the definitions for " << audience.name() << '\n';
-    }
-    throw;
-  }
-  if (shown.insert(messages.str()).second) {
-    log << messages.str();
-  }
-}
-
 }  // namespace
 
-std::vector<Audience> analyse_for_audiences(const std::vector<Input>& inputs, const Plan& plan,
-                                            std::ostream& log) {
-  std::vector<Audience> audiences{everyone_else(inputs, plan)};
-  for (const auto& [vendor, definitions] : plan.vendor_definitions) {
-    audiences.push_back(audience_of(vendor, inputs, plan));
+Plan Audience::plan_for_reading(std::ostream& log) const {
+  return plan.targets.empty() ? in_dialect_of(vendor, with_spirv(plan, log)) : plan;
+}
+
+std::vector<Audience> find_audiences(const Sources& sources, const Definitions& variant,
+                                     const Plan& plan) {
+  std::vector<Input> files;
+  for (const Input& input : sources.inputs) {
+    files.push_back(input.with(variant));
   }
-  std::set<std::string> shown;
-  for (Audience& audience : audiences) {
-    for (const Input& input : audience.inputs) {
-      analyse_file(audience, input, shown, log);
-    }
+  std::vector<Audience> audiences{everyone_else(files, plan)};
+  for (const auto& [vendor, definitions] : plan.vendor_definitions) {
+    audiences.push_back(audience_of(vendor, files, plan));
   }
   return audiences;
 }
 
-std::vector<Interface> file_interfaces(const std::vector<Audience>& audiences, std::ostream& log) {
-  std::vector<Interface> interfaces;
-  for (std::size_t file = 0; file < audiences[0].analyses.size(); ++file) {
-    Interface& interface = interfaces.emplace_back(audiences[0].analyses[file].interface);
-    for (std::size_t later = 1; later < audiences.size(); ++later) {
-      const Interface& other = audiences[later].analyses[file].interface;
-      for (std::size_t earlier = 0; earlier < later; ++earlier) {
-        require_same_signatures(audiences[earlier].analyses[file].interface,
-                                audiences[earlier].name(), other, audiences[later].name(), log);
-      }
-      absorb(interface, other);
-    }
-  }
-  return interfaces;
-}
-
-Interface program_interface(const std::vector<Input>& inputs, const std::vector<Interface>& files,
-                            std::ostream& log) {
-  Interface interface;
-  std::map<std::string, std::size_t> homes;
-  std::set<std::string> aliases;
-  for (std::size_t file = 0; file < files.size(); ++file) {
-    for (const Signature& kernel : files[file].kernels) {
-      if (const auto [home, fresh] = homes.emplace(kernel.name, file); !fresh) {
-        report_clash(fmt::format("the kernel '{}' is defined twice, by '{}' and by '{}'",
-                                 kernel.name, inputs[home->second].path, inputs[file].path),
-                     interface.find(kernel.name)->location, kernel.location, log);
-      }
-      interface.kernels.push_back(kernel);
-    }
-    for (const Alias& alias : files[file].aliases) {
-      if (aliases.insert(alias.name + " " + alias.type->digest).second) {
-        interface.aliases.push_back(alias);
-      }
-    }
-  }
-  if (interface.kernels.empty()) {
-    throw process::kernel_failure(
-        inputs.size() > 1
-            ? "the files have no kernel: no function in them is defined with 'kernel'"
-            : fmt::format("'{}' has no kernel: no function in it is defined with 'kernel'",
-                          inputs[0].path));
-  }
-  return interface;
-}
-
 Plan with_spirv(Plan plan, std::ostream& log) {
-  for (const auto& target : find_targets({"spirv"}, {})) {
+  for (const auto& target : make_spirv64("", {})) {
     plan.targets.push_back({target, target->environment(log)});
   }
   return plan;

@@ -3,12 +3,12 @@
 
 #include <set>
 
-#include "pipeline/plan.hpp"
+#include "compiler/pipeline/sources.hpp"
 
 namespace clpc::compiler {
 
 struct BuiltProgram {
-  format::Contents contents;
+  bundle::Contents contents;
   /// Every file that went into it, the inputs first.
   std::vector<std::string> dependencies;
   /// Every path at which a file was looked for.
@@ -18,8 +18,7 @@ struct BuiltProgram {
   bool repeatable = true;
 };
 
-/// Links the inputs, which have the same options. Diagnostics go to `log`. Throws on errors.
-BuiltProgram build_program(const std::string& name, const std::vector<Input>& inputs,
-                           const Plan& plan, std::ostream& log);
+/// Diagnostics go to `log`. Throws on errors.
+BuiltProgram build_program(const Sources& sources, const Plan& plan, std::ostream& log);
 
 }  // namespace clpc::compiler

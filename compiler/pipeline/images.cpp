@@ -1,63 +1,31 @@
-#include "pipeline/images.hpp"
+#include "compiler/pipeline/images.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "format/merge.hpp"
-#include "frontend/branches.hpp"
-#include "link/link.hpp"
-#include "process/child.hpp"
-#include "targets/source/flatten.hpp"
+#include "base/process/child.hpp"
+#include "bundle/merge.hpp"
 
 namespace clpc::compiler {
 namespace {
 
-using format::Image;
-using format::Variant;
-
-std::string checks_for(const Interface& interface, const Analysis& analysis,
-                       const FlatSource& source, std::size_t file) {
-  std::map<std::string, KernelDependence> dependences = analysis.dependences;
-  for (const Signature& kernel : interface.kernels) {
-    // If the analysis did not see it, only another vendor has it.
-    dependences.try_emplace(kernel.name, KernelDependence{"1", ""});
-  }
-  return layout_checks(interface, dependences, source.macros, file);
-}
+using bundle::Image;
+using bundle::Variant;
 
 /// In a child process, so that a crash inside LLVM becomes an error.
 std::vector<Image> build_target(const Target& target, const Job& job, std::ostream& log) {
-  process::Child child{[&](std::ostream& child_log) {
-    Variant result;
-    result.images = target.build(job, child_log);
-    return format::write_contents({job.name, {result}});
-  }};
+  process::Child child{
+      [&](std::ostream& child_log) { return bundle::write_images(target.build(job, child_log)); }};
   try {
-    const std::string bytes = child.wait().take(log, "LLVM");
-    return format::read_contents(format::Storage::owning(bytes)).variants[0].images;
-  } catch (const process::Failure& failure) {
-    if (*failure.what() == '\0') {
-      throw;
-    }
-    throw process::Failure{
+    return bundle::read_images(child.wait().take(log, "LLVM"));
+  } catch (const base::ReportedFailure&) {
+    throw;
+  } catch (const base::Failure& failure) {
+    throw base::Failure{
         failure.status(),
         fmt::format("cannot build '{}' for {}: {}", job.input.path, target.name(), failure.what())};
   }
-}
-
-std::vector<format::Setting> conditions_for(const Audience& audience, std::size_t target) {
-  std::vector<format::Setting> all;
-  for (std::size_t file = 0; file < audience.inputs.size(); ++file) {
-    for (format::Setting& condition :
-         macro_conditions(audience.inputs[file], audience.plan.targets[target].environment,
-                          audience.analyses[file].macro_uses[target])) {
-      if (std::ranges::count(all, condition) == 0) {
-        all.push_back(std::move(condition));
-      }
-    }
-  }
-  return all;
 }
 
 /// Which of a plan's targets are built when.
@@ -71,11 +39,15 @@ Stage stage_of(const Target& target) {
 
 class ImageBuilder {
  public:
-  ImageBuilder(const std::string& name, std::ostream& log) : name_{name}, log_{log} {}
+  /// Most files test no vendor's macro. If it `shares`, all audiences get one compilation of those.
+  ImageBuilder(const std::string& name, bool shares, std::ostream& log)
+      : name_{name}, log_{log}, shares_{shares} {}
 
   bool is_complete() const { return complete_; }
 
-  void add_stage(Variant& variant, Stage stage, const Audience& audience, const Input& input) {
+  void add_stage(Variant& variant, Stage stage, const LinkedAudience& linked) {
+    const AnalysedAudience& audience = linked.audience;
+    const Input& input = linked.program;
     for (std::size_t i = 0; i < audience.plan.targets.size(); ++i) {
       const PlannedTarget& planned = audience.plan.targets[i];
       const bool is_portable = stage == Stage::front_end && planned.target->vendor().empty();
@@ -83,10 +55,7 @@ class ImageBuilder {
       if (stage_of(*planned.target) != stage || (is_portable && audience.vendor == "nvidia")) {
         continue;
       }
-      Job job{name_, input, planned.environment, variant, {}};
-      if (stage == Stage::front_end) {
-        job.macro_conditions = conditions_for(audience, i);
-      }
+      const Job job{name_, input, planned.environment, variant, audience.macro_conditions[i]};
       const bool may_fail = (planned.is_default || (is_portable && !audience.vendor.empty())) &&
                             audience.plan.with_source && !input.options.language.cpp;
       for (Image& image : is_portable ? portable_images(*planned.target, job, may_fail)
@@ -100,9 +69,6 @@ class ImageBuilder {
     }
   }
 
-  /// Most files of a project test no vendor's macro, and are then compiled only once.
-  void share_between_audiences() { shares_ = true; }
-
  private:
   std::vector<Image> portable_images(const Target& target, const Job& job, bool may_fail) {
     const std::string digest = shares_ ? preprocessed_digest(job.input, job.environment) : "";
@@ -113,15 +79,15 @@ class ImageBuilder {
     std::vector<Image>& images = built_[key] = {};
     try {
       images = build_target(target, job, log_);
-    } catch (const process::Failure& failure) {
-      // With no message, the front end has reported an error in the program itself.
-      if (*failure.what() == '\0' || !may_fail || job.input.options.warnings_are_errors()) {
+    } catch (const base::Failure& failure) {
+      // What the front end has reported is an error in the program itself.
+      if (base::is_reported(failure) || !may_fail || job.input.options.warnings_are_errors()) {
         throw;
       }
       complete_ = false;
       if (job.input.options.shows_warnings()) {
-        process::warn(log_, failure.what() + std::string{"\nThe bundle goes on without that image, "
-                                                         "and has the source."});
+        base::warn(log_, failure.what() + std::string{"\nThe bundle goes on without that image, "
+                                                      "and has the source."});
       }
     }
     return images;
@@ -130,67 +96,34 @@ class ImageBuilder {
   const std::string& name_;
   std::ostream& log_;
   bool complete_ = true;
-  bool shares_ = false;
+  bool shares_;
   std::map<std::string, std::vector<Image>> built_;
 };
 
 }  // namespace
 
-ProgramText program_text(const Audience& audience, const std::vector<Interface>& interfaces,
-                         std::ostream& log) {
-  // One numbering of macros' definitions must hold for all files.
-  Preprocessing observed;
-  for (const Analysis& analysis : audience.analyses) {
-    observe(observed, analysis.observed);
-  }
-  ProgramText result;
-  std::vector<LinkedFile> files;
-  for (std::size_t i = 0; i < audience.inputs.size(); ++i) {
-    const Analysis& analysis = audience.analyses[i];
-    FlatSource flat = flatten(audience.inputs[i], observed);
-    result.digest += flat.digest;
-    result.files.insert(result.files.end(), flat.files.begin(), flat.files.end());
-    result.searched.merge(flat.searched);
-    std::string checks =
-        audience.inputs[i].options.language.cpp ? "" : checks_for(interfaces[i], analysis, flat, i);
-    files.push_back({std::move(flat.text), std::move(checks), analysis.environments});
-  }
-  if (files.size() == 1) {
-    result.input = audience.inputs[0];
-    result.source = files[0].text + files[0].checks;
-  } else {
-    Linked linked = link(audience.inputs[0], files, log);
-    result.input = std::move(linked.input);
-    result.source = std::move(linked.source);
-  }
-  return result;
-}
-
-bool add_images(Variant& variant, const std::string& name, const std::vector<Audience>& audiences,
-                const std::vector<ProgramText>& texts, std::ostream& log) {
-  ImageBuilder builder{name, log};
-  if (audiences.size() > 1) {
-    builder.share_between_audiences();
-  }
-  for (std::size_t i = 0; i < audiences.size(); ++i) {
+bool add_images(Variant& variant, const std::string& name,
+                const std::vector<LinkedAudience>& audiences, std::ostream& log) {
+  ImageBuilder builder{name, audiences.size() > 1, log};
+  for (const LinkedAudience& linked : audiences) {
     // A vendor's tool must find only the source that is meant for it.
     Variant part = variant;
     part.images.clear();
-    if (!texts[i].input.options.language.cpp) {
+    if (!linked.program.options.language.cpp) {
       Image& source = part.images.emplace_back();
       source.name = "source";
       source.options = variant.options;
-      source.conditions = audiences[i].conditions;
-      source.payload = format::Payload::of(texts[i].source);
+      source.conditions = linked.audience.conditions;
+      source.payload = bundle::Payload::of(linked.source);
     }
-    builder.add_stage(part, Stage::front_end, audiences[i], texts[i].input);
-    builder.add_stage(part, Stage::vendors_tools, audiences[i], texts[i].input);
+    builder.add_stage(part, Stage::front_end, linked);
+    builder.add_stage(part, Stage::vendors_tools, linked);
     for (Image& image : part.images) {
       add_image(variant, std::move(image));
     }
   }
   // These choose for each device by the conditions, as a program would.
-  builder.add_stage(variant, Stage::installed_drivers, audiences[0], texts[0].input);
+  builder.add_stage(variant, Stage::installed_drivers, audiences[0]);
   return builder.is_complete();
 }
 

@@ -1,13 +1,17 @@
 // What to build, whichever the file.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
-#include "pipeline/variants.hpp"
-#include "targets/target.hpp"
+#include "bundle/definitions.hpp"
+#include "compiler/backend/target.hpp"
 
 namespace clpc::compiler {
+
+using bundle::Definitions;
+using VendorDefinitions = std::map<std::string, Definitions>;
 
 struct PlannedTarget {
   std::shared_ptr<const Target> target;
@@ -18,7 +22,7 @@ struct PlannedTarget {
 
 struct LocalSize {
   std::string kernel;
-  format::WorkSize size{};
+  bundle::WorkSize size{};
 };
 
 struct Plan {

@@ -1,11 +1,10 @@
-#include "pipeline/target_checks.hpp"
+#include "compiler/pipeline/target_checks.hpp"
 
 #include <algorithm>
 
-#include "checks/checker.hpp"
-#include "checks/formats/formats.hpp"
-#include "process/failure.hpp"
-#include "targets/native/native.hpp"
+#include "base/failure.hpp"
+#include "compiler/checks/checker.hpp"
+#include "compiler/checks/report/text.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -20,33 +19,6 @@ struct Devices {
   std::vector<std::string> profiles;
 };
 
-/// Each has the target's environment, so that it sees the code that the target's images have.
-std::vector<Profile> profiles_for(const PlannedTarget& planned) {
-  const std::string name = planned.target->name();
-  const std::string vendor = planned.target->vendor();
-  std::vector<Profile> profiles(1);
-  if (const std::string devices = installed_devices(*planned.target); !devices.empty()) {
-    profiles = checks::parse_profiles(devices, "native");
-  } else {
-    if (!vendor.empty()) {
-      profiles = checks::find_profiles(vendor == "intel" ? "intel-gpu" : vendor);
-    }
-    profiles[0].name = name;
-  }
-  for (Profile& profile : profiles) {
-    profile.environment = planned.environment;
-  }
-  return profiles;
-}
-
-/// The vendor's profile is that of one family. Intel's families differ in their limits, and AMD's
-/// newest ones have more local memory.
-bool has_profiles_limits(const std::string& target) {
-  return target.starts_with("intel:")
-             ? target == "intel:tgllp"
-             : !target.starts_with("amd:gfx95") && !target.starts_with("amd:gfx125");
-}
-
 /// Whether the finding means that no device of the target runs the kernel. Not so for `native`:
 /// drivers run recursion that their optimisers turn into a loop, CPU drivers forgive most limits,
 /// and a program may keep a kernel for larger devices than the build machine's.
@@ -55,7 +27,7 @@ bool is_certain(const Finding& finding, const Devices& devices) {
     return std::ranges::count(finding.profiles, profile) != 0;
   });
   return !devices.target.vendor().empty() && for_all &&
-         (finding.excesses.empty() || has_profiles_limits(devices.target.name()));
+         (finding.excesses.empty() || devices.target.has_known_limits());
 }
 
 }  // namespace
@@ -65,9 +37,10 @@ void check_for_targets(const Input& input, const Plan& plan, std::ostream& log) 
   std::vector<Devices> targets;
   for (const PlannedTarget& planned : plan.targets) {
     targets.push_back({*planned.target, {}});
-    for (Profile& profile : profiles_for(planned)) {
-      targets.back().profiles.push_back(profile.name);
-      profiles.push_back(std::move(profile));
+    for (const devices::Description& device : planned.target->devices()) {
+      targets.back().profiles.push_back(device.name);
+      // In the target's environment, so that it sees the code that the target's images have.
+      profiles.push_back({device, planned.environment});
     }
   }
   checks::Report report = checks::find_unreported_errors(input, profiles);
@@ -81,7 +54,7 @@ void check_for_targets(const Input& input, const Plan& plan, std::ostream& log) 
                             input.options.shows_warnings() ? Severity::warning : Severity::ignored);
   log << checks::as_text(report, input.options.colour);
   if (report.count(Severity::error) != 0) {
-    throw process::kernel_failure();
+    throw base::ReportedFailure{};
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/plan.hpp"
+#include "compiler/pipeline/plan.hpp"
 
 namespace clpc::compiler {
 

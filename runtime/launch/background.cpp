@@ -1,4 +1,4 @@
-#include "launch/background.hpp"
+#include "runtime/launch/background.hpp"
 
 #ifdef __linux__
 #include <sys/syscall.h>

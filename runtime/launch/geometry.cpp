@@ -1,14 +1,14 @@
-#include "launch/geometry.hpp"
+#include "runtime/launch/geometry.hpp"
 
-#include "objects/message.hpp"
-#include "opencl/api.hpp"
+#include "clpc/error.hpp"
+#include "runtime/opencl/api.hpp"
 
 namespace clpc::detail {
 namespace {
 
-[[noreturn]] void refuse(const WorkSize& local, const Range& range, MessageParts problem) {
-  throw_error({"the local size ", size_text(local, range.dimensions()), " ", message(problem)},
-              CL_INVALID_WORK_GROUP_SIZE);
+[[noreturn]] void refuse(const WorkSize& local, const Range& range, const std::string& problem) {
+  throw Error{"the local size " + size_text(local, range.dimensions()) + " " + problem,
+              CL_INVALID_WORK_GROUP_SIZE};
 }
 
 WorkSize size_at(const std::size_t* sides) {
@@ -38,88 +38,86 @@ std::uint64_t items(const WorkSize& local) {
 
 }  // namespace
 
-bool Geometry::replan(const Range& range) {
+bool Geometry::plan(const Range& range) {
   const WorkSize extent = size_at(range.global_size());
   if (is_empty(extent)) {
     return false;
   }
-  if (has_stray_offset(range)) {
-    throw_error({"the offset has more dimensions than the range"}, CL_INVALID_GLOBAL_OFFSET);
+  const std::size_t* offset = range.global_offset();
+  if ((offset[1] != 0 && range.dimensions() < 2) || (offset[2] != 0 && range.dimensions() < 3)) {
+    throw Error{"the offset has more dimensions than the range", CL_INVALID_GLOBAL_OFFSET};
   }
-  settled_form_ = 0;
   global_ = extent;
-  const bool settles = choose_local(range);
+  choose_local(range);
   if (local_[0] != 0) {
     check_local(range);
   }
   if (!fit(range)) {
     if (range.rounds_up()) {
-      throw_error({"the range is too large to round up"}, CL_INVALID_GLOBAL_WORK_SIZE);
+      throw Error{"the range is too large to round up", CL_INVALID_GLOBAL_WORK_SIZE};
     }
     if (!kernel_.partial_groups) {
       refuse(local_, range,
-             {"does not divide the range ", size_text(extent, range.dimensions()),
-              "; use round_up() if the kernel checks its bounds"});
+             "does not divide the range " + size_text(extent, range.dimensions()) +
+                 "; use round_up() if the kernel checks its bounds");
     }
     global_ = extent;
   }
-  settled_form_ = settles ? form_of(range) : 0;
   return true;
 }
 
-bool Geometry::choose_local(const Range& range) {
+bool Geometry::fit(const Range& range) {
+  for (unsigned i = 0; i < range.dimensions(); ++i) {
+    const std::size_t size = range.global_size()[i];
+    const std::size_t rest = local_[i] <= 1 ? 0 : size % local_[i];
+    global_[i] = rest == 0 ? size : size + (local_[i] - rest);
+    if (rest != 0 && (!range.rounds_up() || global_[i] < size)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void Geometry::choose_local(const Range& range) {
   if (const std::size_t* given = range.local_size()) {
     local_ = size_at(given);
     if (is_empty(local_)) {
-      refuse(local_, range, {"is empty"});
+      refuse(local_, range, "is empty");
     }
-    return true;
+    return;
   }
   if (limits_.required[0] != 0) {
     local_ = limits_.required;
-    return true;
+    return;
   }
-  bool is_first = true;
   for (const WorkSize& declared : kernel_.local_sizes) {
     if (sides_fit(declared, limits_) && items(declared) <= limits_.kernel_max_items &&
         has_only(declared, range.dimensions())) {
       local_ = declared;
       if (range.rounds_up() || fit(range)) {
-        return is_first;
+        return;
       }
-      is_first = false;
     }
   }
   local_ = {};
-  return is_first;
 }
 
 void Geometry::check_local(const Range& range) const {
   if (limits_.required[0] != 0 && local_ != limits_.required) {
-    refuse(local_, range, {"is not its reqd_work_group_size, ", size_text(limits_.required)});
+    refuse(local_, range, "is not its reqd_work_group_size, " + size_text(limits_.required));
   }
   if (!has_only(local_, range.dimensions())) {
-    refuse(local_, range, {"has more dimensions than the range"});
+    refuse(local_, range, "has more dimensions than the range");
   }
   if (!sides_fit(local_, limits_)) {
     refuse(local_, range,
-           {"is over the device's limit of ", size_text(limits_.max_sides, 3), " for each side"});
+           "is over the device's limit of " + size_text(limits_.max_sides, 3) + " for each side");
   }
   if (items(local_) > limits_.device_max_items) {
     refuse(local_, range,
-           {"has ", items(local_), " work-items, and the device's limit is ",
-            limits_.device_max_items});
+           "has " + std::to_string(items(local_)) + " work-items, and the device's limit is " +
+               std::to_string(limits_.device_max_items));
   }
-}
-
-std::string size_text(const WorkSize& size, unsigned dimensions) {
-  std::string text = message({size[0]});
-  for (unsigned i = 1; i < 3; ++i) {
-    if (i < dimensions || !has_only(size, i)) {
-      append(text, {"x", size[i]});
-    }
-  }
-  return text;
 }
 
 }  // namespace clpc::detail

@@ -1,79 +1,89 @@
-#include "launch/kernel_arguments.hpp"
+#include "runtime/launch/kernel_arguments.hpp"
 
 #include <algorithm>
 #include <limits>
 
 #include "clpc/error.hpp"
-#include "objects/memory_checks.hpp"
-#include "objects/message.hpp"
+#include "runtime/objects/memory.hpp"
 
 namespace clpc::detail {
 
-KernelArguments::KernelArguments(const format::Kernel& kernel, cl_kernel native,
-                                 const DeviceFacts& device)
+KernelArguments::KernelArguments(const bundle::Kernel& kernel, cl_kernel native,
+                                 const LiveDevice& device)
     : kernel_{kernel},
       native_{native},
       count_{kernel.parameter_names.size()},
-      keys_{std::make_unique<std::uint64_t[]>(count_)},
-      max_local_memory_{device.number(CL_DEVICE_LOCAL_MEM_SIZE)},
-      has_svm_{device.has_svm()} {
+      keys_(count_),
+      max_local_memory_{device.limits.local_memory},
+      has_svm_{device.has_svm} {
   // Asked before any argument is set, since local arguments count into it.
-  api().clGetKernelWorkGroupInfo(native, device.device(), CL_KERNEL_LOCAL_MEM_SIZE,
+  api().clGetKernelWorkGroupInfo(native, device.native(), CL_KERNEL_LOCAL_MEM_SIZE,
                                  sizeof own_local_memory_, &own_local_memory_, nullptr);
 }
 
-void KernelArguments::check_totals(const Argument* arguments, std::size_t count) const {
-  if (count != count_) {
-    throw_error({"it takes ", count_, " arguments, not ", count}, CL_INVALID_KERNEL_ARGS);
-  }
+void KernelArguments::check_local_memory(const Argument* arguments) const {
   // Not left to the driver: PoCL aborts, or overruns the memory.
   std::uint64_t total = own_local_memory_;
-  for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0; i < count_; ++i) {
     if (arguments[i].kind == Kind::local) {
       total += std::min<std::uint64_t>(arguments[i].size,
                                        std::numeric_limits<std::uint64_t>::max() - total);
     }
   }
   if (total > max_local_memory_) {
-    throw_error({"it needs ", total, " bytes of local memory, and the device's limit is ",
-                 max_local_memory_},
-                CL_OUT_OF_RESOURCES);
+    throw Error{"it needs " + std::to_string(total) +
+                    " bytes of local memory, and the device's limit is " +
+                    std::to_string(max_local_memory_),
+                CL_OUT_OF_RESOURCES};
   }
 }
 
-void KernelArguments::set_with_checks(const Argument* arguments, cl_uint index) {
-  keys_[index] = 0;
-  if (arguments[index].kind == Kind::local) {
-    check_totals(arguments, count_);
+void KernelArguments::set(const Argument* arguments, std::size_t count) {
+  if (count != count_) {
+    throw Error{"it takes " + std::to_string(count_) + " arguments, not " + std::to_string(count),
+                CL_INVALID_KERNEL_ARGS};
   }
-  try {
-    check(set_one(index, arguments[index]), "set it");
-  } catch (const Error& error) {
-    throw_error({"argument '", kernel_.parameter_names[index], "': ", error.what()},
-                error.status());
+  if (own_local_memory_ > max_local_memory_) {
+    check_local_memory(arguments);
+  }
+  for (cl_uint i = 0; i < count; ++i) {
+    const Argument& argument = arguments[i];
+    if (argument.key != 0 && argument.key == keys_[i]) {
+      continue;
+    }
+    keys_[i] = 0;
+    if (argument.kind == Kind::local) {
+      check_local_memory(arguments);
+    }
+    try {
+      const bool is_plain = argument.kind == Kind::bytes || argument.kind == Kind::held;
+      check(is_plain ? set_bytes_(native_, i, argument.size, argument.bytes())
+                     : set_checked(i, argument),
+            "set it");
+    } catch (const Error& error) {
+      throw Error{"argument '" + kernel_.parameter_names[i] + "': " + error.what(), error.status()};
+    }
+    keys_[i] = argument.key;
   }
 }
 
-cl_int KernelArguments::set_one(cl_uint index, const Argument& argument) const {
+cl_int KernelArguments::set_checked(cl_uint index, const Argument& argument) const {
   const auto memory = static_cast<cl_mem>(const_cast<void*>(argument.value));
   switch (argument.kind) {
-    case Kind::bytes:
-    case Kind::held:
-      return set_bytes_(native_, index, argument.size, argument.bytes());
     case Kind::local:
       // Drivers refuse a size of zero, which is what a size computed from an empty input gives.
       return set_bytes_(native_, index, std::max<std::size_t>(argument.size, 1), nullptr);
     case Kind::svm:
       if (!has_svm_) {
-        throw_error({"the device has no shared virtual memory"}, CL_INVALID_OPERATION);
+        throw Error{"the device has no shared virtual memory", CL_INVALID_OPERATION};
       }
       return api().clSetKernelArgSVMPointer(native_, index, argument.value);
     case Kind::too_small:
     case Kind::too_large:
-      throw_error({argument.kind == Kind::too_small ? "-" : "",
-                   *static_cast<const std::uint64_t*>(argument.value), " does not fit its ",
-                   argument.size * 8, "-bit type"},
-                  CL_INVALID_ARG_VALUE);
+      throw Error{(argument.kind == Kind::too_small ? "-" : "") +
+                      std::to_string(*static_cast<const std::uint64_t*>(argument.value)) +
+                      " does not fit its " + std::to_string(argument.size * 8) + "-bit type",
+                  CL_INVALID_ARG_VALUE};
     case Kind::foreign_buffer:
       check_buffer(memory, argument.access);
       break;
@@ -82,6 +92,8 @@ cl_int KernelArguments::set_one(cl_uint index, const Argument& argument) const {
       break;
     case Kind::foreign_pipe:
       check_pipe(memory, argument.size);
+      break;
+    default:
       break;
   }
   return set_bytes_(native_, index, sizeof(cl_mem), static_cast<const void*>(&memory));

@@ -1,10 +1,10 @@
-#include "launch/launcher.hpp"
+#include "runtime/launch/launcher.hpp"
 
 #include <algorithm>
 
-#include "loading/log.hpp"
-#include "loading/trace.hpp"
-#include "objects/message.hpp"
+#include "base/log.hpp"
+#include "clpc/error.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace clpc::detail {
 namespace {
@@ -40,10 +40,9 @@ class NativeEvents {
 
 void Launcher::require() const {
   if (!exists()) {
-    throw_error(
-        {"the kernel '", kernel_.name, "' does not exist on '", device_.text(CL_DEVICE_NAME),
-         "': it is defined under a condition that this device does not meet"},
-        CL_INVALID_KERNEL_NAME);
+    throw Error{"the kernel '" + kernel_.name + "' does not exist on '" + device_.name +
+                    "': it is defined under a condition that this device does not meet",
+                CL_INVALID_KERNEL_NAME};
   }
 }
 
@@ -53,28 +52,42 @@ void Launcher::prepare() {
     native_ = create_kernel(program_, kernel_.name);
   }
   const auto ask = [&](cl_kernel_work_group_info property, auto& value) {
-    api().clGetKernelWorkGroupInfo(native_.get(), device_.device(), property, sizeof value, &value,
+    api().clGetKernelWorkGroupInfo(native_.get(), device_.native(), property, sizeof value, &value,
                                    nullptr);
   };
   GroupLimits limits;
   ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, limits.required);
   ask(CL_KERNEL_WORK_GROUP_SIZE, limits.kernel_max_items);
   // From source, the driver chose the branches, so only it knows the attributes.
-  if (limits.required[0] == 0 && origin_ != format::ImageKind::source) {
+  if (limits.required[0] == 0 && origin_ != bundle::ImageKind::source) {
     limits.required = kernel_.required_size;
   }
-  const std::vector<std::size_t> sides = device_.max_work_item_sizes();
-  limits.max_sides = {1, 1, 1};
-  std::copy_n(sides.begin(), std::min<std::size_t>(sides.size(), 3), limits.max_sides.begin());
-  limits.device_max_items = static_cast<std::size_t>(device_.number(CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  for (std::size_t i = 0; i < limits.max_sides.size(); ++i) {
+    limits.max_sides[i] = std::max<std::size_t>(device_.limits.work_items_in(i), 1);
+  }
+  limits.device_max_items = static_cast<std::size_t>(device_.limits.work_group_size);
   is_traced_ = trace::is_on();
-  watches_local_size_ = origin_ == format::ImageKind::machine_code && limits.required[0] == 0 &&
-                        is_logging() && device_.is_pocl();
+  watches_local_size_ = origin_ == bundle::ImageKind::machine_code && limits.required[0] == 0 &&
+                        base::is_logging() && device_.is_pocl();
   arguments_.emplace(kernel_, native_.get(), device_);
   geometry_.emplace(kernel_, limits);
 }
 
-Handle<cl_event> Launcher::enqueue_with_extras(const Launch& launch, bool is_empty) {
+Handle<cl_event> Launcher::launch(const Launch& launch) {
+  const std::lock_guard guard{lock_};
+  if (!geometry_) {
+    prepare();
+  }
+  try {
+    arguments_->set(launch.arguments, launch.argument_count);
+    return enqueue(launch);
+  } catch (const Error& error) {
+    throw Error{"cannot launch the kernel '" + kernel_.name + "': " + error.what(), error.status()};
+  }
+}
+
+Handle<cl_event> Launcher::enqueue(const Launch& launch) {
+  const bool is_empty = !geometry_->plan(launch.range);
   const NativeEvents after{launch.after};
   cl_event event = nullptr;
   cl_event* wanted = launch.after.wants_event() || is_traced_ ? &event : nullptr;
@@ -89,7 +102,15 @@ Handle<cl_event> Launcher::enqueue_with_extras(const Launch& launch, bool is_emp
     report_undeclared_size(dimensions);
   }
   const trace::Moment start = is_traced_ ? trace::now() : 0;
-  enqueue(launch, after.count(), after.data(), wanted);
+  const std::size_t* offset = launch.range.global_offset();
+  const WorkSize& local = geometry_->local();
+  const cl_int status = api_.clEnqueueNDRangeKernel(
+      launch.queue, native_.get(), dimensions,
+      (offset[0] | offset[1] | offset[2]) != 0 ? offset : nullptr, geometry_->global().data(),
+      local[0] != 0 ? local.data() : nullptr, after.count(), after.data(), wanted);
+  if (status != CL_SUCCESS) {
+    report_refusal(dimensions, status);
+  }
   auto done = Handle<cl_event>::adopt(event);
   if (is_traced_) {
     trace::launch({kernel_.name, size_text(geometry_->global(), dimensions), local_text(dimensions),
@@ -104,8 +125,8 @@ void Launcher::report_undeclared_size(unsigned dimensions) {
   const auto& declared = kernel_.local_sizes;
   if (std::count(declared.begin(), declared.end(), geometry_->local()) == 0) {
     watches_local_size_ = false;
-    log({kernel_.name, ": PoCL may compile at this launch, since its local size (",
-         local_text(dimensions), ") was not declared with --local-size"});
+    base::log(kernel_.name + ": PoCL may compile at this launch, since its local size (" +
+              local_text(dimensions) + ") was not declared with --local-size");
   }
 }
 
@@ -117,15 +138,10 @@ std::string Launcher::local_text(unsigned dimensions) const {
 void Launcher::report_refusal(unsigned dimensions, cl_int status) const {
   std::string range = size_text(geometry_->global(), dimensions);
   if (geometry_->local()[0] != 0) {
-    append(range,
-           {" with the local size ", local_text(dimensions), " (its limit for this kernel is ",
-            geometry_->limits().kernel_max_items, " work-items)"});
+    range += " with the local size " + local_text(dimensions) + " (its limit for this kernel is " +
+             std::to_string(geometry_->limits().kernel_max_items) + " work-items)";
   }
-  throw_error({"the driver refused the range ", range, ": ", status_text(status)}, status);
-}
-
-void Launcher::report_failure(const Error& error) const {
-  throw_error({"cannot launch the kernel '", kernel_.name, "': ", error.what()}, error.status());
+  throw Error{"the driver refused the range " + range + ": " + status_text(status), status};
 }
 
 }  // namespace clpc::detail

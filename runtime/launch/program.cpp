@@ -1,13 +1,13 @@
 #include "clpc/program.hpp"
 
-#include "launch/program_state.hpp"
+#include "runtime/launch/program_state.hpp"
 
 namespace clpc {
 
 cl_program load(const Bundle& bundle, ContextView context, DeviceView device,
                 const Options& options) {
   const detail::Request request{detail::choose_variant(bundle.state().contents, nullptr, options),
-                                options, context.native(), detail::DeviceFacts::of(device.native()),
+                                options, context.native(), detail::LiveDevice::of(device.native()),
                                 true};
   return load_best(bundle.name(), request).built.program.release();
 }
@@ -16,6 +16,12 @@ Program::Program(const Bundle& bundle, const char* interface_digest, cl_context 
                  cl_device_id device, const Options& options)
     : state_{detail::Handle<detail::ProgramState*>::adopt(
           new detail::ProgramState{bundle, interface_digest, context, device, options})} {}
+
+Event Program::launch(std::size_t kernel, const QueueView& queue, const Range& range,
+                      std::initializer_list<detail::Argument> arguments,
+                      const WaitList& after) const {
+  return state().launch(kernel, queue, range, arguments.begin(), arguments.size(), after);
+}
 
 void Program::wait() const {
   state().first();

@@ -1,7 +1,7 @@
-#include "launch/program_state.hpp"
+#include "runtime/launch/program_state.hpp"
 
-#include "objects/message.hpp"
-#include "objects/process_end.hpp"
+#include "clpc/error.hpp"
+#include "runtime/opencl/process_end.hpp"
 
 namespace clpc::detail {
 
@@ -37,12 +37,39 @@ ProgramState::ProgramState(Bundle bundle, const char* interface_digest, cl_conte
     }
   };
   // Oclgrind crashes if two threads use it at once.
-  if (DeviceFacts::of(device).text(CL_PLATFORM_NAME) == "Oclgrind") {
+  if (LiveDevice::of(device).platform_name == "Oclgrind") {
     load_quietly();
   } else {
     watch_for_exit();
     background_.emplace(load_quietly);
   }
+}
+
+DeviceProgram* ProgramState::find(cl_device_id device) const {
+  DeviceProgram* program = latest_.load(std::memory_order_acquire);
+  while (program != nullptr && program->device != device) {
+    program = program->earlier.get();
+  }
+  return program;
+}
+
+Event ProgramState::launch(std::size_t kernel, const QueueView& queue, const Range& range,
+                           const Argument* arguments, std::size_t argument_count,
+                           const WaitList& after) {
+  if (kernel >= kernel_count_) {
+    throw Error{
+        "the program '" + bundle_.name() + "' has no kernel number " + std::to_string(kernel),
+        CL_INVALID_KERNEL};
+  }
+  if (queue.context() != context_.get()) {
+    throw Error{"cannot launch the kernel '" + variant_.kernels[kernel].name +
+                    "': the queue belongs to another context than the program",
+                CL_INVALID_CONTEXT};
+  }
+  Launcher& launcher = *on(queue.device()).launchers[kernel];
+  Handle<cl_event> event =
+      launcher.launch({queue.native(), range, arguments, argument_count, after});
+  return after.wants_event() ? Event{std::move(event)} : Event{no_event};
 }
 
 DeviceProgram& ProgramState::on(cl_device_id device) {
@@ -71,19 +98,19 @@ DeviceProgram& ProgramState::on(cl_device_id device) {
 }
 
 DeviceProgram& ProgramState::load(cl_device_id device) {
-  const DeviceFacts& facts = DeviceFacts::of(device);
+  const LiveDevice& live = LiveDevice::of(device);
   // In the background nobody waits for the kernels, and the first launches gain from having them.
   const bool defers_kernels = !options_.loads_in_background();
   Loaded loaded =
-      load_best(bundle_.name(), {variant_, options_, context_.get(), facts, defers_kernels});
+      load_best(bundle_.name(), {variant_, options_, context_.get(), live, defers_kernels});
   auto program = std::make_unique<DeviceProgram>();
   program->device = device;
   program->image = std::move(loaded.image);
   program->program = std::move(loaded.built.program);
-  program->launchers = std::make_unique<std::optional<Launcher>[]>(kernel_count_);
   for (std::size_t i = 0; i < kernel_count_; ++i) {
-    program->launchers[i].emplace(variant_.kernels[i], program->program.get(),
-                                  std::move(loaded.built.kernels[i]), facts, loaded.kind);
+    program->launchers.push_back(
+        std::make_unique<Launcher>(variant_.kernels[i], program->program.get(),
+                                   std::move(loaded.built.kernels[i]), live, loaded.kind));
   }
   program->lent_kernels = std::vector<Handle<cl_kernel>>(kernel_count_);
   program->earlier = std::move(devices_);
@@ -110,11 +137,12 @@ cl_kernel ProgramState::lend_kernel(const std::string& name) {
   const std::size_t index = find_kernel(name);
   if (index == kernel_count_) {
     std::string names;
-    for (const format::Kernel& kernel : variant_.kernels) {
-      append(names, {" ", kernel.name});
+    for (const bundle::Kernel& kernel : variant_.kernels) {
+      names += " " + kernel.name;
     }
-    throw_error({"the program '", bundle_.name(), "' has no kernel '", name, "'. It has:", names},
-                CL_INVALID_KERNEL_NAME);
+    throw Error{
+        "the program '" + bundle_.name() + "' has no kernel '" + name + "'. It has:" + names,
+        CL_INVALID_KERNEL_NAME};
   }
   DeviceProgram& program = first();
   program.launchers[index]->require();

@@ -8,10 +8,10 @@
 
 #include "clpc/bundle.hpp"
 #include "clpc/error.hpp"
-#include "launch/background.hpp"
-#include "launch/launcher.hpp"
-#include "loading/load.hpp"
-#include "objects/shared_state.hpp"
+#include "runtime/launch/background.hpp"
+#include "runtime/launch/launcher.hpp"
+#include "runtime/loading/load.hpp"
+#include "runtime/objects/shared_state.hpp"
 
 namespace clpc::detail {
 
@@ -20,8 +20,8 @@ struct DeviceProgram {
   cl_device_id device = nullptr;
   std::string image;
   Handle<cl_program> program;
-  /// One for each kernel. Optional only since they cannot be moved into place.
-  std::unique_ptr<std::optional<Launcher>[]> launchers;
+  /// One for each kernel.
+  std::vector<std::unique_ptr<Launcher>> launchers;
   /// What `Program::kernel` has handed out.
   std::vector<Handle<cl_kernel>> lent_kernels;
   /// The device that was loaded before this one.
@@ -49,13 +49,13 @@ class ProgramState : public Counted {
 
  private:
   /// Loads the program for the device if that is still to do. Otherwise takes no lock.
-  [[gnu::cold]] DeviceProgram& on(cl_device_id device);
+  DeviceProgram& on(cl_device_id device);
   DeviceProgram& load(cl_device_id device);
   DeviceProgram* find(cl_device_id device) const;
 
   Bundle bundle_;
   Options options_;
-  const format::Variant& variant_;
+  const bundle::Variant& variant_;
   const std::size_t kernel_count_ = variant_.kernels.size();
   Handle<cl_context> context_;
   cl_device_id first_device_;

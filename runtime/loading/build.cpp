@@ -1,31 +1,31 @@
-#include "loading/build.hpp"
+#include "runtime/loading/build.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "format/definitions.hpp"
-#include "format/record.hpp"
-#include "loading/driver_options.hpp"
-#include "loading/source_lines.hpp"
-#include "objects/message.hpp"
-#include "system/text.hpp"
+#include "base/text.hpp"
+#include "bundle/definitions.hpp"
+#include "bundle/record.hpp"
+#include "clpc/error.hpp"
+#include "runtime/loading/driver_options.hpp"
+#include "runtime/loading/source_lines.hpp"
 
 namespace clpc::detail {
 namespace {
 
-using format::ImageKind;
+using bundle::ImageKind;
 
 cl_program create_from_source(std::string_view image, const Request& request, cl_int* status) {
-  const std::size_t marker = image.find(format::end_of_definitions);
+  const std::size_t marker = image.find(bundle::end_of_definitions);
   if (marker == std::string_view::npos) {
-    format::report_damage("its source has no place for definitions");
+    bundle::report_damage("its source has no place for definitions");
   }
-  const std::size_t place = marker + format::end_of_definitions.size();
+  const std::size_t place = marker + bundle::end_of_definitions.size();
   std::string source{image.substr(0, place)};
   for (const Options::Definition& definition : request.options.definitions()) {
     if (!was_built_with(request.variant, definition)) {
-      source += format::define_directive(definition.name, definition.value);
-      append(source, {"#undef ", format::definition_marker(definition.name), "\n"});
+      source += bundle::define_directive(definition.name, definition.value);
+      source += "#undef " + bundle::definition_marker(definition.name) + "\n";
     }
   }
   source += image.substr(place);
@@ -36,18 +36,18 @@ cl_program create_from_source(std::string_view image, const Request& request, cl
 
 cl_program create_from_spirv(std::string_view image, const Request& request, cl_int* status) {
   auto create = api().clCreateProgramWithIL;
-  if (create == nullptr || request.device.opencl_version() < 210) {
+  if (create == nullptr || request.device.opencl_version < 210) {
     create = reinterpret_cast<decltype(create)>(api().clGetExtensionFunctionAddressForPlatform(
         request.device.platform(), "clCreateProgramWithILKHR"));
   }
   if (create == nullptr) {
-    throw_error({"the OpenCL library has no clCreateProgramWithIL"}, CL_INVALID_OPERATION);
+    throw Error{"the OpenCL library has no clCreateProgramWithIL", CL_INVALID_OPERATION};
   }
   return create(request.context, image.data(), image.size(), status);
 }
 
 cl_program create_from_binary(std::string_view image, const Request& request, cl_int* status) {
-  cl_device_id device = request.device.device();
+  cl_device_id device = request.device.native();
   const auto* bytes = reinterpret_cast<const unsigned char*>(image.data());
   const std::size_t size = image.size();
   return api().clCreateProgramWithBinary(request.context, 1, &device, &size, &bytes, nullptr,
@@ -61,41 +61,41 @@ Handle<cl_program> create_program(ImageKind kind, std::string_view bytes, const 
   cl_int status = CL_SUCCESS;
   auto program = Handle<cl_program>::adopt(create(bytes, request, &status));
   if (status != CL_SUCCESS || program.get() == nullptr) {
-    throw_error({"the driver refused it: ", status_text(status)}, status);
+    throw Error{"the driver refused it: " + status_text(status), status};
   }
   return program;
 }
 
-void build_program(cl_program program, const format::Image& image, const Request& request) {
+void build_program(cl_program program, const bundle::Image& image, const Request& request) {
   const std::string options = driver_options(image, request.options, request.device);
-  cl_device_id device = request.device.device();
+  cl_device_id device = request.device.native();
   const cl_int status =
       api().clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS) {
     const std::string log = build_log(program, device);
-    throw_error(
-        {"the driver could not build it: ", status_text(status), log.empty() ? "" : "\n", log},
-        status);
+    throw Error{
+        "the driver could not build it: " + status_text(status) + (log.empty() ? "" : "\n") + log,
+        status};
   }
 }
 
 /// The names of the kernels that need not be created yet, each between semicolons.
-std::string deferrable_kernels(cl_program program, const format::Image& image,
+std::string deferrable_kernels(cl_program program, const bundle::Image& image,
                                const Request& request) {
   if (!request.defers_kernels || !image.proven || request.variant.kernels.size() < 2) {
     return {};
   }
   const std::string names =
       query_bytes(api().clGetProgramInfo, program, cl_program_info{CL_PROGRAM_KERNEL_NAMES});
-  return message({";", names.c_str(), ";"});
+  return ";" + base::trimmed(names) + ";";
 }
 
-std::vector<BuiltKernel> create_kernels(cl_program program, const format::Variant& variant,
+std::vector<BuiltKernel> create_kernels(cl_program program, const bundle::Variant& variant,
                                         const std::string& deferrable) {
   std::vector<BuiltKernel> kernels(variant.kernels.size());
   for (std::size_t i = 0; i < kernels.size(); ++i) {
-    const format::Kernel& kernel = variant.kernels[i];
-    if (!deferrable.empty() && contains(deferrable, message({";", kernel.name, ";"}))) {
+    const bundle::Kernel& kernel = variant.kernels[i];
+    if (!deferrable.empty() && base::contains(deferrable, ";" + kernel.name + ";")) {
       kernels[i].exists = true;
       continue;
     }
@@ -104,9 +104,9 @@ std::vector<BuiltKernel> create_kernels(cl_program program, const format::Varian
         Handle<cl_kernel>::adopt(api().clCreateKernel(program, kernel.name.c_str(), &status));
     kernels[i].exists = kernels[i].native.get() != nullptr;
     if (status != CL_SUCCESS && (!kernel.optional || status != CL_INVALID_KERNEL_NAME)) {
-      throw_error({"the driver built it, but could not create the kernel '", kernel.name,
-                   "': ", status_text(status)},
-                  status);
+      throw Error{"the driver built it, but could not create the kernel '" + kernel.name +
+                      "': " + status_text(status),
+                  status};
     }
   }
   return kernels;
@@ -114,9 +114,9 @@ std::vector<BuiltKernel> create_kernels(cl_program program, const format::Varian
 
 }  // namespace
 
-bool was_built_with(const format::Variant& variant, const Options::Definition& definition) {
+bool was_built_with(const bundle::Variant& variant, const Options::Definition& definition) {
   return std::find(variant.definitions.begin(), variant.definitions.end(),
-                   format::Setting{definition.name, definition.value}) != variant.definitions.end();
+                   bundle::Setting{definition.name, definition.value}) != variant.definitions.end();
 }
 
 bool Built::has_kernels() const {
@@ -124,7 +124,7 @@ bool Built::has_kernels() const {
                      [](const auto& kernel) { return kernel.exists; });
 }
 
-Built build_image(const format::Image& image, const Request& request) {
+Built build_image(const bundle::Image& image, const Request& request) {
   // Damaged bytes must not get further than this: a truncated cubin crashes NVIDIA's driver.
   std::string scratch;
   const std::string_view bytes = image.payload.view(scratch);
@@ -135,7 +135,7 @@ Built build_image(const format::Image& image, const Request& request) {
                                  deferrable_kernels(built.program.get(), image, request));
   // If all kernels are optional, only the source can show that the device really has none.
   if (image.kind != ImageKind::source && !built.has_kernels()) {
-    throw_error({"the driver built it, but it has no kernel"}, CL_INVALID_PROGRAM_EXECUTABLE);
+    throw Error{"the driver built it, but it has no kernel", CL_INVALID_PROGRAM_EXECUTABLE};
   }
   return built;
 }
@@ -144,14 +144,14 @@ Handle<cl_kernel> create_kernel(cl_program program, const std::string& name) {
   cl_int status = CL_SUCCESS;
   auto kernel = Handle<cl_kernel>::adopt(api().clCreateKernel(program, name.c_str(), &status));
   if (status != CL_SUCCESS) {
-    fail(status, message({"create the kernel '", name, "'"}));
+    fail(status, "create the kernel '" + name + "'");
   }
   return kernel;
 }
 
 std::string build_log(cl_program program, cl_device_id device) {
-  const std::string log = trimmed(query_bytes(api().clGetProgramBuildInfo, program, device,
-                                              cl_program_build_info{CL_PROGRAM_BUILD_LOG}));
+  const std::string log = base::trimmed(query_bytes(api().clGetProgramBuildInfo, program, device,
+                                                    cl_program_build_info{CL_PROGRAM_BUILD_LOG}));
   return with_users_lines(
       log, query_bytes(api().clGetProgramInfo, program, cl_program_info{CL_PROGRAM_SOURCE}));
 }
@@ -180,7 +180,7 @@ std::string program_binary(cl_program program, cl_device_id device) {
       return {pointers[i], sizes[i]};
     }
   }
-  throw_error({"the driver gives no binary for its programs"}, CL_INVALID_BINARY);
+  throw Error{"the driver gives no binary for its programs", CL_INVALID_BINARY};
 }
 
 }  // namespace clpc::detail

@@ -4,24 +4,24 @@
 #include <string>
 #include <vector>
 
+#include "bundle/contents.hpp"
 #include "clpc/options.hpp"
-#include "format/contents.hpp"
-#include "opencl/device_facts.hpp"
+#include "runtime/opencl/live_device.hpp"
 
 namespace clpc::detail {
 
 /// The program to load, and where to.
 struct Request {
-  const format::Variant& variant;
+  const bundle::Variant& variant;
   const Options& options;
   cl_context context;
-  const DeviceFacts& device;
+  const LiveDevice& device;
   /// Lets a proven image's kernels wait for their first use. Creating them is a quarter of a
   /// load on Intel's runtime, and a third on NVIDIA's.
   bool defers_kernels = false;
 };
 
-bool was_built_with(const format::Variant& variant, const Options::Definition& definition);
+bool was_built_with(const bundle::Variant& variant, const Options::Definition& definition);
 
 struct BuiltKernel {
   /// False for an optional kernel that is absent.
@@ -41,7 +41,7 @@ struct Built {
 /// Verifies the image, creates and builds the program, and creates its kernels: some drivers report
 /// success for an image that they did not understand, and give an empty program. Throws with the
 /// step that failed, and with the driver's log.
-Built build_image(const format::Image& image, const Request& request);
+Built build_image(const bundle::Image& image, const Request& request);
 
 /// Throws with the kernel's name.
 Handle<cl_kernel> create_kernel(cl_program program, const std::string& name);

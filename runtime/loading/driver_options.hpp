@@ -2,14 +2,14 @@
 
 #include <string>
 
+#include "bundle/contents.hpp"
 #include "clpc/options.hpp"
-#include "format/contents.hpp"
-#include "opencl/device_facts.hpp"
+#include "runtime/opencl/live_device.hpp"
 
 namespace clpc::detail {
 
 /// What `clBuildProgram` gets for the image on this device.
-std::string driver_options(const format::Image& image, const Options& options,
-                           const DeviceFacts& device);
+std::string driver_options(const bundle::Image& image, const Options& options,
+                           const LiveDevice& device);
 
 }  // namespace clpc::detail

@@ -1,32 +1,29 @@
-#include "loading/load.hpp"
+#include "runtime/loading/load.hpp"
 
 #include <optional>
 
-#include "cache/machine_cache.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
 #include "clpc/error.hpp"
-#include "loading/conditions.hpp"
-#include "loading/log.hpp"
-#include "loading/trace.hpp"
-#include "objects/process_end.hpp"
-#include "system/text.hpp"
+#include "runtime/loading/machine_cache.hpp"
+#include "runtime/opencl/process_end.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace clpc::detail {
 namespace {
 
-using cache::cache_image;
-using cache::MachineCache;
-using format::ImageKind;
+using bundle::ImageKind;
 
 /// Why the caller's options rule out every image but the source; empty if they do not.
 std::string unmet_option(const Request& request) {
   for (const Options::Definition& definition : request.options.definitions()) {
     if (!was_built_with(request.variant, definition)) {
-      return message({"it was not built with ", definition.name, "=", definition.value});
+      return "it was not built with " + definition.name + "=" + definition.value;
     }
   }
   for (const std::string& option : request.options.driver_options()) {
-    if (option != "-w" && !has_word(request.variant.options, option)) {
-      return message({"it was not built with ", option});
+    if (option != "-w" && !base::has_word(request.variant.options, option)) {
+      return "it was not built with " + option;
     }
   }
   return {};
@@ -37,13 +34,13 @@ class Loader {
   Loader(const std::string& program_name, const Request& request)
       : name_{program_name},
         request_{request},
-        only_{request.options.image().empty() ? environment("CLPC_IMAGE")
+        only_{request.options.image().empty() ? base::environment("CLPC_IMAGE")
                                               : request.options.image()},
         unmet_option_{unmet_option(request)} {}
 
   Loaded load() {
     bool cache_was_tried = false;
-    for (const format::Image& image : request_.variant.images) {
+    for (const bundle::Image& image : request_.variant.images) {
       if (image.kind != ImageKind::machine_code && !std::exchange(cache_was_tried, true) &&
           try_cache()) {
         return std::move(loaded_);
@@ -59,17 +56,18 @@ class Loader {
   }
 
  private:
-  std::string objection(const format::Image& image) const {
-    if (!starts_with(image.name, only_)) {
-      return message({request_.options.image().empty() ? "CLPC_IMAGE asks" : "the options ask",
-                      " for '", only_, "'"});
+  std::string objection(const bundle::Image& image) const {
+    if (!base::starts_with(image.name, only_)) {
+      return (request_.options.image().empty() ? "CLPC_IMAGE asks for '"
+                                               : "the options ask for '") +
+             only_ + "'";
     }
     return image.kind == ImageKind::source || unmet_option_.empty()
-               ? objection_to(image, request_.device)
+               ? request_.device.objection_to(image)
                : unmet_option_;
   }
 
-  bool try_image(const format::Image& image) {
+  bool try_image(const bundle::Image& image) {
     const trace::Moment start = trace::now();
     try {
       loaded_.built = build_image(image, request_);
@@ -83,19 +81,19 @@ class Loader {
     loaded_.image = image.name;
     loaded_.kind = image.kind;
     loaded_.options = image.options;
-    say({"loaded ", image.name});
+    say("loaded " + image.name);
     return true;
   }
 
   bool try_cache() {
     const std::string reason = only_.empty() || only_ == cache_image
                                    ? MachineCache::objection(request_)
-                                   : message({"only '", only_, "' is asked for"});
+                                   : "only '" + only_ + "' is asked for";
     if (!reason.empty()) {
       miss(reason);
       return false;
     }
-    cache::CachedProgram cached;
+    CachedProgram cached;
     try {
       if (!cache_.emplace(request_).find(cached)) {
         miss("it has no entry for this program, options and driver");
@@ -116,12 +114,12 @@ class Loader {
     return true;
   }
 
-  void fill_cache(const format::Image& image) {
+  void fill_cache(const bundle::Image& image) {
     if (cache_) {
       const trace::Moment start = trace::now();
       const std::string problem = cache_->keep(loaded_.built, image);
       trace::store(name_, start);
-      say({problem.empty() ? "stored in the cache" : "not stored in the cache: ", problem});
+      say((problem.empty() ? "stored in the cache" : "not stored in the cache: ") + problem);
     }
   }
 
@@ -130,36 +128,31 @@ class Loader {
     if (only_ == cache_image) {
       pass_over(cache_image, reason);
     } else {
-      say({"not from the cache: ", reason});
+      say("not from the cache: " + reason);
     }
   }
 
   void pass_over(const std::string& image, std::string reason) {
-    say({"passed over ", image, ": ", reason});
+    say("passed over " + image + ": " + reason);
     loaded_.skipped.push_back({image, std::move(reason)});
   }
 
-  void say(MessageParts parts) const {
-    if (logs_) {
-      log({name_, ": ", message(parts)});
-    }
-  }
+  void say(const std::string& text) const { base::log(name_ + ": " + text); }
 
   [[noreturn]] void give_up() const {
     std::string reasons = loaded_.skipped.empty() ? " it has no image" : "";
     for (const Skipped& each : loaded_.skipped) {
-      append(reasons, {"\n  ", each.image, ": ", join(split(each.reason, "\n"), "\n    ")});
+      reasons += "\n  " + each.image + ": " + base::join(base::split(each.reason, "\n"), "\n    ");
     }
-    throw_error({"cannot load the program '", name_, "' on '", request_.device.text(CL_DEVICE_NAME),
-                 "':", reasons},
-                status_);
+    throw Error{
+        "cannot load the program '" + name_ + "' on '" + request_.device.name + "':" + reasons,
+        status_};
   }
 
   const std::string& name_;
   const Request& request_;
   const std::string only_;
   const std::string unmet_option_;
-  const bool logs_ = is_logging();
   std::optional<MachineCache> cache_;
   Loaded loaded_;
   cl_int status_ = CL_INVALID_BINARY;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "loading/build.hpp"
-#include "loading/variants.hpp"
+#include "runtime/loading/build.hpp"
+#include "runtime/loading/variants.hpp"
 
 namespace clpc::detail {
 
@@ -19,7 +19,7 @@ struct Loaded {
   /// The image's name, or "cache".
   std::string image;
   /// For the cache, that of the image which the entry was built from.
-  format::ImageKind kind = format::ImageKind::source;
+  bundle::ImageKind kind = bundle::ImageKind::source;
   /// The image's own.
   std::string options;
   std::vector<Skipped> skipped;

@@ -1,9 +1,8 @@
-#include "loading/source_lines.hpp"
+#include "runtime/loading/source_lines.hpp"
 
 #include <cstdlib>
 
-#include "objects/message.hpp"
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace clpc::detail {
 namespace {
@@ -28,28 +27,28 @@ std::string users_place(std::string_view source, unsigned long wanted) {
   for (unsigned long at = 1; at < wanted && !source.empty(); ++at, ++line) {
     const std::string_view text = source.substr(0, source.find('\n'));
     source.remove_prefix(std::min(text.size() + 1, source.size()));
-    if (starts_with(text, directive) && contains(text, "\"")) {
+    if (base::starts_with(text, directive) && base::contains(text, "\"")) {
       line = std::strtoul(text.data() + directive.size(), nullptr, 10) - 1;
       file = text.substr(text.find('"'));
     }
   }
-  return file.empty() ? "" : message({unescaped(file), ":", line});
+  return file.empty() ? "" : unescaped(file) + ":" + std::to_string(line);
 }
 
 }  // namespace
 
 std::string with_users_lines(const std::string& log, std::string_view source) {
-  std::vector<std::string> lines = split(log, "\n");
-  const bool is_users_name = contains(source, "\"input.cl\"");
+  std::vector<std::string> lines = base::split(log, "\n");
+  const bool is_users_name = base::contains(source, "\"input.cl\"");
   for (std::string& line : lines) {
-    if (!is_users_name && starts_with(line, whole_source)) {
+    if (!is_users_name && base::starts_with(line, whole_source)) {
       char* rest = nullptr;
       const std::string place =
           users_place(source, std::strtoul(&line[whole_source.size()], &rest, 10));
       line = place.empty() ? line : place + rest;
     }
   }
-  return join(lines, "\n");
+  return base::join(lines, "\n");
 }
 
 }  // namespace clpc::detail

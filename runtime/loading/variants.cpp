@@ -1,17 +1,17 @@
-#include "loading/variants.hpp"
+#include "runtime/loading/variants.hpp"
 
-#include "objects/message.hpp"
-#include "opencl/api.hpp"
-#include "system/text.hpp"
+#include "base/text.hpp"
+#include "clpc/error.hpp"
+#include "runtime/opencl/api.hpp"
 
 namespace clpc::detail {
 namespace {
 
-using format::Variant;
+using bundle::Variant;
 
 template <class Definition>
 bool has(const Variant& variant, const Definition& wanted) {
-  for (const format::Setting& definition : variant.definitions) {
+  for (const bundle::Setting& definition : variant.definitions) {
     if (definition.name == wanted.name && definition.value == wanted.value) {
       return true;
     }
@@ -30,8 +30,8 @@ std::size_t count_met(const Variant& variant, const Options& asked) {
 /// `lines` are the launchers' digest and then their NAME=VALUE, with a line end after each.
 std::size_t count_defaults_met(const Variant& variant, const std::string& lines) {
   std::size_t count = 0;
-  for (const format::Setting& definition : variant.definitions) {
-    count += contains(lines, message({"\n", definition.name, "=", definition.value, "\n"})) ? 1 : 0;
+  for (const bundle::Setting& definition : variant.definitions) {
+    count += base::contains(lines, "\n" + definition.name + "=" + definition.value + "\n") ? 1 : 0;
   }
   return count;
 }
@@ -39,7 +39,7 @@ std::size_t count_defaults_met(const Variant& variant, const std::string& lines)
 /// Whether `variant` is what the options make of `chosen`.
 bool results_from(const Variant& variant, const Variant& chosen, const Options& asked) {
   std::size_t kept = 0;
-  for (const format::Setting& definition : chosen.definitions) {
+  for (const bundle::Setting& definition : chosen.definitions) {
     bool overridden = false;
     for (const Options::Definition& other : asked.definitions()) {
       overridden = overridden || other.name == definition.name;
@@ -54,7 +54,7 @@ bool results_from(const Variant& variant, const Variant& chosen, const Options& 
 }
 
 /// The source image would refuse to build too, but only after compiling, and with less to say.
-void refuse_other_types(const format::Contents& contents, const Variant& chosen,
+void refuse_other_types(const bundle::Contents& contents, const Variant& chosen,
                         const Options& asked) {
   for (const Variant& variant : contents.variants) {
     if (variant.interface_digest != chosen.interface_digest &&
@@ -62,21 +62,21 @@ void refuse_other_types(const format::Contents& contents, const Variant& chosen,
       std::string text;
       for (const Options::Definition& definition : asked.definitions()) {
         if (!has(chosen, definition)) {
-          append(text, {" ", definition.name, "=", definition.value});
+          text += " " + definition.name + "=" + definition.value;
         }
       }
-      throw_error({"with", text, ", the kernels of '", contents.name,
-                   "' have other signatures than these launchers: use that variant's Program"},
-                  CL_INVALID_BUILD_OPTIONS);
+      throw Error{"with" + text + ", the kernels of '" + contents.name +
+                      "' have other signatures than these launchers: use that variant's Program",
+                  CL_INVALID_BUILD_OPTIONS};
     }
   }
 }
 
 }  // namespace
 
-const Variant& choose_variant(const format::Contents& contents, const char* launchers,
+const Variant& choose_variant(const bundle::Contents& contents, const char* launchers,
                               const Options& options) {
-  const std::string lines = message({launchers != nullptr ? launchers : "", "\n"});
+  const std::string lines = std::string{launchers != nullptr ? launchers : ""} + "\n";
   const std::string_view digest{lines.data(), lines.find('\n')};
   const auto merit = [&](const Variant& variant) {
     return std::pair{count_met(variant, options), count_defaults_met(variant, lines)};
@@ -89,9 +89,10 @@ const Variant& choose_variant(const format::Contents& contents, const char* laun
     }
   }
   if (best == nullptr) {
-    throw_error({"the kernels in the bundle '", contents.name,
-                 "' have other signatures than these launchers: rebuild both from the same source"},
-                CL_INVALID_BINARY);
+    throw Error{
+        "the kernels in the bundle '" + contents.name +
+            "' have other signatures than these launchers: rebuild both from the same source",
+        CL_INVALID_BINARY};
   }
   if (launchers != nullptr && count_met(*best, options) != options.definitions().size()) {
     refuse_other_types(contents, *best, options);

@@ -1,8 +1,8 @@
 // Choosing among a bundle's variants.
 #pragma once
 
+#include "bundle/contents.hpp"
 #include "clpc/options.hpp"
-#include "format/contents.hpp"
 
 namespace clpc::detail {
 
@@ -11,7 +11,7 @@ namespace clpc::detail {
 /// `launchers` is null, or the digest of the signatures that the variant must have. Further lines
 /// of it are `NAME=VALUE`: the definitions that hold where the options do not give others. Throws
 /// if no variant has those signatures, or if the options name one that has others.
-const format::Variant& choose_variant(const format::Contents& contents, const char* launchers,
+const bundle::Variant& choose_variant(const bundle::Contents& contents, const char* launchers,
                                       const Options& options);
 
 }  // namespace clpc::detail

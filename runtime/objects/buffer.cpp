@@ -4,13 +4,11 @@
 #include <chrono>
 #include <limits>
 
+#include "base/hash.hpp"
 #include "clpc/error.hpp"
-#include "format/hash.hpp"
-#include "objects/memory_checks.hpp"
-#include "objects/message.hpp"
-#include "objects/queue_order.hpp"
-#include "objects/shapes.hpp"
-#include "opencl/device_facts.hpp"
+#include "runtime/objects/memory.hpp"
+#include "runtime/objects/shapes.hpp"
+#include "runtime/opencl/live_device.hpp"
 
 namespace clpc::detail {
 
@@ -21,29 +19,30 @@ std::uint64_t new_buffer_key() noexcept {
     const std::uint64_t seed[] = {
         reinterpret_cast<std::uintptr_t>(&new_buffer_key),
         static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count())};
-    return format::checksum({reinterpret_cast<const char*>(seed), sizeof seed});
+    return base::checksum({reinterpret_cast<const char*>(seed), sizeof seed});
   }()};
   return next.fetch_add(1, std::memory_order_relaxed) | std::uint64_t{1} << 63;
 }
 
 void refuse_count(bool negative, std::uint64_t magnitude) {
-  throw_error(
-      {"a size or offset is ", negative ? "negative: -" : "too large for this host: ", magnitude});
+  throw Error{std::string{"a size or offset is "} +
+              (negative ? "negative: -" : "too large for this host: ") + std::to_string(magnitude)};
 }
 
 std::size_t byte_size(std::size_t count, std::size_t element_size) {
   if (count > std::numeric_limits<std::size_t>::max() / element_size) {
-    throw_error(
-        {count, " elements of ", element_size, " bytes are more than this host can address"},
-        CL_INVALID_BUFFER_SIZE);
+    throw Error{std::to_string(count) + " elements of " + std::to_string(element_size) +
+                    " bytes are more than this host can address",
+                CL_INVALID_BUFFER_SIZE};
   }
   return count * element_size;
 }
 
 void check_slice(const Slice& slice) {
   if (slice.first > slice.capacity || slice.count > slice.capacity - slice.first) {
-    throw_error({slice.count, " elements from index ", slice.first, " do not fit in a buffer of ",
-                 slice.capacity});
+    throw Error{std::to_string(slice.count) + " elements from index " +
+                std::to_string(slice.first) + " do not fit in a buffer of " +
+                std::to_string(slice.capacity)};
   }
 }
 
@@ -56,9 +55,9 @@ Handle<cl_mem> create_buffer(QueueView queue, Access access, std::size_t bytes, 
   auto buffer = Handle<cl_mem>::adopt(
       api().clCreateBuffer(queue.context(), flags, bytes, const_cast<void*>(data), &status));
   if (status != CL_SUCCESS) {
-    const std::uint64_t limit =
-        DeviceFacts::of(queue.device()).number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    fail(status, message({"create a buffer of ", bytes, " bytes (the device allows ", limit, ")"}));
+    const std::uint64_t limit = LiveDevice::of(queue.device()).max_allocation;
+    fail(status, "create a buffer of " + std::to_string(bytes) + " bytes (the device allows " +
+                     std::to_string(limit) + ")");
   }
   return buffer;
 }
@@ -70,11 +69,12 @@ std::size_t buffer_count(cl_mem memory, Access access, std::size_t element_size)
   try {
     check_buffer(memory, access == Access::read_only ? access : Access::write_only);
   } catch (const Error& error) {
-    throw_error({"cannot wrap the memory object: ", error.what()}, error.status());
+    throw Error{std::string{"cannot wrap the memory object: "} + error.what(), error.status()};
   }
   const auto bytes = query<std::size_t>(api().clGetMemObjectInfo, memory, CL_MEM_SIZE);
   if (bytes % element_size != 0) {
-    throw_error({"a buffer of ", bytes, " bytes does not hold whole elements of ", element_size});
+    throw Error{"a buffer of " + std::to_string(bytes) + " bytes does not hold whole elements of " +
+                std::to_string(element_size)};
   }
   return bytes / element_size;
 }

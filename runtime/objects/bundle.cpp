@@ -1,6 +1,6 @@
 #include "clpc/bundle.hpp"
 
-#include "objects/shared_state.hpp"
+#include "runtime/objects/shared_state.hpp"
 
 namespace clpc {
 
@@ -21,12 +21,12 @@ void detail::References<BundleState*>::release(BundleState* native) noexcept {
 Bundle::Bundle(BundleState* state) : state_{detail::Handle<BundleState*>::adopt(state)} {}
 
 Bundle::Bundle(const void* data, std::size_t size)
-    : Bundle{new BundleState{format::read_contents(
-          format::Storage::borrowing({static_cast<const char*>(data), data != nullptr ? size : 0}),
-          format::Purpose::loading)}} {}
+    : Bundle{new BundleState{bundle::read_contents(
+          bundle::Storage::borrowing({static_cast<const char*>(data), data != nullptr ? size : 0}),
+          bundle::Purpose::loading)}} {}
 
 Bundle Bundle::open(const std::string& path) {
-  return Bundle{new BundleState{format::open_contents(path, format::Purpose::loading)}};
+  return Bundle{new BundleState{bundle::open_contents(path, bundle::Purpose::loading)}};
 }
 
 const std::string& Bundle::name() const noexcept {

@@ -1,17 +1,18 @@
 #include "clpc/device.hpp"
 
-#include "loading/log.hpp"
-#include "opencl/platforms.hpp"
-#include "system/text.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "devices/selector.hpp"
+#include "runtime/opencl/platforms.hpp"
 
 namespace clpc {
 namespace {
 
-using detail::DeviceFacts;
+using detail::LiveDevice;
 
 struct Installed {
   std::vector<cl_device_id> ids;
-  std::vector<detail::DeviceSummary> summaries;
+  std::vector<devices::Description> descriptions;
 };
 
 Installed find_installed() {
@@ -21,9 +22,9 @@ Installed find_installed() {
     const std::vector<cl_device_id> devices = detail::find_devices(platforms[platform]);
     for (std::size_t device = 0; device < devices.size(); ++device) {
       installed.ids.push_back(devices[device]);
-      installed.summaries.push_back(summarise(DeviceFacts::of(devices[device])));
-      installed.summaries.back().platform_index = platform;
-      installed.summaries.back().device_index = device;
+      installed.descriptions.push_back(LiveDevice::of(devices[device]));
+      installed.descriptions.back().position =
+          std::to_string(platform) + ":" + std::to_string(device);
     }
   }
   return installed;
@@ -32,38 +33,38 @@ Installed find_installed() {
 }  // namespace
 
 Device Device::select(const std::string& selector) {
-  const detail::Selector parsed{selector.empty() ? detail::environment("CLPC_DEVICE") : selector};
+  const devices::Selector parsed{selector.empty() ? base::environment("CLPC_DEVICE") : selector};
   const Installed installed = find_installed();
-  const std::size_t best = parsed.require(installed.summaries).front();
-  const detail::DeviceSummary& chosen = installed.summaries[best];
-  detail::log({"chose the device '", chosen.name, "' of '", chosen.platform_name, "'"});
+  const std::size_t best = parsed.require(installed.descriptions).front();
+  const devices::Description& chosen = installed.descriptions[best];
+  base::log("chose the device '" + chosen.name + "' of '" + chosen.platform_name + "'");
   return Device{installed.ids[best]};
 }
 
 std::vector<Device> Device::all(const std::string& selector) {
-  const detail::Selector parsed{selector};
+  const devices::Selector parsed{selector};
   const Installed installed = find_installed();
   std::vector<Device> devices;
-  for (const std::size_t index : parsed.rank(installed.summaries)) {
+  for (const std::size_t index : parsed.rank(installed.descriptions)) {
     devices.emplace_back(installed.ids[index]);
   }
   return devices;
 }
 
 std::string Device::name() const {
-  return DeviceFacts::of(native_).text(CL_DEVICE_NAME);
+  return LiveDevice::of(native_).name;
 }
 
 std::string Device::vendor() const {
-  return DeviceFacts::of(native_).text(CL_DEVICE_VENDOR);
+  return LiveDevice::of(native_).vendor;
 }
 
 std::string Device::platform_name() const {
-  return DeviceFacts::of(native_).text(CL_PLATFORM_NAME);
+  return LiveDevice::of(native_).platform_name;
 }
 
 bool Device::has_extension(const std::string& extension) const {
-  return DeviceFacts::of(native_).supports(extension);
+  return LiveDevice::of(native_).supports(extension);
 }
 
 }  // namespace clpc

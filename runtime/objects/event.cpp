@@ -1,7 +1,7 @@
 #include "clpc/event.hpp"
 
-#include "objects/message.hpp"
-#include "opencl/api.hpp"
+#include "clpc/error.hpp"
+#include "runtime/opencl/api.hpp"
 
 namespace clpc {
 
@@ -9,8 +9,8 @@ using detail::api;
 
 cl_event Event::awaitable() const {
   if (was_declined_) {
-    detail::throw_error({"the launch has no event to wait for, since it was made with no_event"},
-                        CL_INVALID_EVENT);
+    throw Error{"the launch has no event to wait for, since it was made with no_event",
+                CL_INVALID_EVENT};
   }
   return native();
 }

@@ -1,5 +1,5 @@
 #include "clpc/vector.hpp"
-#include "opencl/api.hpp"
+#include "runtime/opencl/api.hpp"
 
 // After api.hpp, which sets the OpenCL version.
 #include <CL/cl_half.h>

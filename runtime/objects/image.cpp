@@ -1,8 +1,8 @@
 #include "clpc/image.hpp"
 
-#include "objects/message.hpp"
-#include "objects/queue_order.hpp"
-#include "objects/shapes.hpp"
+#include "clpc/error.hpp"
+#include "runtime/objects/memory.hpp"
+#include "runtime/objects/shapes.hpp"
 
 namespace clpc {
 namespace detail {
@@ -12,8 +12,8 @@ constexpr std::size_t origin[3] = {};
 
 void check_whole(cl_mem memory, std::size_t bytes) {
   if (bytes != image_bytes(memory)) {
-    detail::throw_error(
-        {"the image has ", image_bytes(memory), " bytes, and the host's pixels have ", bytes});
+    throw Error{"the image has " + std::to_string(image_bytes(memory)) +
+                " bytes, and the host's pixels have " + std::to_string(bytes)};
   }
 }
 

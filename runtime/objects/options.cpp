@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "bundle/definitions.hpp"
 #include "clpc/error.hpp"
-#include "system/text.hpp"
 
 namespace clpc {
 namespace {
@@ -17,7 +18,7 @@ std::vector<std::string> split_options(const std::string& text) {
       words.back() += text[++i];
     } else if (text[i] == '"') {
       quoted = !quoted;
-    } else if (quoted || !detail::contains(" \t\r\n", {&text[i], 1})) {
+    } else if (quoted || !base::contains(" \t\r\n", {&text[i], 1})) {
       words.back() += text[i];
     } else if (!words.back().empty()) {
       words.emplace_back();
@@ -35,13 +36,7 @@ std::vector<std::string> split_options(const std::string& text) {
 }  // namespace
 
 Options& Options::define(const std::string& name, const std::string& value) {
-  if (!detail::is_identifier(name.substr(0, name.find('('))) ||
-      name.find_first_of("\r\n") != std::string::npos) {
-    throw Error{"cannot define '" + name + "': it is not a macro's name"};
-  }
-  if (value.find_first_of(std::string{"\r\n\0", 3}) != std::string::npos) {
-    throw Error{"cannot define '" + name + "': its value is not one line of text"};
-  }
+  bundle::checked_definition(name, value);
   const auto earlier = std::find_if(definitions_.begin(), definitions_.end(),
                                     [&](const Definition& other) { return other.name == name; });
   if (earlier != definitions_.end()) {
@@ -55,15 +50,13 @@ Options& Options::define(const std::string& name, const std::string& value) {
 Options& Options::build_options(const std::string& options) {
   const std::vector<std::string> words = split_options(options);
   for (auto word = words.begin(); word != words.end(); ++word) {
-    if (!detail::starts_with(*word, "-D")) {
+    if (!base::starts_with(*word, "-D")) {
       driver_options_.push_back(*word);
       continue;
     }
-    const std::string definition =
-        *word == "-D" && word + 1 != words.end() ? *++word : word->substr(2);
-    const std::size_t equals = definition.find('=');
-    define(definition.substr(0, equals),
-           equals == std::string::npos ? "1" : definition.substr(equals + 1));
+    const auto [name, value] = bundle::parse_definition(
+        *word == "-D" && word + 1 != words.end() ? *++word : word->substr(2));
+    define(name, value);
   }
   return *this;
 }

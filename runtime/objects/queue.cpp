@@ -1,9 +1,8 @@
 #include "clpc/queue.hpp"
 
-#include "objects/message.hpp"
-#include "objects/process_end.hpp"
-#include "objects/queue_order.hpp"
-#include "opencl/device_facts.hpp"
+#include "clpc/error.hpp"
+#include "runtime/opencl/live_device.hpp"
+#include "runtime/opencl/process_end.hpp"
 
 namespace clpc {
 
@@ -12,7 +11,7 @@ using detail::check;
 using detail::query;
 
 Queue::Queue(Device device)
-    : Queue{detail::DeviceFacts::of(device.native()).shared_context(), device} {}
+    : Queue{detail::LiveDevice::of(device.native()).shared_context(), device} {}
 
 Queue::Queue(ContextView context, DeviceView device)
     : context_{context.native()}, device_{device.native()} {
@@ -37,18 +36,10 @@ void Queue::finish() const {
 
 void QueueView::ask_driver() {
   if (native_ == nullptr) {
-    detail::throw_error({"the command queue is null"}, CL_INVALID_COMMAND_QUEUE);
+    throw Error{"the command queue is null", CL_INVALID_COMMAND_QUEUE};
   }
   context_ = query<cl_context>(api().clGetCommandQueueInfo, native_, CL_QUEUE_CONTEXT);
   device_ = query<cl_device_id>(api().clGetCommandQueueInfo, native_, CL_QUEUE_DEVICE);
-}
-
-void detail::order_after_earlier_commands(cl_command_queue queue) {
-  const auto properties =
-      query<cl_command_queue_properties>(api().clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES);
-  if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
-    check(api().clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr), "enqueue a barrier");
-  }
 }
 
 }  // namespace clpc

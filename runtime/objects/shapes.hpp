@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clpc/image.hpp"
-#include "opencl/api.hpp"
+#include "runtime/opencl/api.hpp"
 
 namespace clpc::detail {
 

@@ -2,18 +2,17 @@
 
 #include <limits>
 
-#include "objects/message.hpp"
-#include "objects/process_end.hpp"
-#include "objects/queue_order.hpp"
-#include "opencl/device_facts.hpp"
+#include "clpc/error.hpp"
+#include "runtime/objects/memory.hpp"
+#include "runtime/opencl/live_device.hpp"
+#include "runtime/opencl/process_end.hpp"
 
 namespace clpc::detail {
 
 void* allocate_svm(QueueView queue, std::size_t bytes) {
-  const DeviceFacts& facts = DeviceFacts::of(queue.device());
-  if (!facts.has_svm()) {
-    throw_error({"'", facts.text(CL_DEVICE_NAME), "' has no shared virtual memory"},
-                CL_INVALID_OPERATION);
+  const LiveDevice& live = LiveDevice::of(queue.device());
+  if (!live.has_svm) {
+    throw Error{"'" + live.name + "' has no shared virtual memory", CL_INVALID_OPERATION};
   }
   if (bytes == 0) {
     return nullptr;
@@ -44,9 +43,9 @@ void copy_svm(const Queue& queue, void* to, const void* from, std::size_t bytes)
 }
 
 Handle<cl_mem> create_pipe(QueueView queue, std::size_t packet_size, std::size_t capacity) {
-  const DeviceFacts& facts = DeviceFacts::of(queue.device());
-  if (api().clCreatePipe == nullptr || !facts.supports("__opencl_c_pipes")) {
-    throw_error({"'", facts.text(CL_DEVICE_NAME), "' has no pipes"}, CL_INVALID_OPERATION);
+  const LiveDevice& live = LiveDevice::of(queue.device());
+  if (api().clCreatePipe == nullptr || !live.supports("__opencl_c_pipes")) {
+    throw Error{"'" + live.name + "' has no pipes", CL_INVALID_OPERATION};
   }
   cl_int status = CL_INVALID_PIPE_SIZE;
   Handle<cl_mem> pipe;

@@ -2,8 +2,8 @@
 
 #include <atomic>
 
+#include "bundle/contents.hpp"
 #include "clpc/handle.hpp"
-#include "format/contents.hpp"
 
 namespace clpc::detail {
 
@@ -13,8 +13,8 @@ struct Counted {
 };
 
 struct BundleState : Counted {
-  explicit BundleState(format::Contents read) : contents{std::move(read)} {}
-  format::Contents contents;
+  explicit BundleState(bundle::Contents read) : contents{std::move(read)} {}
+  bundle::Contents contents;
 };
 
 }  // namespace clpc::detail

@@ -1,8 +1,9 @@
-#include "opencl/api.hpp"
+#include "runtime/opencl/api.hpp"
 
-#include "objects/message.hpp"
-#include "system/library.hpp"
-#include "system/text.hpp"
+#include "base/library.hpp"
+#include "base/text.hpp"
+#include "clpc/error.hpp"
+#include "devices/selector.hpp"
 
 namespace clpc::detail {
 namespace {
@@ -36,37 +37,37 @@ constexpr const char* library_names[] = {
 };
 
 void* open_opencl() {
-  const std::string named = environment("CLPC_OPENCL_LIBRARY");
+  const std::string named = base::environment("CLPC_OPENCL_LIBRARY");
   std::string first_reason;
   std::string later_reason;
   for (const char* name : library_names) {
-    if (void* library = open_library(named.empty() ? name : named.c_str(),
-                                     first_reason.empty() ? first_reason : later_reason)) {
+    if (void* library = base::open_library(named.empty() ? name : named.c_str(),
+                                           first_reason.empty() ? first_reason : later_reason)) {
       return library;
     }
     if (!named.empty()) {
       break;
     }
   }
-  throw_error({"cannot load the OpenCL library (", first_reason, ").\n", install_advice},
-              platform_not_found);
+  throw Error{"cannot load the OpenCL library (" + first_reason + ").\n" + devices::install_advice,
+              platform_not_found};
 }
 
 Api find_entry_points() {
   // What the process already has comes first: the application's handles belong to the library that
   // it links, and tools such as `oclgrind` preload their own entry points.
-  void* library = find_linked_symbol("clGetPlatformIDs") != nullptr ? nullptr : open_opencl();
-  const auto find = [&](const char* name, bool required) {
-    void* symbol = find_linked_symbol(name);
+  void* library = base::find_linked_symbol("clGetPlatformIDs") != nullptr ? nullptr : open_opencl();
+  const auto find = [&](const std::string& name, bool required) {
+    void* symbol = base::find_linked_symbol(name.c_str());
     if (symbol == nullptr && required && library == nullptr) {
       library = open_opencl();
     }
     if (symbol == nullptr && library != nullptr) {
-      symbol = find_symbol(library, name);
+      symbol = base::find_symbol(library, name.c_str());
     }
     if (symbol == nullptr && required) {
-      throw_error({"the OpenCL library lacks ", name, ": clpc needs OpenCL 1.2"},
-                  platform_not_found);
+      throw Error{"the OpenCL library lacks " + name + ": clpc needs OpenCL 1.2",
+                  platform_not_found};
     }
     return symbol;
   };
@@ -81,10 +82,6 @@ Api find_entry_points() {
 }
 
 }  // namespace
-
-const char* const install_advice =
-    "Install your GPU vendor's OpenCL driver or, to run on the CPU, PoCL.\n"
-    "On Debian and Ubuntu: apt install ocl-icd-libopencl1 pocl-opencl-icd";
 
 const Api& api() {
   static const Api table = find_entry_points();

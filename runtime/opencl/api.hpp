@@ -81,9 +81,6 @@ struct Api {
 /// Throws, and says what to install, if there is no OpenCL library.
 const Api& api();
 
-/// What to tell someone whose machine has no driver.
-extern const char* const install_advice;
-
 /// "CL_INVALID_VALUE (-30)"
 std::string status_text(cl_int status);
 

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "opencl/device_facts.hpp"
-#include "opencl/selector.hpp"
+#include "runtime/opencl/live_device.hpp"
 
 namespace clpc::detail {
 
@@ -11,8 +10,5 @@ namespace clpc::detail {
 std::vector<cl_platform_id> find_platforms();
 
 std::vector<cl_device_id> find_devices(cl_platform_id platform);
-
-/// All but the indexes.
-DeviceSummary summarise(const DeviceFacts& facts);
 
 }  // namespace clpc::detail

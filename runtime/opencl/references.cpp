@@ -1,5 +1,5 @@
-#include "objects/process_end.hpp"
-#include "opencl/api.hpp"
+#include "runtime/opencl/api.hpp"
+#include "runtime/opencl/process_end.hpp"
 
 namespace clpc::detail {
 
@@ -12,9 +12,8 @@ namespace clpc::detail {
   }                                                          \
   template <>                                                \
   void References<Native>::release(Native native) noexcept { \
-    static const auto let_go = api().clRelease##Name;        \
     if (!is_exiting()) {                                     \
-      let_go(native);                                        \
+      api().clRelease##Name(native);                         \
     }                                                        \
   }
 

@@ -1,99 +1,48 @@
-#include <cstring>
-
-#include "objects/message.hpp"
-#include "opencl/api.hpp"
+#include "base/text.hpp"
+#include "clpc/error.hpp"
+#include "runtime/opencl/api.hpp"
 
 namespace clpc::detail {
 namespace {
 
-#define CLPC_STATUSES(X)                       \
-  X(DEVICE_NOT_FOUND)                          \
-  X(DEVICE_NOT_AVAILABLE)                      \
-  X(COMPILER_NOT_AVAILABLE)                    \
-  X(MEM_OBJECT_ALLOCATION_FAILURE)             \
-  X(OUT_OF_RESOURCES)                          \
-  X(OUT_OF_HOST_MEMORY)                        \
-  X(PROFILING_INFO_NOT_AVAILABLE)              \
-  X(MEM_COPY_OVERLAP)                          \
-  X(IMAGE_FORMAT_MISMATCH)                     \
-  X(IMAGE_FORMAT_NOT_SUPPORTED)                \
-  X(BUILD_PROGRAM_FAILURE)                     \
-  X(MAP_FAILURE)                               \
-  X(MISALIGNED_SUB_BUFFER_OFFSET)              \
-  X(EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) \
-  X(COMPILE_PROGRAM_FAILURE)                   \
-  X(LINKER_NOT_AVAILABLE)                      \
-  X(LINK_PROGRAM_FAILURE)                      \
-  X(DEVICE_PARTITION_FAILED)                   \
-  X(KERNEL_ARG_INFO_NOT_AVAILABLE)             \
-  X(INVALID_VALUE)                             \
-  X(INVALID_DEVICE_TYPE)                       \
-  X(INVALID_PLATFORM)                          \
-  X(INVALID_DEVICE)                            \
-  X(INVALID_CONTEXT)                           \
-  X(INVALID_QUEUE_PROPERTIES)                  \
-  X(INVALID_COMMAND_QUEUE)                     \
-  X(INVALID_HOST_PTR)                          \
-  X(INVALID_MEM_OBJECT)                        \
-  X(INVALID_IMAGE_FORMAT_DESCRIPTOR)           \
-  X(INVALID_IMAGE_SIZE)                        \
-  X(INVALID_SAMPLER)                           \
-  X(INVALID_BINARY)                            \
-  X(INVALID_BUILD_OPTIONS)                     \
-  X(INVALID_PROGRAM)                           \
-  X(INVALID_PROGRAM_EXECUTABLE)                \
-  X(INVALID_KERNEL_NAME)                       \
-  X(INVALID_KERNEL_DEFINITION)                 \
-  X(INVALID_KERNEL)                            \
-  X(INVALID_ARG_INDEX)                         \
-  X(INVALID_ARG_VALUE)                         \
-  X(INVALID_ARG_SIZE)                          \
-  X(INVALID_KERNEL_ARGS)                       \
-  X(INVALID_WORK_DIMENSION)                    \
-  X(INVALID_WORK_GROUP_SIZE)                   \
-  X(INVALID_WORK_ITEM_SIZE)                    \
-  X(INVALID_GLOBAL_OFFSET)                     \
-  X(INVALID_EVENT_WAIT_LIST)                   \
-  X(INVALID_EVENT)                             \
-  X(INVALID_OPERATION)                         \
-  X(INVALID_GL_OBJECT)                         \
-  X(INVALID_BUFFER_SIZE)                       \
-  X(INVALID_MIP_LEVEL)                         \
-  X(INVALID_GLOBAL_WORK_SIZE)                  \
-  X(INVALID_PROPERTY)                          \
-  X(INVALID_IMAGE_DESCRIPTOR)                  \
-  X(INVALID_COMPILER_OPTIONS)                  \
-  X(INVALID_LINKER_OPTIONS)                    \
-  X(INVALID_DEVICE_PARTITION_COUNT)            \
-  X(INVALID_PIPE_SIZE)                         \
-  X(INVALID_DEVICE_QUEUE)                      \
-  X(INVALID_SPEC_ID)                           \
-  X(MAX_SIZE_RESTRICTION_EXCEEDED)
+/// From -1 down.
+constexpr const char* failures =
+    "DEVICE_NOT_FOUND DEVICE_NOT_AVAILABLE COMPILER_NOT_AVAILABLE MEM_OBJECT_ALLOCATION_FAILURE "
+    "OUT_OF_RESOURCES OUT_OF_HOST_MEMORY PROFILING_INFO_NOT_AVAILABLE MEM_COPY_OVERLAP "
+    "IMAGE_FORMAT_MISMATCH IMAGE_FORMAT_NOT_SUPPORTED BUILD_PROGRAM_FAILURE MAP_FAILURE "
+    "MISALIGNED_SUB_BUFFER_OFFSET EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST "
+    "COMPILE_PROGRAM_FAILURE LINKER_NOT_AVAILABLE LINK_PROGRAM_FAILURE DEVICE_PARTITION_FAILED "
+    "KERNEL_ARG_INFO_NOT_AVAILABLE";
+/// From -30 down.
+constexpr const char* misuses =
+    "INVALID_VALUE INVALID_DEVICE_TYPE INVALID_PLATFORM INVALID_DEVICE INVALID_CONTEXT "
+    "INVALID_QUEUE_PROPERTIES INVALID_COMMAND_QUEUE INVALID_HOST_PTR INVALID_MEM_OBJECT "
+    "INVALID_IMAGE_FORMAT_DESCRIPTOR INVALID_IMAGE_SIZE INVALID_SAMPLER INVALID_BINARY "
+    "INVALID_BUILD_OPTIONS INVALID_PROGRAM INVALID_PROGRAM_EXECUTABLE INVALID_KERNEL_NAME "
+    "INVALID_KERNEL_DEFINITION INVALID_KERNEL INVALID_ARG_INDEX INVALID_ARG_VALUE "
+    "INVALID_ARG_SIZE INVALID_KERNEL_ARGS INVALID_WORK_DIMENSION INVALID_WORK_GROUP_SIZE "
+    "INVALID_WORK_ITEM_SIZE INVALID_GLOBAL_OFFSET INVALID_EVENT_WAIT_LIST INVALID_EVENT "
+    "INVALID_OPERATION INVALID_GL_OBJECT INVALID_BUFFER_SIZE INVALID_MIP_LEVEL "
+    "INVALID_GLOBAL_WORK_SIZE INVALID_PROPERTY INVALID_IMAGE_DESCRIPTOR INVALID_COMPILER_OPTIONS "
+    "INVALID_LINKER_OPTIONS INVALID_DEVICE_PARTITION_COUNT INVALID_PIPE_SIZE INVALID_DEVICE_QUEUE "
+    "INVALID_SPEC_ID MAX_SIZE_RESTRICTION_EXCEEDED";
 
-#define CLPC_CODE(name) CL_##name,
-#define CLPC_NAME(name) "CL_" #name "\0"
-constexpr signed char codes[] = {CLPC_STATUSES(CLPC_CODE)};
-constexpr char names[] = CLPC_STATUSES(CLPC_NAME) "an unknown error";
-
-const char* status_name(cl_int status) {
-  const char* name = names;
-  for (const signed char code : codes) {
-    if (code == status) {
-      break;
-    }
-    name += std::strlen(name) + 1;
-  }
-  return name;
+std::string status_name(cl_int status) {
+  const bool is_misuse = status <= CL_INVALID_VALUE;
+  const std::vector<std::string> names = base::split(is_misuse ? misuses : failures);
+  const auto index =
+      static_cast<std::size_t>(std::int64_t{is_misuse ? CL_INVALID_VALUE : -1} - status);
+  return index < names.size() ? "CL_" + names[index] : "an unknown error";
 }
 
 }  // namespace
 
 std::string status_text(cl_int status) {
-  return message({status_name(status), " (", std::to_string(status), ")"});
+  return status_name(status) + " (" + std::to_string(status) + ")";
 }
 
 void fail(cl_int status, const std::string& action) {
-  throw_error({"cannot ", action, ": ", status_text(status)}, status);
+  throw Error{"cannot " + action + ": " + status_text(status), status};
 }
 
 }  // namespace clpc::detail

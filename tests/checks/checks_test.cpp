@@ -1,10 +1,10 @@
 #include <set>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "checks/checking.hpp"
 #include "checks/twins.hpp"
 #include "support/drivers.hpp"
-#include "system/files.hpp"
-#include "system/text.hpp"
 
 namespace clpc::test {
 namespace {
@@ -19,7 +19,7 @@ TEST_F(Checks, EachKernelTripsItsCheckAndItsTwinTripsNone) {
   for (const Twins& each : twins) {
     SCOPED_TRACE(each.source);
     const json found = report(with_side(each.source, true),
-                              detail::split(with_side(each.options, true)))["findings"];
+                              base::split(with_side(each.options, true)))["findings"];
     EXPECT_EQ(found.size(), 1U) << found.dump(2);
     for (const json& finding : found) {
       EXPECT_EQ(finding["severity"].get<std::string>() + " " + finding["name"].get<std::string>(),
@@ -27,7 +27,7 @@ TEST_F(Checks, EachKernelTripsItsCheckAndItsTwinTripsNone) {
       EXPECT_THAT(finding["message"].get<std::string>(), HasSubstr(each.message));
     }
     EXPECT_THAT(
-        findings(with_side(each.source, false), detail::split(with_side(each.options, false))),
+        findings(with_side(each.source, false), base::split(with_side(each.options, false))),
         IsEmpty());
   }
 }
@@ -40,7 +40,7 @@ TEST_F(Checks, EveryCheckHasTwinsAndIsInTheManual) {
     const std::string name = rule["id"];
     const std::string level = rule["defaultConfiguration"]["level"];
     listed.insert(level + " " + name);
-    EXPECT_THAT(detail::read_file(checked_in("docs/checks.md")),
+    EXPECT_THAT(base::read_file(checked_in("docs/checks.md")),
                 HasSubstr("| `" + name + "` | " + level + " |"));
   }
   std::set<std::string> tested;
@@ -69,7 +69,7 @@ TEST_F(Checks, OclgrindAgreesOnEveryBarrier) {
       const test::Run simulation =
           run({"oclgrind-kernel", "--build-options", "-cl-opt-disable", "k.sim"});
       ASSERT_THAT(simulation, Succeeds());
-      EXPECT_EQ(detail::contains(simulation.err, "divergence detected"), diverges) << simulation;
+      EXPECT_EQ(base::contains(simulation.err, "divergence detected"), diverges) << simulation;
       EXPECT_TRUE(diverges || simulation.err.empty()) << simulation;
     }
   }

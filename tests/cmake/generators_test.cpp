@@ -1,6 +1,6 @@
+#include "base/files.hpp"
 #include "cmake/project.hpp"
 #include "support/drivers.hpp"
-#include "system/files.hpp"
 
 namespace clpc::test {
 namespace {
@@ -14,7 +14,7 @@ class WithEachGenerator : public AddOpenclKernel, public testing::WithParamInter
 INSTANTIATE_TEST_SUITE_P(AddOpenclKernel, WithEachGenerator,
                          testing::Values("Ninja", "Ninja Multi-Config", "Unix Makefiles"),
                          [](const auto& each) {
-                           return detail::join(detail::split(each.param, " -"), "");
+                           return base::join(base::split(each.param, " -"), "");
                          });
 
 TEST_P(WithEachGenerator, RebuildsJustWhatChanged) {
@@ -125,7 +125,7 @@ TEST_P(WithEachGenerator, AnotherDriverRenewsNativeImages) {
   REQUIRE_DRIVER("oclgrind");
   const auto install_driver = [&](const std::string& name) {
     write("vendors/only.icd",
-          detail::read_file(Driver::named(name).alone().at("OCL_ICD_VENDORS") + name + ".icd"));
+          base::read_file(Driver::named(name).alone().at("OCL_ICD_VENDORS") + name + ".icd"));
   };
   const Variables drivers{{"OCL_ICD_VENDORS", path("vendors/")}, {"CLPC_IMAGE", "native"}};
   write_main();

@@ -1,5 +1,5 @@
+#include "base/text.hpp"
 #include "consumers/consumer.hpp"
-#include "system/text.hpp"
 
 namespace clpc::test {
 namespace {
@@ -20,7 +20,7 @@ class Manuals : public ConsumerTest {
                 _clpc "${1%% *}" "${1##*[ =:]}"; echo "${COMPREPLY[@]}")",
              "bash", line});
     EXPECT_THAT(result, SucceedsSilently());
-    return detail::split(result.out, " \n");
+    return base::split(result.out, " \n");
   }
 };
 
@@ -40,8 +40,8 @@ TEST_F(Manuals, HaveEveryOptionOfEveryCommand) {
     const Words offered = complete(command + " -");
     EXPECT_THAT(offered, Contains("--help"));
     const std::string help = run({"sh", "-c", "prefix/bin/" + command + " --help"}).out;
-    for (const std::string& word : detail::split(help.substr(help.find("Options:")), " ,\n")) {
-      if (detail::starts_with(word, "--") && word.find_first_of("')=;.") == std::string::npos) {
+    for (const std::string& word : base::split(help.substr(help.find("Options:")), " ,\n")) {
+      if (base::starts_with(word, "--") && word.find_first_of("')=;.") == std::string::npos) {
         EXPECT_THAT(page.out, HasSubstr(word));
         EXPECT_THAT(offered, Contains(word));
       }
@@ -52,7 +52,7 @@ TEST_F(Manuals, HaveEveryOptionOfEveryCommand) {
 TEST_F(Manuals, HaveEveryTarget) {
   const std::string page = read("prefix/share/man/man1/clpc.1");
   const Words offered = complete("clpc -t ");
-  for (const std::string& line : detail::split(clpc({"targets"}).out, "\n")) {
+  for (const std::string& line : base::split(clpc({"targets"}).out, "\n")) {
     if (line[0] != ' ') {
       const std::string usage = line.substr(0, line.find(' '));
       EXPECT_THAT(page, HasSubstr(usage));

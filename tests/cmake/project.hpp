@@ -3,8 +3,8 @@
 
 #include <set>
 
+#include "base/text.hpp"
 #include "consumers/consumer.hpp"
-#include "system/text.hpp"
 
 namespace clpc::test {
 
@@ -58,11 +58,11 @@ class AddOpenclKernel : public ConsumerTest {
         run({"cmake", "--build", build, "--config", configuration, "-j", "4"}, variables);
     EXPECT_THAT(result, Succeeds());
     std::multiset<std::string> names;
-    for (const std::string& line : detail::split(result.out, "\n")) {
+    for (const std::string& line : base::split(result.out, "\n")) {
       const std::string last = line.substr(line.find_last_of(" /") + 1);
-      if (detail::contains(line, "] Compiling") || detail::contains(line, "] Building")) {
+      if (base::contains(line, "] Compiling") || base::contains(line, "] Building")) {
         names.insert(last);
-      } else if (detail::contains(line, "] Checking")) {
+      } else if (base::contains(line, "] Checking")) {
         names.insert(last + " checked");
       }
     }

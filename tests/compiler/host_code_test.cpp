@@ -8,9 +8,10 @@ class HostCode : public CommandTest {
  protected:
   test::Run compile(const std::string& compiler, const std::string& file,
                     const Words& options = {"-fsyntax-only"}) const {
-    Words command{
-        compiler,  file.back() == 'c' ? "-std=c99" : "-std=c++17", "-Wall", "-Wextra", "-Wpedantic",
-        "-Werror", "-I" + checked_in("runtime/include"),           file};
+    Words command{compiler,         file.back() == 'c' ? "-std=c99" : "-std=c++17",
+                  "-Wall",          "-Wextra",
+                  "-Wpedantic",     "-Werror",
+                  public_headers(), file};
     command.insert(command.end(), options.begin(), options.end());
     return run(command);
   }

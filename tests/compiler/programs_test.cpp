@@ -1,6 +1,6 @@
 // Programs of several files or variants, and the limits on a program's size.
 
-#include "format/contents.hpp"
+#include "bundle/contents.hpp"
 #include "support/drivers.hpp"
 
 namespace clpc::test {
@@ -31,7 +31,7 @@ class Programs : public CommandTest {
     return run(options);
   }
 
-  format::Contents bundle() const { return format::open_contents(path("k.clpb")); }
+  bundle::Contents bundle() const { return bundle::open_contents(path("k.clpb")); }
 };
 
 TEST_F(Programs, WhatIsDefinedTwiceIsShownInBothFiles) {
@@ -84,9 +84,9 @@ TEST_F(Programs, VariantsAreAProductOfLists) {
       build(fill_kernel, {"-tspirv:1.0", "--variant=A=(int2)(1,2),','", "--variant=B:C=1:2,3:4"}),
       SucceedsSilently());
   Words found;
-  for (const format::Variant& variant : bundle().variants) {
+  for (const bundle::Variant& variant : bundle().variants) {
     found.emplace_back();
-    for (const format::Setting& definition : variant.definitions) {
+    for (const bundle::Setting& definition : variant.definitions) {
       found.back() += definition.name + definition.value;
     }
   }
@@ -131,9 +131,9 @@ TEST_F(Programs, NvidiasOwnCodeMayHavePtxAndItsOwnKernels) {
     #endif)",
                     {"--vendor-define=nvidia:NV", "-tspirv:1.4"}),
               SucceedsSilently());
-  const format::Variant variant = bundle().variants[0];
+  const bundle::Variant variant = bundle().variants[0];
   Words images;
-  for (const format::Image& image : variant.images) {
+  for (const bundle::Image& image : variant.images) {
     images.push_back(image.name + " " + image.conditions[0].name);
   }
   EXPECT_THAT(images,
@@ -187,7 +187,7 @@ TEST_F(Programs, EachVariantHasLaunchersOfItsOwnTypes) {
       std::printf("%d", static_cast<int>(out.read(queue)[0]));
       kernels_k_T_long_release(c);
     })");
-  const std::string include = "-I" + checked_in("runtime/include");
+  const std::string include = public_headers();
   ASSERT_THAT(run({"gcc", "-std=c99", "-Wall", "-Wpedantic", "-fsyntax-only", include, "k.h"}),
               SucceedsSilently());
   ASSERT_THAT(run({"g++", "-std=c++17", "-Wall", "-Wextra", "-Wpedantic", include, "main.cpp",

@@ -2,10 +2,10 @@
 #include <filesystem>
 #include <random>
 
-#include "format/contents.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "bundle/contents.hpp"
 #include "support/drivers.hpp"
-#include "system/files.hpp"
-#include "system/text.hpp"
 
 namespace clpc::test {
 namespace {
@@ -68,7 +68,7 @@ class CompileCache : public CommandTest {
     const test::Run cached = clpc(options, variables);
     EXPECT_THAT(cached.err, testing::EndsWith(fresh.err));
     EXPECT_TRUE(read("k.clpb") + read("k.d") == expected);
-    return detail::contains(cached.err, "taken from the compile cache");
+    return base::contains(cached.err, "taken from the compile cache");
   }
 
   Variables variables{{"CLPC_CACHE_DIR", path("cache")}, {"CLPC_LOG", "1"}};
@@ -144,7 +144,7 @@ TEST_F(CompileCache, AChangedDriverRenewsNativeImages) {
   REQUIRE_DRIVER("oclgrind");
   const fs::path registered =
       *fs::directory_iterator{Driver::named("oclgrind").alone().at("OCL_ICD_VENDORS")};
-  const std::string library = detail::trimmed(detail::read_file(registered));
+  const std::string library = base::trimmed(base::read_file(registered));
   write("drivers/one.icd", path("driver é.so"));
   fs::copy_file(library, path("driver é.so"));
   write("k.cl", fill_kernel);
@@ -194,8 +194,8 @@ class Embedding : public CommandTest {
     }
     std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed): each run has the same bytes.
     std::generate_n(std::back_inserter(bytes), 12'000, [&] { return static_cast<char>(random()); });
-    format::Contents contents = format::open_contents(path("k.clpb"));
-    contents.variants[0].images[0].payload = format::Payload::of(bytes);
+    bundle::Contents contents = bundle::open_contents(path("k.clpb"));
+    contents.variants[0].images[0].payload = bundle::Payload::of(bytes);
     write("k.clpb", write_contents(contents));
     write("é x/other.c",
           "#include \"k.h\"\n"
@@ -213,10 +213,9 @@ class Embedding : public CommandTest {
   }
 
   void expect_same_bytes(Words command) const {
-    command.insert(command.end(),
-                   {"-Wall", "-Wextra", "-Wpedantic", "-O1", "-I" + checked_in("runtime/include"),
-                    "é x/main.c", "é x/other.c"});
-    SCOPED_TRACE(detail::join(command, " "));
+    command.insert(command.end(), {"-Wall", "-Wextra", "-Wpedantic", "-O1", public_headers(),
+                                   "é x/main.c", "é x/other.c"});
+    SCOPED_TRACE(base::join(command, " "));
     ASSERT_THAT(run(command), SucceedsSilently());
     const test::Run result = run({"./a.out"});
     EXPECT_EQ(result.status, 0);
@@ -247,9 +246,8 @@ TEST_F(Embedding, PlugInsWithOneHeaderRunTheirOwnKernels) {
     write("k.cl",
           "kernel void k(global int* out) { *out = " + side + "; } //" + std::string(20'000, 'x'));
     ASSERT_THAT(clpc({"k.cl", "-o", "k.hpp", "--data", "k.cpp"}), Succeeds());
-    ASSERT_THAT(run({"g++", "-std=c++17", "-shared", "-fPIC", "-I" + checked_in("runtime/include"),
-                     "-DUSE=use" + side, "use.cpp", "k.cpp", built("runtime/libclpc.a"), "-o",
-                     side + ".so"}),
+    ASSERT_THAT(run({"g++", "-std=c++17", "-shared", "-fPIC", public_headers(), "-DUSE=use" + side,
+                     "use.cpp", "k.cpp", built("runtime/libclpc.a"), "-o", side + ".so"}),
                 SucceedsSilently());
   }
   EXPECT_THAT(
@@ -272,7 +270,7 @@ TEST_F(Embedding, DataFileGivesTheBytesWithEveryCompiler) {
       ASSERT_THAT(run({"clang-22", "-target", target, dialect, "-ffreestanding", "-Wall", "-c",
                        "é x/data.c"}),
                   SucceedsSilently());
-      EXPECT_TRUE(detail::contains(read("data.o"), read("k.clpb"))) << target << dialect;
+      EXPECT_TRUE(base::contains(read("data.o"), read("k.clpb"))) << target << dialect;
     }
   }
 

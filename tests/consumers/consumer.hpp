@@ -3,7 +3,8 @@
 
 #include <filesystem>
 
-#include "process/child.hpp"
+#include "base/process/child.hpp"
+#include "base/process/installed.hpp"
 #include "support/workspace.hpp"
 
 namespace clpc::test {
@@ -51,7 +52,6 @@ class ConsumerTest : public CommandTest {
     for (const char* package : {"LLVM", "CLI11", "nlohmann_json"}) {
       settings.push_back(std::string{"-DCMAKE_DISABLE_FIND_PACKAGE_"} + package + "=ON");
     }
-    settings.push_back("-DCMAKE_PROJECT_clpc_INCLUDE=" + checked_in("tests/consumers/Unity.cmake"));
     return settings;
   }
 };

@@ -1,5 +1,5 @@
+#include "base/text.hpp"
 #include "consumers/consumer.hpp"
-#include "system/text.hpp"
 
 namespace clpc::test {
 namespace {
@@ -49,7 +49,7 @@ TEST_F(Consumer, UsesTheDebianPackage) {
               Succeeds());
   ASSERT_THAT(run({"sh", "-c", "mv package/clpc_*.deb clpc.deb"}), Succeeds());
   const auto field = [&](const std::string& name) {
-    return detail::split(run({"dpkg-deb", "--field", "clpc.deb", name}).out, " ,\n");
+    return base::split(run({"dpkg-deb", "--field", "clpc.deb", name}).out, " ,\n");
   };
   EXPECT_THAT(field("Depends"), IsSupersetOf({"libllvm22", "libclang-cpp22", "opencl-c-headers",
                                               "libclang-common-22-dev", "libopencl1"}));
@@ -72,7 +72,8 @@ TEST_F(Consumer, FetchesFromGit) {
   REQUIRE_PROGRAM("git", "git");
   const Variables no_settings{{"GIT_CONFIG_GLOBAL", "/dev/null"}};
   ASSERT_THAT(run({"git", "init", "--initial-branch=main", "origin"}, no_settings), Succeeds());
-  for (const std::string part : {"CMakeLists.txt", "README.md", "cmake", "docs", "runtime"}) {
+  for (const std::string part :
+       {"CMakeLists.txt", "README.md", "cmake", "docs", "base", "bundle", "devices", "runtime"}) {
     fs::copy(checked_in(part), path("origin/" + part), fs::copy_options::recursive);
   }
   ASSERT_THAT(run({"sh", "-c",
@@ -90,7 +91,7 @@ TEST_F(Consumer, FetchesFromGit) {
 TEST_F(Consumer, AddsASubdirectory) {
   copy_project("subdirectory");
   fs::create_directory_symlink(checked_in(""), path(project + "/clpc"));
-  const Variables on_path{{"PATH", built("bin") + ":" + detail::environment("PATH")}};
+  const Variables on_path{{"PATH", built("bin") + ":" + base::environment("PATH")}};
   ASSERT_THAT(configure_and_build(without_llvm({"-DCLPC_BUILD_COMPILER=OFF"}), on_path),
               Succeeds());
   EXPECT_THAT(run({build + "/app"}, native_only), Prints(native_result));
@@ -109,7 +110,7 @@ TEST_F(Consumer, UsesMeson) {
   install("prefix");
   copy_project("meson");
   Variables variables = with_pkg_config("prefix");
-  variables["PATH"] = path("prefix/bin") + ":" + detail::environment("PATH");
+  variables["PATH"] = path("prefix/bin") + ":" + base::environment("PATH");
   ASSERT_THAT(run({"meson", "setup", build, project}, variables), Succeeds());
   ASSERT_THAT(run({"ninja", "-C", build}), Succeeds());
   check_rebuilds({"ninja", "-C", build}, build + "/app");

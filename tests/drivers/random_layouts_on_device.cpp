@@ -156,7 +156,7 @@ TEST_F(RandomLayouts, AgreeWithTheDevice) {
   write("random.cl", generator.kernels());
   write("main.cpp", generator.host());
   write("only_c.c", "#include \"random.h\"\n");
-  const std::string include = "-I" + checked_in("runtime/include");
+  const std::string include = public_headers();
   ASSERT_THAT(clpc({"random.cl", "-w", "-t", "spirv:1.4", "-o", "random.hpp"}), Succeeds());
   ASSERT_THAT(clpc({"random.cl", "-w", "-t", "spirv:1.4", "-o", "random.h"}), Succeeds());
   EXPECT_THAT(run({"cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only",

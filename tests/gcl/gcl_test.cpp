@@ -1,6 +1,6 @@
+#include "base/text.hpp"
 #include "consumers/consumer.hpp"
 #include "support/drivers.hpp"
-#include "system/text.hpp"
 
 namespace clpc::test {
 namespace {
@@ -19,7 +19,7 @@ class Openclc : public ConsumerTest {
   }
 
   test::Run openclc(const std::string& words) const {
-    Words command = detail::split(words);
+    Words command = base::split(words);
     command.insert(command.begin(), built("bin/openclc"));
     return run(command);
   }
@@ -37,13 +37,13 @@ class Gcl : public Openclc {
   }
 
   test::Run shell(const std::string& commands, Variables variables = {}) const {
-    variables["PATH"] = path("moved préfix/bin") + ":" + detail::environment("PATH");
+    variables["PATH"] = path("moved préfix/bin") + ":" + base::environment("PATH");
     return run({"env", "-C", project, "sh", "-ec", commands}, variables);
   }
 };
 
 TEST_F(Gcl, BuildsTheClassicSampleWithItsMakefile) {
-  fs::copy(checked_in("gcl/samples/square"), path(project));
+  fs::copy(checked_in("compat/samples/square"), path(project));
   ASSERT_THAT(shell("make -j4 CFLAGS='-Wextra -Werror'"), SucceedsSilently());
   // Nothing but the program is needed.
   ASSERT_THAT(shell("mv square ..; rm *"), Succeeds());
@@ -58,7 +58,7 @@ TEST_F(Gcl, BuildsTheClassicSampleWithItsMakefile) {
 }
 
 TEST_F(Gcl, BuildsTheSampleWithStructsLocalMemoryAndAnImage) {
-  fs::copy(checked_in("gcl/samples/tiles"), path(project));
+  fs::copy(checked_in("compat/samples/tiles"), path(project));
   ASSERT_THAT(
       shell("export PKG_CONFIG_PATH=\"$(dirname \"$(find \"$PWD/..\" -name clpc-gcl.pc)\")\";"
             "make CC=clang-22 CFLAGS='-Wextra -Werror'"),

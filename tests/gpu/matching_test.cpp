@@ -1,7 +1,7 @@
 // Which image each GPU is given. No such GPU is needed: see stand_in_gpu.c.
 #include <nlohmann/json.hpp>
 
-#include "format/contents.hpp"
+#include "bundle/contents.hpp"
 #include "support/drivers.hpp"
 
 namespace clpc::test {
@@ -81,7 +81,7 @@ TEST_F(GpuMatching, IntelsDriverJudgesTheBinariesOfItsArchitecture) {
   EXPECT_EQ(chosen(intel(20 << 22 | 1 << 14)), "source");
   Variables arc = intel(12 << 22 | 55 << 14 | 8);
   arc["GPU_REFUSES"] =
-      std::to_string(format::open_contents(path("k.clpb")).variants[0].images[1].payload.size);
+      std::to_string(bundle::open_contents(path("k.clpb")).variants[0].images[1].payload.size);
   EXPECT_EQ(chosen(arc), "intel:acm-g10");
   EXPECT_EQ(chosen(nvidia(9, 0)), "source");
 }

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <random>
 
-#include "opencl/api.hpp"
+#include "base/files.hpp"
+#include "runtime/opencl/api.hpp"
 #include "support/on_device.hpp"
-#include "system/files.hpp"
 
 namespace clpc::test {
 namespace {
@@ -15,7 +15,7 @@ using testing::ElementsAre;
 class NvidiaBuiltins : public ImageTest {
  protected:
   AnyProgram load_file(const std::string& name, Words options = {}) const {
-    return load(detail::read_file(checked_in("tests/gpu/kernels/" + name)), std::move(options));
+    return load(base::read_file(checked_in("tests/gpu/kernels/" + name)), std::move(options));
   }
 
   /// The program that was loaded last, from its source.

@@ -1,9 +1,9 @@
 // The GPU targets, as far as they can be judged with no GPU.
 #include <nlohmann/json.hpp>
 
-#include "process/ptxas.hpp"
+#include "base/text.hpp"
+#include "devices/ptxas/ptxas.hpp"
 #include "support/drivers.hpp"
-#include "system/text.hpp"
 
 namespace clpc::test {
 namespace {
@@ -144,7 +144,7 @@ TEST_F(GpuTargets, AnImageAssumesOnlyWhatTheRuntimeCanSeeWithoutACompiler) {
 }
 
 TEST_F(GpuTargets, CubinsAreReproducibleAndReportTheirUse) {
-  const std::string ptxas = process::find_ptxas("");
+  const std::string ptxas = devices::find_ptxas("");
   if (ptxas.empty()) {
     // As the tests that need the GPU itself, this may be skipped anywhere.
     std::cout << "SKIPPED: cubins for NVIDIA's GPUs need CUDA's ptxas\n";
@@ -178,12 +178,12 @@ TEST_F(GpuTargets, AmdsMetadataAgreesWithTheInterface) {
   const std::string notes = run({"llvm-readelf-22", "--notes", "k.hsaco"}).out;
   Words arguments;
   std::string size;
-  for (const std::string& line : detail::split(notes, "\n")) {
-    const Words words = detail::split(line, " :-");
+  for (const std::string& line : base::split(notes, "\n")) {
+    const Words words = base::split(line, " :-");
     if (words.size() == 2 && words[0] == ".size") {
       size = words[1];
     } else if (words.size() == 2 && words[0] == ".value_kind" &&
-               !detail::starts_with(words[1], "hidden")) {
+               !base::starts_with(words[1], "hidden")) {
       arguments.push_back(words[1] + " " + size);
     }
   }

@@ -33,8 +33,8 @@ TEST_F(Allocation, LaunchMakesNone) {
       std::printf("%d %d %d", before > 0, made, out.read(queue)[0]);
     })");
   ASSERT_THAT(clpc({"k.cl", "-o", "k.hpp"}), Succeeds());
-  ASSERT_THAT(run({"c++", "-I" + checked_in("runtime/include"), "main.cpp",
-                   built("runtime/libclpc.a"), "-static-libstdc++", "-o", "main"}),
+  ASSERT_THAT(run({"c++", public_headers(), "main.cpp", built("runtime/libclpc.a"),
+                   "-static-libstdc++", "-o", "main"}),
               Succeeds());
   EXPECT_EQ(run({"./main"}).out, "1 0 600");
 }

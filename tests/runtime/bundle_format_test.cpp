@@ -1,15 +1,15 @@
 #include <random>
 
-#include "format/contents.hpp"
-#include "format/hash.hpp"
-#include "format/layout.hpp"
-#include "format/record.hpp"
+#include "base/hash.hpp"
+#include "bundle/contents.hpp"
+#include "bundle/layout.hpp"
+#include "bundle/record.hpp"
 #include "support/on_device.hpp"
 
 namespace clpc::test {
 namespace {
 
-using format::Contents;
+using bundle::Contents;
 
 class BundleFormat : public CommandTest {
  protected:
@@ -21,7 +21,7 @@ class BundleFormat : public CommandTest {
 
   /// Reads every part, and writes them again.
   static std::string rewritten(const std::string& bundle) {
-    return write_contents(format::read_contents(format::Storage::borrowing(bundle)));
+    return write_contents(bundle::read_contents(bundle::Storage::borrowing(bundle)));
   }
 
   std::string bytes;
@@ -29,9 +29,9 @@ class BundleFormat : public CommandTest {
 
 TEST_F(BundleFormat, SurvivesTheRoundTrip) {
   EXPECT_EQ(rewritten(bytes), bytes);
-  const Contents contents = format::open_contents(path("fill.clpb"));
+  const Contents contents = bundle::open_contents(path("fill.clpb"));
   EXPECT_EQ(contents.variants[0].kernels[0].local_sizes,
-            (std::vector<format::WorkSize>{{8, 2, 1}}));
+            (std::vector<bundle::WorkSize>{{8, 2, 1}}));
   EXPECT_EQ(bytes.substr(0, 12), std::string("CLPB\r\n\x1a\n\1\0\0\0", 12));
 }
 
@@ -53,15 +53,14 @@ TEST_F(BundleFormat, EveryFlippedBitIsAnErrorOrInPadding) {
 
 TEST_F(BundleFormat, NonsenseWithAValidChecksumStaysInBounds) {
   std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed): the test must repeat.
-  const std::size_t index_size = format::read_integer(bytes, format::header::index_size, 4);
+  const std::size_t index_size = bundle::read_integer(bytes, bundle::header::index_size, 4);
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     std::string forged = bytes;
-    forged[format::header::size + random() % index_size] = static_cast<char>(random());
+    forged[bundle::header::size + random() % index_size] = static_cast<char>(random());
     std::string sum;
-    format::append_integer(sum, format::checksum(forged.substr(format::header::size, index_size)),
-                           8);
-    forged.replace(format::header::index_checksum, 8, sum);
+    bundle::append_integer(sum, base::checksum(forged.substr(bundle::header::size, index_size)), 8);
+    forged.replace(bundle::header::index_checksum, 8, sum);
     refused += error_of([&] { rewritten(forged); }).empty() ? 0 : 1;
   }
   EXPECT_GT(refused, 300);
@@ -71,7 +70,7 @@ TEST_F(BundleFormat, OtherFilesGetAClearMessage) {
   write("text.clpb", fill_kernel);
   EXPECT_THAT(clpc({"inspect", "text.clpb"}),
               FailsWith(2, "'text.clpb': this is not a clpc bundle"));
-  bytes[format::header::version] = 2;
+  bytes[bundle::header::version] = 2;
   EXPECT_THAT(error_of([&] { Bundle(bytes.data(), bytes.size()); }),
               HasSubstr("has format 2, and this clpc reads up to 1"));
 }

@@ -19,9 +19,9 @@ class DeferredKernels : public HostTest {
 
   static Words created_in(const test::Run& result) {
     Words names;
-    for (const std::string& line : detail::split(result.err, "\n")) {
-      if (detail::starts_with(line, "kernel ")) {
-        names.push_back(detail::split(line).back());
+    for (const std::string& line : base::split(result.err, "\n")) {
+      if (base::starts_with(line, "kernel ")) {
+        names.push_back(base::split(line).back());
       }
     }
     return names;

@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "process/ptxas.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "devices/ptxas/ptxas.hpp"
 #include "stand_ins/faults.hpp"
-#include "system/files.hpp"
-#include "system/text.hpp"
 
 namespace clpc::test {
 namespace {
@@ -31,7 +31,7 @@ class Drivers : public CommandTest {
     return {{"OCL_ICD_VENDORS", path("vendors")}};
   }
 
-  const std::string pocl = detail::trimmed(detail::read_file(built("tests/vendors/pocl/pocl.icd")));
+  const std::string pocl = base::trimmed(base::read_file(built("tests/vendors/pocl/pocl.icd")));
   const std::string broken = built("tests/libbroken_driver.so");
 };
 
@@ -132,7 +132,7 @@ TEST_F(Drivers, NeverSeeADamagedImage) {
 TEST_F(Drivers, AreAskedForEachPropertyOnce) {
   Variables variables = with_fault("show queries");
   variables.erase("CLPC_LOG");
-  const Words queries = detail::split(run({built("kernels/reduce")}, variables).err, "\n");
+  const Words queries = base::split(run({built("kernels/reduce")}, variables).err, "\n");
   EXPECT_GT(queries.size(), 5);
   EXPECT_EQ(std::set(queries.begin(), queries.end()).size(), queries.size());
 }
@@ -160,8 +160,8 @@ TEST_F(Drivers, BundlesFromSeveralMachinesMerge) {
 TEST(NvidiasPtx, GetsAnExternalPrintf) {
   const std::string declaration = ".func  (.param .b32 result) vprintf\n(\n)\n;\n";
   const std::string repaired = ".version 9.0\n.extern " + declaration;
-  EXPECT_EQ(process::prepared_for_ptxas(".version 9.0\n" + declaration + '\0'), repaired);
-  EXPECT_EQ(process::prepared_for_ptxas(repaired), repaired);
+  EXPECT_EQ(devices::prepared_for_ptxas(".version 9.0\n" + declaration + '\0'), repaired);
+  EXPECT_EQ(devices::prepared_for_ptxas(repaired), repaired);
 }
 
 TEST_F(Drivers, ProgramRunsUnderOclgrindsOwnEntryPoints) {

@@ -1,4 +1,4 @@
-#include "launch/geometry.hpp"
+#include "runtime/launch/geometry.hpp"
 
 #include <gmock/gmock.h>
 
@@ -9,9 +9,9 @@
 namespace clpc::test {
 namespace {
 
+using bundle::size_text;
 using detail::Geometry;
 using detail::GroupLimits;
-using detail::size_text;
 
 const GroupLimits limits{{}, {16, 16, 4}, 64, 32};
 
@@ -27,7 +27,7 @@ std::string outcome(Geometry& geometry, const Range& range) {
 }
 
 TEST(Geometry, TakesTheFirstDeclaredSizeThatDivides) {
-  format::Kernel kernel;
+  bundle::Kernel kernel;
   kernel.local_sizes = {{64, 1, 1}, {4, 2, 1}, {6, 1, 1}, {4, 1, 1}};
   Geometry geometry{kernel, limits};
   EXPECT_EQ(outcome(geometry, 8), "8 in 4x1x1");
@@ -42,7 +42,7 @@ TEST(Geometry, TakesTheFirstDeclaredSizeThatDivides) {
 }
 
 TEST(Geometry, LeavesPartialGroupsToAKernelThatMayHaveThem) {
-  format::Kernel kernel;
+  bundle::Kernel kernel;
   kernel.partial_groups = true;
   Geometry geometry{kernel, limits};
   EXPECT_EQ(outcome(geometry, Range{8, 4}.local(4, 2)), "8x4 in 4x2x1");
@@ -56,24 +56,24 @@ TEST(Geometry, EarlierRangesHaveNoEffect) {
   };
   const auto chance = [&](unsigned in) { return random() % in == 0; };
   const auto local_size = [&] {
-    return format::WorkSize{one_of({1, 3, 4, 16, 32}), one_of({1, 1, 2, 6}), one_of({1, 1, 1, 2})};
+    return bundle::WorkSize{one_of({1, 3, 4, 16, 32}), one_of({1, 1, 2, 6}), one_of({1, 1, 1, 2})};
   };
   const auto extent = [&] { return one_of({0, 1, 5, 6, 8, 12, 48, 96, 96, SIZE_MAX}); };
   for (int round = 0; round < 300; ++round) {
-    format::Kernel kernel;
+    bundle::Kernel kernel;
     kernel.partial_groups = chance(2);
     kernel.local_sizes.resize(random() % 4);
     std::generate(kernel.local_sizes.begin(), kernel.local_sizes.end(), local_size);
     GroupLimits own = limits;
-    own.required = chance(4) ? local_size() : format::WorkSize{};
+    own.required = chance(4) ? local_size() : bundle::WorkSize{};
     Geometry used{kernel, own};
     std::size_t dimensions = 1;
-    format::WorkSize given{};
+    bundle::WorkSize given{};
     bool rounds_up = false;
     for (int launch = 0; launch < 50; ++launch) {
       // Mostly the same form again, which is when a choice is reused.
       dimensions = chance(8) ? one_of({1, 2, 3}) : dimensions;
-      given = chance(8) ? (chance(2) ? local_size() : format::WorkSize{}) : given;
+      given = chance(8) ? (chance(2) ? local_size() : bundle::WorkSize{}) : given;
       rounds_up = rounds_up != chance(8);
       Range range = dimensions == 1   ? Range{extent()}
                     : dimensions == 2 ? Range{extent(), extent()}

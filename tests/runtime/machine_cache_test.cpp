@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "format/contents.hpp"
+#include "bundle/contents.hpp"
 #include "runtime/host/host.hpp"
 #include "stand_ins/faults.hpp"
 
@@ -33,8 +33,8 @@ class MachineCache : public HostTest {
 
   static std::set<std::string> images_in(const test::Run& result) {
     std::set<std::string> lines;
-    for (const std::string& line : detail::split(result.err, "\n")) {
-      if (detail::starts_with(line, "image ")) {
+    for (const std::string& line : base::split(result.err, "\n")) {
+      if (base::starts_with(line, "image ")) {
         lines.insert(line);
       }
     }
@@ -182,8 +182,8 @@ TEST_F(MachineCache, DamagedBundleNeverReachesTheDriver) {
   // The three forms that the driver may get: the native image, the source and the cache's entry.
   std::set<std::string> sound = images_in(load(variables));
   const std::string whole = read("put.clpb");
-  const format::Payload native =
-      format::open_contents(path("put.clpb")).variants[0].images[0].payload;
+  const bundle::Payload native =
+      bundle::open_contents(path("put.clpb")).variants[0].images[0].payload;
   write("put.clpb", flipped(whole, native.offset * 8));
   const test::Run warming = load(variables, {"", ""});
   ASSERT_EQ(warming.out, "source 7\ncache 7\n");
@@ -195,7 +195,7 @@ TEST_F(MachineCache, DamagedBundleNeverReachesTheDriver) {
     write(command.back(), i < whole.size() ? whole.substr(0, i) : flipped(whole, random()));
   }
   const test::Run result = host(command, variables);
-  const Words lines = detail::split(result.out, "\n");
+  const Words lines = base::split(result.out, "\n");
   ASSERT_THAT(lines, SizeIs(whole.size() + 300)) << result;
   EXPECT_THAT(Words(lines.begin(), lines.end() - 300), Each("error"));
   EXPECT_THAT(std::set(lines.end() - 300, lines.end()),

@@ -56,15 +56,24 @@ class Sanitized : public HostTest {
   /// The drivers are not instrumented, so their own synchronisation would look like races.
   test::Run under_tsan(const Words& arguments, Variables variables = {}) const {
     variables["TSAN_OPTIONS"] = "ignore_noninstrumented_modules=1 halt_on_error=1";
-    variables["CLPC_TRACE"] = "trace.json";
+    variables.insert({"CLPC_TRACE", "trace.json"});
     return host(arguments, variables, "tests/sanitized/host_under_tsan");
   }
 };
 
 TEST_F(Sanitized, LaunchesHaveNoRace) {
-  const test::Run result = under_tsan({"threads", "10000"});
+  for (const char* trace : {"trace.json", ""}) {
+    const test::Run result = under_tsan({"threads", "10000"}, {{"CLPC_TRACE", trace}});
+    EXPECT_THAT(result, SucceedsSilently());
+    EXPECT_EQ(result.out, "10000 10000 10000 10000 10000 10000 10000 10000 ");
+  }
+}
+
+TEST_F(Sanitized, LoadsForSeveralDevicesAtOnceHaveNoRace) {
+  const test::Run result = under_tsan(
+      {"devices", "at once"}, {{"POCL_DEVICES", "pthread pthread pthread"}, {"CLPC_TRACE", ""}});
   EXPECT_THAT(result, SucceedsSilently());
-  EXPECT_EQ(result.out, "10000 10000 10000 10000 10000 10000 10000 10000 ");
+  EXPECT_EQ(result.out, "10 11 12 ");
 }
 
 TEST_F(Sanitized, LoadsAndTheCacheHaveNoRace) {
@@ -80,7 +89,7 @@ TEST_F(Sanitized, LoadsAndTheCacheHaveNoRace) {
 TEST_F(Sanitized, FuzzerFindsNothingInTheBundleReader) {
   compile({"--local-size", "put=4", "-DFACTOR=2"});
   write("corpus/new", read("put.clpb"));
-  write("corpus/old", detail::read_file(checked_in("tests/runtime/format_1/scale.clpb")));
+  write("corpus/old", base::read_file(checked_in("tests/runtime/format_1/scale.clpb")));
   EXPECT_THAT(run({built("tests/sanitized/bundle_fuzzer"), "-seed=1", "-runs=3000", "corpus"}),
               FailsWith(0, "Done 3000 runs"));
 }

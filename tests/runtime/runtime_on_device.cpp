@@ -1,8 +1,8 @@
 // The cache, threads, traces and old bundles, on each real driver.
 #include <nlohmann/json.hpp>
 
-#include "loading/load.hpp"
 #include "runtime/host/host.hpp"
+#include "runtime/loading/load.hpp"
 #include "support/on_device.hpp"
 
 namespace clpc::test {
@@ -66,7 +66,7 @@ TEST_F(Runtime, TraceHasLoadsAndLaunchesWithDeviceTimes) {
 
 class Loading : public DeviceTest {
  protected:
-  struct WatchedFile : format::Storage {
+  struct WatchedFile : bundle::Storage {
     std::shared_ptr<const Storage> whole;
     mutable std::vector<std::uint64_t> offsets;
 
@@ -81,11 +81,11 @@ class Loading : public DeviceTest {
 
 TEST_F(Loading, ReadsOnlyTheHeaderTheIndexAndOneImage) {
   const auto file = std::make_shared<WatchedFile>();
-  file->whole = format::Storage::file(checked_in("tests/runtime/format_1/scale.clpb"));
-  const format::Variant variant = format::read_contents(file).variants[0];
+  file->whole = bundle::Storage::file(checked_in("tests/runtime/format_1/scale.clpb"));
+  const bundle::Variant variant = bundle::read_contents(file).variants[0];
   detail::load_best(
-      "scale", {variant, {}, queue.context(), detail::DeviceFacts::of(queue.device().native())});
-  const format::Image& image = variant.images.at(Driver::current().takes_spirv ? 0 : 2);
+      "scale", {variant, {}, queue.context(), detail::LiveDevice::of(queue.device().native())});
+  const bundle::Image& image = variant.images.at(Driver::current().takes_spirv ? 0 : 2);
   EXPECT_THAT(file->offsets, ElementsAre(0, 32, image.payload.offset));
 }
 

@@ -1,21 +1,39 @@
-#include "opencl/selector.hpp"
+#include "devices/selector.hpp"
 
 #include "support/on_device.hpp"
 
 namespace clpc::test {
 namespace {
 
-using detail::Selector;
+using devices::Selector;
 
-const std::vector<detail::DeviceSummary> devices = {
-    {0, 0, "cpu", "Ryzen", "AuthenticAMD", "Portable Computing Language", "The pocl project", 64},
-    {1, 0, "gpu", "gfx1030", "Advanced Micro Devices, Inc.", "Accelerated Parallel Processing", "",
-     40},
-    {2, 0, "gpu", "GeForce", "NVIDIA Corporation", "NVIDIA CUDA", "NVIDIA Corporation", 48},
-    {2, 1, "gpu", "GeForce", "NVIDIA Corporation", "NVIDIA CUDA", "NVIDIA Corporation", 48},
-    {2, 2, "gpu", "Unplugged", "NVIDIA Corporation", "NVIDIA CUDA", "NVIDIA Corporation", 99,
-     false},
-    {3, 0, "cpu gpu accelerator", "Simulator", "Oclgrind", "Oclgrind", "Oclgrind", 1},
+devices::Description device(const Words& texts, std::uint64_t compute_units,
+                            bool available = true) {
+  devices::Description result;
+  auto text = texts.begin();
+  for (std::string* field : {&result.position, &result.type, &result.name, &result.vendor,
+                             &result.platform_name, &result.platform_vendor}) {
+    *field = *text++;
+  }
+  result.compute_units = compute_units;
+  result.available = available;
+  return result;
+}
+
+const std::vector<devices::Description> installed = {
+    device(
+        {"0:0", "cpu", "Ryzen", "AuthenticAMD", "Portable Computing Language", "The pocl project"},
+        64),
+    device({"1:0", "gpu", "gfx1030", "Advanced Micro Devices, Inc.",
+            "Accelerated Parallel Processing", ""},
+           40),
+    device({"2:0", "gpu", "GeForce", "NVIDIA Corporation", "NVIDIA CUDA", "NVIDIA Corporation"},
+           48),
+    device({"2:1", "gpu", "GeForce", "NVIDIA Corporation", "NVIDIA CUDA", "NVIDIA Corporation"},
+           48),
+    device({"2:2", "gpu", "Unplugged", "NVIDIA Corporation", "NVIDIA CUDA", "NVIDIA Corporation"},
+           99, false),
+    device({"3:0", "cpu gpu accelerator", "Simulator", "Oclgrind", "Oclgrind", "Oclgrind"}, 1),
 };
 
 TEST(Selector, RanksWhatMatches) {
@@ -29,7 +47,7 @@ TEST(Selector, RanksWhatMatches) {
       {"micro devices", {1}},
   };
   for (const auto& [text, ranked] : expected) {
-    EXPECT_EQ(Selector{text}.rank(devices), ranked) << text;
+    EXPECT_EQ(Selector{text}.rank(installed), ranked) << text;
   }
 }
 
@@ -37,7 +55,8 @@ TEST(Selector, ExplainsWhatIsWrong) {
   EXPECT_THAT(error_of([] { Selector{"gpu+maker=amd"}; }),
               HasSubstr("'maker=amd' in the device selector"));
   EXPECT_THAT(error_of([] { Selector{"vendor="}; }), HasSubstr("is not valid"));
-  EXPECT_THAT(error_of([] { Selector{"vendor=arm"}.require(devices); }), HasSubstr("1:0  gfx1030"));
+  EXPECT_THAT(error_of([] { Selector{"vendor=arm"}.require(installed); }),
+              HasSubstr("1:0  gfx1030"));
 }
 
 }  // namespace

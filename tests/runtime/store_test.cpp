@@ -1,4 +1,4 @@
-#include "cache/store.hpp"
+#include "base/store/store.hpp"
 
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -9,8 +9,8 @@
 #include <list>
 #include <random>
 
-#include "format/hash.hpp"
-#include "process/child.hpp"
+#include "base/hash.hpp"
+#include "base/process/child.hpp"
 #include "support/workspace.hpp"
 
 namespace clpc::test {
@@ -22,7 +22,7 @@ using testing::Optional;
 class Store : public CommandTest {
  protected:
   static std::string entry(const std::string& key) {
-    return "cache/a/" + format::digest(key) + ".entry";
+    return "cache/a/" + base::digest(key) + ".entry";
   }
 
   void set_age(const std::string& name, long seconds) const {
@@ -36,7 +36,7 @@ class Store : public CommandTest {
     return outcome.result + outcome.accident;
   }
 
-  const cache::Store store{path("cache/a"), 4000};
+  const base::Store store{path("cache/a"), 4000};
 };
 
 TEST_F(Store, KeepsValuesInAPrivateFolder) {
@@ -68,7 +68,7 @@ TEST_F(Store, EveryCutAndEveryFlippedBitIsAMiss) {
   }
   for (const std::string& bytes : damaged) {
     write(entry("key"), bytes);
-    const cache::Lookup lookup = store.find("key");
+    const base::Lookup lookup = store.find("key");
     ASSERT_FALSE(lookup.value) << testing::PrintToString(bytes);
     ASSERT_THAT(lookup.problem, HasSubstr("is damaged"));
   }
@@ -115,20 +115,19 @@ TEST_F(Store, DropsWhatWasUsedLongestAgo) {
 
 TEST_F(Store, BoundsTheNumberOfEntries) {
   ASSERT_EQ(store.insert("first", ""), "");
-  for (std::size_t i = 0; i < cache::Store::max_entries; ++i) {
+  for (std::size_t i = 0; i < base::Store::max_entries; ++i) {
     ASSERT_EQ(link(path(entry("first")).c_str(), path(entry(std::to_string(i))).c_str()), 0);
   }
-  const cache::Store roomy{store.folder(), 1 << 30};
+  const base::Store roomy{store.folder(), 1 << 30};
   ASSERT_EQ(roomy.insert("last", ""), "");
-  EXPECT_EQ(roomy.usage().entries, cache::Store::max_entries);
+  EXPECT_EQ(roomy.usage().entries, base::Store::max_entries);
   EXPECT_TRUE(roomy.find("last").value);
 }
 
 TEST_F(Store, WhatCannotBeWrittenIsOnlyAReason) {
   write("file", "");
-  EXPECT_THAT(cache::Store(path("file/a"), 4000).insert("key", "value"),
-              HasSubstr("cannot create"));
-  EXPECT_EQ(cache::Store("", 4000).insert("key", "value"), "the cache is off");
+  EXPECT_THAT(base::Store(path("file/a"), 4000).insert("key", "value"), HasSubstr("cannot create"));
+  EXPECT_EQ(base::Store("", 4000).insert("key", "value"), "the cache is off");
   EXPECT_THAT(in_child([&] {
                 const rlimit small{200, 200};
                 setrlimit(RLIMIT_FSIZE, &small);
@@ -145,7 +144,7 @@ TEST_F(Store, FolderAndLimitComeFromTheEnvironment) {
       for (const auto& [name, value] : variables) {
         setenv(name.c_str(), value.c_str(), 1);
       }
-      const cache::Store named = cache::Store::named("a");
+      const base::Store named = base::Store::named("a");
       return named.folder() + " " + std::to_string(named.limit() >> 20);
     });
   };
@@ -161,7 +160,7 @@ TEST_F(Store, FolderAndLimitComeFromTheEnvironment) {
 
 /// The writers never rest, so most of the kills land in the middle of an insertion.
 TEST_F(Store, StaysWholeWhileWritersAreKilled) {
-  const cache::Store shared{store.folder(), 1 << 20};
+  const base::Store shared{store.folder(), 1 << 20};
   const auto value_of = [](unsigned key) { return std::string(50'000 + key, char('a' + key)); };
   constexpr unsigned keys = 26;
   std::list<process::Child> children;
@@ -170,7 +169,7 @@ TEST_F(Store, StaysWholeWhileWritersAreKilled) {
       std::minstd_rand random{id + 1};
       for (int round = 0; round < 40 || id % 2 == 0; ++round) {
         const unsigned key = random() % keys;
-        const cache::Lookup lookup = shared.find(std::to_string(key));
+        const base::Lookup lookup = shared.find(std::to_string(key));
         if (!lookup.problem.empty() || lookup.value.value_or(value_of(key)) != value_of(key)) {
           return "a bad entry: " + lookup.problem;
         }

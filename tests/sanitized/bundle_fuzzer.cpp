@@ -1,15 +1,15 @@
 // A libFuzzer target for the bundle reader. docs/runtime.md has the command.
 #include <cstdlib>
 
+#include "base/hash.hpp"
+#include "bundle/contents.hpp"
+#include "bundle/layout.hpp"
+#include "bundle/record.hpp"
 #include "clpc/error.hpp"
-#include "format/contents.hpp"
-#include "format/hash.hpp"
-#include "format/layout.hpp"
-#include "format/record.hpp"
 
 namespace {
 
-using namespace clpc::format;
+using namespace clpc::bundle;
 
 void overwrite(std::string& bytes, std::size_t offset, std::uint64_t value) {
   std::string field;
@@ -20,8 +20,9 @@ void overwrite(std::string& bytes, std::size_t offset, std::uint64_t value) {
 /// With the size and the checksum put right, so that a mutation gets as far as the index.
 std::string forged(std::string bytes) {
   overwrite(bytes, header::total_size, bytes.size());
-  overwrite(bytes, header::index_checksum,
-            checksum(bytes.substr(header::size, read_integer(bytes, header::index_size, 4))));
+  overwrite(
+      bytes, header::index_checksum,
+      clpc::base::checksum(bytes.substr(header::size, read_integer(bytes, header::index_size, 4))));
   return bytes;
 }
 

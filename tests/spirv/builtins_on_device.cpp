@@ -1,7 +1,7 @@
 // The built-in functions that clpc translates in place of LLVM's back end.
 #include <climits>
 
-#include "opencl/device_facts.hpp"
+#include "runtime/opencl/live_device.hpp"
 #include "support/on_device.hpp"
 
 namespace clpc::test {
@@ -12,7 +12,7 @@ using testing::ElementsAre;
 class Builtins : public ImageTest {
  protected:
   bool has(const std::string& extension) const {
-    return detail::DeviceFacts::of(queue.device().native()).supports(extension);
+    return detail::LiveDevice::of(queue.device().native()).supports(extension);
   }
 
   /// One that has generic pointers and every order of atomics. NVIDIA has them only in 2.0.

@@ -1,5 +1,6 @@
 // What a module says, where no CPU driver's results would show it.
-#include "format/contents.hpp"
+#include "bundle/contents.hpp"
+#include "devices/fit.hpp"
 #include "support/workspace.hpp"
 
 namespace clpc::test {
@@ -28,10 +29,10 @@ class SpirvModule : public CommandTest {
   Words needs(const std::string& source, Words options = {}) const {
     options.insert(options.end(), {"-t", "spirv:1.0", "--no-source"});
     EXPECT_THAT(compile(source, options), SucceedsSilently());
-    const format::Contents contents = format::open_contents(path("test.clpb"));
+    const bundle::Contents contents = bundle::open_contents(path("test.clpb"));
     Words names;
-    for (const format::Setting& condition : contents.variants[0].images[0].conditions) {
-      if (condition.name == format::condition::needs) {
+    for (const bundle::Setting& condition : contents.variants[0].images[0].conditions) {
+      if (condition.name == devices::condition::needs) {
         names.push_back(condition.value);
       }
     }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "support/drivers.hpp"
-#include "system/files.hpp"
-#include "system/text.hpp"
 
 namespace clpc::test {
 
@@ -10,7 +10,7 @@ namespace clpc::test {
 inline Variables with_fault(const std::string& fault, const std::string& driver = "pocl") {
   const std::string icd = built("tests/vendors/" + driver + "/" + driver + ".icd");
   return {{"OCL_ICD_VENDORS", built("tests/runtime/faulty_vendor/")},
-          {"CLPC_TEST_REAL_DRIVER", detail::trimmed(detail::read_file(icd))},
+          {"CLPC_TEST_REAL_DRIVER", base::trimmed(base::read_file(icd))},
           {"CLPC_TEST_FAULT", fault},
           {"CLPC_LOG", "1"}};
 }

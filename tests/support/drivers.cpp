@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace clpc::test {
 
@@ -23,7 +23,7 @@ const Driver& Driver::named(const std::string& name) {
 }
 
 const Driver& Driver::current() {
-  const std::string name = detail::environment("CLPC_TEST_DRIVER");
+  const std::string name = base::environment("CLPC_TEST_DRIVER");
   return named(name.empty() ? "pocl" : name);
 }
 

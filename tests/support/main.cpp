@@ -1,8 +1,8 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "base/text.hpp"
 #include "support/drivers.hpp"
-#include "system/text.hpp"
 
 int main(int argc, char** argv) try {
   constexpr int skipped = 77;
@@ -14,7 +14,7 @@ int main(int argc, char** argv) try {
   // With the caches off, no test finds what another left, and none touches the user's. A test of
   // them names a folder of its own.
   setenv("CLPC_CACHE_DIR", "", 1);
-  const bool strict = !clpc::detail::environment("CLPC_TEST_STRICT").empty();
+  const bool strict = !clpc::base::environment("CLPC_TEST_STRICT").empty();
   const Driver& driver = Driver::current();
   if (!driver.missing().empty()) {
     std::cout << "SKIPPED: " << driver.missing() << '\n';

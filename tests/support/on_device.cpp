@@ -1,7 +1,7 @@
 #include "support/on_device.hpp"
 
-#include "launch/program_state.hpp"
-#include "system/text.hpp"
+#include "base/text.hpp"
+#include "runtime/launch/program_state.hpp"
 
 namespace clpc::test {
 namespace {
@@ -39,7 +39,7 @@ Bundle DeviceTest::with_native_images(const Bundle& bundle) {
 }
 
 std::string ImageTest::target() const {
-  if (detail::starts_with(GetParam(), "nvidia")) {
+  if (base::starts_with(GetParam(), "nvidia")) {
     return CLPC_TEST_NVIDIA;
   }
   if (GetParam() == "source") {
@@ -65,14 +65,14 @@ std::vector<int> ImageTest::results(const std::string& source, std::size_t count
 }
 
 std::string name_for_test(const testing::TestParamInfo<std::string>& image) {
-  return detail::join(detail::split(image.param, ":."), "_");
+  return base::join(base::split(image.param, ":."), "_");
 }
 
 Words images_like(const std::string& prefixes) {
   Words images;
   for (const std::string& name : Driver::current().images()) {
-    for (const std::string& prefix : prefixes.empty() ? Words{""} : detail::split(prefixes)) {
-      if (detail::starts_with(name, prefix)) {
+    for (const std::string& prefix : prefixes.empty() ? Words{""} : base::split(prefixes)) {
+      if (base::starts_with(name, prefix)) {
         images.push_back(name);
       }
     }

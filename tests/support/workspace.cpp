@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "process/child.hpp"
-#include "system/text.hpp"
+#include "base/process/child.hpp"
+#include "base/text.hpp"
 
 namespace clpc::test {
 
@@ -16,7 +16,7 @@ std::ostream& operator<<(std::ostream& stream, const Run& run) {
 
 std::string built(const std::string& path) {
   // For test programs that were copied to a machine with a GPU.
-  const std::string moved = detail::environment("CLPC_TEST_BUILD_FOLDER");
+  const std::string moved = base::environment("CLPC_TEST_BUILD_FOLDER");
   return (moved.empty() ? CLPC_BUILD_FOLDER : moved) + "/" + path;
 }
 
@@ -26,11 +26,11 @@ std::string checked_in(const std::string& path) {
 
 void Workspace::write(const std::string& name, const std::string& content) const {
   fs::create_directories(fs::path{path(name)}.parent_path());
-  detail::write_file(path(name), content);
+  base::write_file(path(name), content);
 }
 
 std::string Workspace::read(const std::string& name) const {
-  return detail::read_file(path(name));
+  return base::read_file(path(name));
 }
 
 Words Workspace::files() const {
@@ -54,12 +54,13 @@ Run Workspace::run(const Words& command, const Variables& variables) const {
   }
   whole.insert(whole.end(), command.begin(), command.end());
   const process::Outcome outcome = process::run_program(whole, std::chrono::seconds{600});
-  return {outcome.accident.empty() ? outcome.exit_code : -1, detail::read_file(capture / "out"),
+  return {outcome.accident.empty() ? outcome.exit_code : -1, base::read_file(capture / "out"),
           outcome.output + outcome.accident};
 }
 
 Run Workspace::clpc(Words arguments, const Variables& variables) const {
-  arguments.insert(arguments.begin(), built("bin/clpc"));
+  const std::string chosen = base::environment("CLPC_TEST_COMPILER");
+  arguments.insert(arguments.begin(), chosen.empty() ? built("bin/clpc") : chosen);
   return run(arguments, variables);
 }
 

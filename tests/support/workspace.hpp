@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "process/scratch.hpp"
+#include "base/process/scratch.hpp"
 
 namespace clpc::test {
 
@@ -41,6 +41,11 @@ MATCHER_P2(FailsWith, status, message, "") {
 /// A path in the build folder, or in the checkout.
 std::string built(const std::string& path);
 std::string checked_in(const std::string& path);
+
+/// The option with which a compiler finds the public headers.
+inline std::string public_headers() {
+  return "@" + built("tests/public_headers");
+}
 
 class Workspace {
  public:

@@ -1,4 +1,4 @@
-#include "checks/barriers/builtins.hpp"
+#include "compiler/checks/barriers/builtins.hpp"
 
 #include <algorithm>
 

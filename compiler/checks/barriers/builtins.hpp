@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "checks/barriers/values.hpp"
+#include "compiler/checks/barriers/values.hpp"
 
 namespace clpc::compiler::checks::barriers {
 

@@ -1,4 +1,4 @@
-#include "checks/barriers/evaluator.hpp"
+#include "compiler/checks/barriers/evaluator.hpp"
 
 #include <clang/AST/ExprCXX.h>
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "checks/barriers/builtins.hpp"
+#include "compiler/checks/barriers/builtins.hpp"
 
 namespace clang {
 class BinaryOperator;

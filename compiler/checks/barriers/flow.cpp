@@ -1,9 +1,9 @@
 // Finds the barriers that depend on a condition on which work-items disagree.
 #include <clang/AST/Expr.h>
 
-#include "checks/barriers/evaluator.hpp"
-#include "checks/barriers/graph.hpp"
-#include "checks/syntax/program.hpp"
+#include "compiler/checks/barriers/evaluator.hpp"
+#include "compiler/checks/barriers/flow.hpp"
+#include "compiler/checks/barriers/graph.hpp"
 
 namespace clpc::compiler::checks {
 namespace barriers {

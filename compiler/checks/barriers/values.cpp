@@ -1,4 +1,4 @@
-#include "checks/barriers/values.hpp"
+#include "compiler/checks/barriers/values.hpp"
 
 namespace clpc::compiler::checks::barriers {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "checks/syntax/program.hpp"
+#include "compiler/checks/syntax/program.hpp"
 
 namespace clpc::compiler::checks {
 namespace {
@@ -62,7 +62,7 @@ class ExpressionChecker {
  public:
   ExpressionChecker(const Definition& definition, const Profile& profile, Findings& findings)
       : owner_{*definition.declaration}, context_{owner_.getASTContext()}, findings_{findings} {
-    const bool wraps = profile.faults.contains("wrapping-loop");
+    const bool wraps = std::ranges::count(profile.device.faults, "wrapping-loop") != 0;
     walk(definition.code, [&](const clang::Stmt& code) {
       if (const auto* value = dyn_cast<Expr>(&code)) {
         check_literals(*value);

@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "checks/syntax/needs.hpp"
-#include "checks/syntax/program.hpp"
+#include "compiler/checks/syntax/needs.hpp"
+#include "compiler/checks/syntax/program.hpp"
 
 namespace clpc::compiler::checks {
 namespace {

@@ -1,11 +1,12 @@
-#include "checks/syntax/listeners.hpp"
+#include "compiler/checks/syntax/listeners.hpp"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/Support/Path.h>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace clpc::compiler::checks {
 namespace {
@@ -37,6 +38,59 @@ std::string name_of_error(unsigned id) {
     default:
       return std::string{compile_error};
   }
+}
+
+/// Of the type, or of what it points to or is made of.
+Subject subject_of(clang::QualType type) {
+  while (type->isPointerType() || type->isReferenceType()) {
+    type = type->getPointeeType();
+  }
+  const auto* vector = type->getAs<clang::VectorType>();
+  const clang::QualType element = vector != nullptr ? vector->getElementType() : type;
+  return type.getAddressSpace() == clang::LangAS::opencl_generic ? Subject::generic_pointer
+         : element->isDoubleType()                               ? Subject::double_type
+         : element->isHalfType()                                 ? Subject::half_type
+                                                                 : Subject::other;
+}
+
+/// Of a type or an extension that Clang did not know.
+Subject subject_of(llvm::StringRef name) {
+  return name.contains("generic")                              ? Subject::generic_pointer
+         : name.contains("fp64") || name.starts_with("double") ? Subject::double_type
+         : name.starts_with("half")                            ? Subject::half_type
+                                                               : Subject::other;
+}
+
+Subject subject_of(const clang::Diagnostic& error) {
+  using Engine = clang::DiagnosticsEngine;
+  namespace id = clang::diag;
+  if (llvm::is_contained<unsigned>(
+          {id::err_typecheck_incompatible_address_space, id::err_bad_cxx_cast_addr_space_mismatch,
+           id::err_typecheck_incompatible_nested_address_space, id::err_reference_bind_drops_quals,
+           id::err_typecheck_op_on_nonoverlapping_address_space_pointers,
+           id::err_reference_bind_temporary_addrspace},
+          error.getID())) {
+    return Subject::generic_pointer;
+  }
+  Subject subject = Subject::other;
+  for (unsigned i = 0; i < error.getNumArgs() && subject == Subject::other; ++i) {
+    // NOLINTBEGIN(performance-no-int-to-ptr): that is how Clang stores arguments.
+    if (error.getArgKind(i) == Engine::ak_qualtype) {
+      subject = subject_of(
+          clang::QualType::getFromOpaquePtr(reinterpret_cast<void*>(error.getRawArg(i))));
+    } else if (error.getArgKind(i) == Engine::ak_declarationname) {
+      subject = subject_of(
+          clang::DeclarationName::getFromOpaqueInteger(error.getRawArg(i)).getAsString());
+    } else if (error.getArgKind(i) == Engine::ak_identifierinfo) {
+      subject = subject_of(error.getArgIdentifier(i)->getName());
+    } else if (error.getArgKind(i) == Engine::ak_std_string) {
+      subject = subject_of(error.getArgStdStr(i));
+    } else if (error.getArgKind(i) == Engine::ak_c_string) {
+      subject = subject_of(error.getArgCStr(i));
+    }
+    // NOLINTEND(performance-no-int-to-ptr)
+  }
+  return subject;
 }
 
 class DiagnosticCollector : public clang::DiagnosticConsumer {
@@ -75,8 +129,9 @@ class DiagnosticCollector : public clang::DiagnosticConsumer {
       const std::string name = !is_warning      ? name_of_error(diagnostic.getID())
                                : option.empty() ? "compile-warning"
                                                 : option;
-      latest_ = &(is_warning ? survey_.warnings : survey_.errors)
-                     .emplace_back(name, location, message.str().str());
+      const Finding finding{name, location, message.str().str()};
+      latest_ = is_warning ? &survey_.warnings.emplace_back(finding)
+                           : &survey_.errors.emplace_back(finding, subject_of(diagnostic));
       latest_->severity = is_error ? Severity::error : Severity::warning;
     }
   }
@@ -99,7 +154,7 @@ class CommentReader : public clang::CommentHandler {
     if (!text.consume_front("clpc:")) {
       return false;
     }
-    std::vector<std::string> words = detail::split(text, " \t\r\n,:;");
+    std::vector<std::string> words = base::split(text, " \t\r\n,:;");
     if (words.empty() || (words[0] != "ignore" && words[0] != "ignore-file")) {
       return false;
     }
@@ -175,7 +230,7 @@ std::vector<std::string> known_extensions() {
 #define OPENCLEXTNAME(name) #name,
 #include <clang/Basic/OpenCLExtensions.def>
   };
-  std::erase_if(names, [](const std::string& name) { return detail::contains(name, "_clang_"); });
+  std::erase_if(names, [](const std::string& name) { return base::contains(name, "_clang_"); });
   return names;
 }
 

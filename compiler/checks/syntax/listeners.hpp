@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "checks/syntax/survey.hpp"
+#include "compiler/checks/syntax/survey.hpp"
 
 namespace clang {
 class DiagnosticsEngine;

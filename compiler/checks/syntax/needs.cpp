@@ -1,8 +1,8 @@
-#include "checks/syntax/needs.hpp"
+#include "compiler/checks/syntax/needs.hpp"
 
 #include <algorithm>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace clpc::compiler::checks {
 namespace {
@@ -85,10 +85,9 @@ void add_match(const Rule (&rules)[count], const std::string& name,
 void add_defaults(const BuiltinCall& call, std::vector<const Need*>& needs) {
   const std::string& name = call.name;
   const bool has_order = name.ends_with("_explicit");
-  const unsigned with_scope = detail::contains(name, "compare_exchange") ? 6
-                              : detail::contains(name, "load") || name.starts_with("atomic_flag")
-                                  ? 3
-                                  : 4;
+  const unsigned with_scope = base::contains(name, "compare_exchange")                          ? 6
+                              : base::contains(name, "load") || name.starts_with("atomic_flag") ? 3
+                                                                                                : 4;
   if (!has_order) {
     needs.push_back(&sequential);
   }
@@ -119,13 +118,13 @@ std::vector<const Need*> needs_of_call(const BuiltinCall& call) {
 
 const Need& need_of_image(std::string_view type) {
   const auto* rule = std::ranges::find_if(
-      images, [&](const Rule& each) { return detail::contains(type, each.prefixes); });
+      images, [&](const Rule& each) { return base::contains(type, each.prefixes); });
   return rule != std::end(images) ? rule->need : need::images;
 }
 
 std::string message_for(const Need& need, const std::string& function) {
   return (function.empty() ? need.subject : "this call of '" + function + "'") + " needs " +
-         detail::join(detail::split(need.any_of), " or ") + ", which the device lacks";
+         base::join(base::split(need.any_of), " or ") + ", which the device lacks";
 }
 
 }  // namespace clpc::compiler::checks

@@ -1,4 +1,4 @@
-#include "checks/syntax/program.hpp"
+#include "compiler/checks/syntax/program.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -8,7 +8,7 @@
 
 #include <set>
 
-#include "checks/syntax/listeners.hpp"
+#include "compiler/checks/syntax/listeners.hpp"
 
 namespace clpc::compiler::checks {
 namespace {

@@ -5,7 +5,8 @@
 #include <map>
 #include <vector>
 
-#include "checks/syntax/survey.hpp"
+#include "compiler/checks/syntax/profile.hpp"
+#include "compiler/checks/syntax/survey.hpp"
 
 namespace clang {
 class ASTContext;
@@ -94,7 +95,6 @@ void check_linkage(const Program& program, Findings& findings);
 void check_features(const Program& program, const Profile& profile, Findings& findings);
 /// Literals, indexes and loops.
 void check_expressions(const Program& program, const Profile& profile, Findings& findings);
-void check_barriers(const Program& program, Findings& findings);
 
 KernelUse measure(const Program& program, const clang::FunctionDecl& kernel);
 /// Zeros unless it has a `reqd_work_group_size`.

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "checks/syntax/program.hpp"
+#include "compiler/checks/syntax/program.hpp"
 
 namespace clpc::compiler::checks {
 namespace {
@@ -137,8 +137,8 @@ KernelUse measure(const Program& program, const FunctionDecl& kernel) {
       use.local_arguments += space == LangAS::opencl_local ? 1 : 0;
     }
   }
-  used.work_item_sizes = required_size(kernel);
-  const auto [x, y, z] = used.work_item_sizes;
+  const auto [x, y, z] = required_size(kernel);
+  used.work_item_sizes = {x, y, z};
   used.work_group_size = llvm::SaturatingMultiply(x * y, z);
   return use;
 }

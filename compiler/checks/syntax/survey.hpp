@@ -1,23 +1,11 @@
-// One reading of a program by Clang, as a profile's compiler would read it.
+// What one reading of a program by Clang finds.
 #pragma once
 
 #include <vector>
 
-#include "checks/findings.hpp"
-#include "checks/profile.hpp"
-#include "frontend/frontend.hpp"
+#include "compiler/checks/report/findings.hpp"
 
 namespace clpc::compiler::checks {
-
-enum class Reading : std::uint8_t {
-  /// With all checks.
-  strict,
-  /// The compiler has every extension, while `#if` sees only the profile's. This gives a whole
-  /// syntax tree of a program that uses what the profile lacks.
-  lenient,
-  /// Strict, but without the checks that only warn.
-  errors_only,
-};
 
 /// A `clpc: ignore` comment.
 struct Suppression {
@@ -28,9 +16,16 @@ struct Suppression {
   std::vector<std::string> names;
 };
 
+/// What an error of Clang's involves that a device may lack.
+enum class Subject : std::uint8_t { other, generic_pointer, double_type, half_type };
+
+struct CompileError : Finding {
+  Subject subject = Subject::other;
+};
+
 struct Survey {
   /// Clang's errors. If there are any, only the uses of features have been checked.
-  std::vector<Finding> errors;
+  std::vector<CompileError> errors;
   /// Clang's warnings, with the severity that the options give them.
   std::vector<Finding> warnings;
   /// Uses of what the profile lacks.
@@ -42,8 +37,5 @@ struct Survey {
   std::vector<std::string> files;
   std::vector<std::string> remarks;
 };
-
-/// `units` are the files that are linked into the program.
-Survey survey(const std::vector<Input>& units, const Profile& profile, Reading reading);
 
 }  // namespace clpc::compiler::checks

@@ -1,29 +1,24 @@
-#include "targets/amd/amd.hpp"
-
 #include <fmt/core.h>
 
 #include <llvm/TargetParser/TargetParser.h>
 
 #include <algorithm>
 
-#include "process/child.hpp"
-#include "process/scratch.hpp"
-#include "system/text.hpp"
-#include "targets/gpu/compilation.hpp"
-#include "targets/gpu/images.hpp"
-#include "targets/gpu/metadata.hpp"
+#include "base/process/child.hpp"
+#include "base/process/installed.hpp"
+#include "base/process/scratch.hpp"
+#include "base/text.hpp"
+#include "compiler/backend/builtin_names.hpp"
+#include "compiler/backend/gpu/compilation.hpp"
+#include "compiler/backend/gpu/images.hpp"
+#include "compiler/backend/gpu/metadata.hpp"
+#include "compiler/backend/target.hpp"
+#include "devices/fit.hpp"
 
 namespace clpc::compiler {
 namespace {
 
-using process::setup_failure;
-
-/// Beyond the typical ones.
-constexpr const char* rocm_extensions[] = {
-    "cl_amd_assembly_program",    "cl_amd_copy_buffer_p2p", "cl_amd_device_attribute_query",
-    "cl_amd_media_ops",           "cl_amd_media_ops2",      "cl_khr_gl_sharing",
-    "cl_khr_image2d_from_buffer",
-};
+using base::setup_failure;
 
 /// A processor, and the settings of those of its features that the code depends on.
 struct TargetId {
@@ -35,10 +30,10 @@ struct TargetId {
 
 TargetId parse_target_id(const std::string& text) {
   namespace amd = llvm::AMDGPU;
-  const std::vector<std::string> parts = detail::split(text, ":");
+  const std::vector<std::string> parts = base::split(text, ":");
   const amd::GPUKind kind = parts.empty() ? amd::GK_NONE : amd::parseArchAMDGCN(parts[0]);
   if (kind == amd::GK_NONE || amd::getArchNameAMDGCN(kind) != parts[0] ||
-      detail::contains(text, "generic") || amd::getIsaVersion(parts[0]).Major < 7) {
+      base::contains(text, "generic") || amd::getIsaVersion(parts[0]).Major < 7) {
     throw setup_failure(fmt::format(
         "'amd:{}' names no AMD GPU; use the name that 'clpc devices' shows, such as amd:gfx1030",
         text));
@@ -62,7 +57,7 @@ TargetId parse_target_id(const std::string& text) {
 }
 
 std::string find_device_libraries() {
-  const std::string root = detail::environment("ROCM_PATH");
+  const std::string root = base::environment("ROCM_PATH");
   std::vector<std::string> folders{root};
   if (root.empty()) {
     folders = {"/opt/rocm", "/usr/lib/" CLPC_LIBRARY_ARCHITECTURE, "/usr/lib64", "/usr/lib"};
@@ -70,7 +65,7 @@ std::string find_device_libraries() {
   for (std::string& folder : folders) {
     folder += "/amdgcn/bitcode/";
   }
-  return gpu::first_existing(folders);
+  return process::first_existing(folders);
 }
 
 class Amd : public Target {
@@ -81,29 +76,33 @@ class Amd : public Target {
   std::string name() const override { return "amd:" + text_; }
   std::string vendor() const override { return "amd"; }
 
+  std::vector<devices::Description> devices() const override {
+    return {gpu::profile_named("amd", name())};
+  }
+
+  /// The newest have more local memory.
+  bool has_known_limits() const override {
+    return !text_.starts_with("gfx95") && !text_.starts_with("gfx125");
+  }
+
   std::string tool_identity() const override {
-    return gpu::files_identity({linker_, library("opencl"), library("ocml"), library("ockl")});
+    return process::files_identity({linker_, library("opencl"), library("ocml"), library("ockl")});
   }
 
   Environment environment(std::ostream& /*log*/) const override {
     require_tools();
-    Environment environment = Environment::typical();
-    environment.triple = "amdgcn-amd-amdhsa";
+    Environment environment = gpu::environment_for(devices()[0], "amdgcn-amd-amdhsa");
     // Version 5 is the newest that every ROCm since 5.2 loads.
     environment.clang_options = {"-target-cpu", id_.processor, "-mcode-object-version=5"};
     for (const std::string& feature : id_.features) {
       environment.clang_options.insert(environment.clang_options.end(),
                                        {"-target-feature", feature});
     }
-    environment.extensions.insert(std::begin(rocm_extensions), std::end(rocm_extensions));
-    environment.macros[version_macro] = "200";
-    environment.macros["__IMAGE_SUPPORT__"] = "1";
     return environment;
   }
 
-  std::vector<format::Image> build(const Job& job, std::ostream& log) const override {
-    gpu::Compilation compilation{
-        job, name(), {id_.processor, detail::join(id_.features, ",")}, log};
+  std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
+    gpu::Compilation compilation{job, name(), {id_.processor, base::join(id_.features, ",")}, log};
     // It calls into the libraries, so it cannot wait for its place among the optimisations.
     compilation.run("amdgpu-printf-runtime-binding");
     refuse_device_enqueue(compilation);
@@ -111,8 +110,8 @@ class Amd : public Target {
     compilation.refuse_undefined({"printf"});
     const std::string bytes =
         link_code_object(compilation.finish(llvm::CodeGenFileType::ObjectFile));
-    format::Image image =
-        gpu::make_image(job, name(), {format::condition::amd_target, text_}, bytes);
+    bundle::Image image =
+        gpu::make_image(job, name(), {devices::condition::amd_target, text_}, bytes);
     image.preference = id_.features.size();
     image.usage = gpu::read_code_object(bytes, job.variant);
     return {image};
@@ -130,7 +129,7 @@ class Amd : public Target {
           "ROCm's device libraries are missing; on Debian, install rocm-device-libs, or set "
           "ROCM_PATH to the folder that holds amdgcn/bitcode");
     }
-    if (gpu::first_existing({processor_library()}).empty()) {
+    if (process::first_existing({processor_library()}).empty()) {
       throw setup_failure(fmt::format(
           "ROCm's device libraries in '{}' are too old for {}; set ROCM_PATH to a newer ROCm",
           folder_, id_.processor));
@@ -143,7 +142,7 @@ class Amd : public Target {
   /// The libraries have these, but each release expects the block handles of its own LLVM.
   static void refuse_device_enqueue(gpu::Compilation& compilation) {
     for (const llvm::Function& function : compilation.module()) {
-      if (function.isDeclaration() && gpu::source_name(function) == "enqueue_kernel") {
+      if (function.isDeclaration() && source_name(function) == "enqueue_kernel") {
         compilation.refuse_calls(function, "'enqueue_kernel'");
       }
     }
@@ -169,7 +168,7 @@ class Amd : public Target {
       paths.push_back(library("oclc_" + name + (on ? "_on" : "_off")));
     }
     for (const std::string& path : paths) {
-      if (!gpu::first_existing({path}).empty()) {
+      if (!process::first_existing({path}).empty()) {
         compilation.link(path);
       }
     }
@@ -177,15 +176,15 @@ class Amd : public Target {
 
   std::string link_code_object(const std::string& object) const {
     const process::ScratchFolder scratch;
-    detail::write_file(scratch / "program.o", object);
+    base::write_file(scratch / "program.o", object);
     const process::Outcome outcome =
         process::run_program({linker_, "-shared", "--no-undefined", scratch / "program.o", "-o",
                               scratch / "program.hsaco"},
                              std::chrono::seconds{settings_.timeout_seconds});
     if (!outcome.succeeded()) {
-      throw process::kernel_failure(outcome.failure_text("ld.lld"));
+      throw base::kernel_failure(outcome.failure_text("ld.lld"));
     }
-    return detail::read_file(scratch / "program.hsaco");
+    return base::read_file(scratch / "program.hsaco");
   }
 
   std::string text_;
@@ -197,6 +196,7 @@ class Amd : public Target {
 
 }  // namespace
 
+/// The argument is a target ID, such as "gfx1030" or "gfx906:xnack-".
 Targets make_amd(const std::string& argument, const ToolSettings& settings) {
   return {std::make_shared<Amd>(argument, settings)};
 }

@@ -1,35 +1,33 @@
-#include "targets/intel/intel.hpp"
-
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 
-#include "process/scratch.hpp"
-#include "system/text.hpp"
-#include "targets/gpu/images.hpp"
-#include "targets/gpu/metadata.hpp"
+#include "base/packing.hpp"
+#include "base/process/child.hpp"
+#include "base/process/installed.hpp"
+#include "base/process/scratch.hpp"
+#include "base/text.hpp"
+#include "compiler/backend/gpu/images.hpp"
+#include "compiler/backend/gpu/metadata.hpp"
+#include "compiler/backend/target.hpp"
+#include "devices/fit.hpp"
+#include "devices/profiles.hpp"
 
 namespace clpc::compiler {
 namespace {
 
-using format::ImageKind;
-using process::setup_failure;
-
-/// What Intel's GPU drivers have beyond the typical. Only the launchers are made with this list:
-/// ocloc knows each device's own, and the source image's checks fail if the kernels then differ.
-constexpr const char* intel_extensions[] = {"cl_intel_subgroups",
-                                            "cl_intel_required_subgroup_size"};
+using base::setup_failure;
+using bundle::ImageKind;
 
 bool is_ip_version(const std::string& text) {
-  const std::vector<std::string> parts = detail::split(text, ".");
-  return parts.size() == 3 && detail::join(parts, ".") == text &&
+  const std::vector<std::string> parts = base::split(text, ".");
+  return parts.size() == 3 && base::join(parts, ".") == text &&
          text.find_first_not_of("0123456789.") == std::string::npos;
 }
 
 /// The source if there is one, and else the oldest SPIR-V, since ocloc may not take a newer one.
-const format::Image& portable_image(const format::Variant& variant) {
-  const auto source = std::ranges::find(variant.images, ImageKind::source, &format::Image::kind);
+const bundle::Image& portable_image(const bundle::Variant& variant) {
+  const auto source = std::ranges::find(variant.images, ImageKind::source, &bundle::Image::kind);
   if (source != variant.images.end()) {
     return *source;
   }
@@ -56,29 +54,31 @@ class Intel : public Target {
   /// ocloc is only a front for libraries that it opens by name. Installing any rewrites the dynamic
   /// loader's cache.
   std::string tool_identity() const override {
-    std::string text = gpu::files_identity({ocloc_, "/etc/ld.so.cache"});
-    for (char** variable = environ; *variable != nullptr; ++variable) {
-      if (detail::starts_with(*variable, "IGC_") || detail::starts_with(*variable, "LD_")) {
-        text += *variable;
-      }
-    }
-    return text;
+    return base::pack(process::files_identity({ocloc_, "/etc/ld.so.cache"}),
+                      devices::compiler_variables(), base::variables_starting_with("LD_"));
   }
 
+  std::vector<devices::Description> devices() const override {
+    return {gpu::profile_named("intel-gpu", name())};
+  }
+
+  bool has_known_limits() const override { return device_ == "tgllp"; }
+
+  /// Only the launchers are made in it. ocloc knows each device's own extensions, and the source
+  /// image's checks fail if the kernels then differ.
   Environment environment(std::ostream& /*log*/) const override {
-    Environment environment = Environment::typical();
-    environment.extensions.insert(std::begin(intel_extensions), std::end(intel_extensions));
-    for (const char* macro : {"__SPIRV", "__SPIRV__", "__SPIRV64", "__SPIRV64__"}) {
-      environment.macros[macro] = std::nullopt;
+    Environment environment = Environment::of(devices::shipped_profile(devices::default_profile));
+    for (const std::string& extension : base::split(devices::intel_subgroups)) {
+      environment.extensions.insert(extension);
     }
     return environment;
   }
 
-  std::vector<format::Image> build(const Job& job, std::ostream& log) const override {
-    const format::Image& portable = portable_image(job.variant);
+  std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
+    const bundle::Image& portable = portable_image(job.variant);
     const process::ScratchFolder scratch;
     const std::string input = scratch / "program.in";
-    detail::write_file(input, portable.payload.copy());
+    base::write_file(input, portable.payload.copy());
     // With the IR inside, another device's driver would compile that, slowly and with this
     // device's macros. Without it, the driver refuses the binary and the next image is tried.
     std::vector<std::string> command{
@@ -92,14 +92,14 @@ class Intel : public Target {
     if (settings_.verbose) {
       log << "clpc: ocloc says of '" << job.name << "':\n" << messages << '\n';
     }
-    const std::string bytes = detail::read_file(scratch / "program.bin");
+    const std::string bytes = base::read_file(scratch / "program.bin");
     run({"validate", "-file", scratch / "program.bin"});
 
-    format::Image image =
-        gpu::make_image(job, name(), {format::condition::intel_device, ip_version_}, bytes);
+    bundle::Image image =
+        gpu::make_image(job, name(), {devices::condition::intel_device, ip_version_}, bytes);
     std::ranges::copy_if(
         portable.conditions, std::back_inserter(image.conditions),
-        [](const format::Setting& each) { return each.name != format::condition::spirv; });
+        [](const bundle::Setting& each) { return each.name != devices::condition::spirv; });
     image.usage = gpu::read_zebin(bytes, job.variant);
     return {image};
   }
@@ -113,9 +113,9 @@ class Intel : public Target {
     // What follows names scratch files.
     outcome.output.resize(std::min(outcome.output.find("Command was:"), outcome.output.size()));
     if (!outcome.succeeded()) {
-      throw process::kernel_failure(outcome.failure_text("ocloc"));
+      throw base::kernel_failure(outcome.failure_text("ocloc"));
     }
-    return detail::trimmed(outcome.output);
+    return base::trimmed(outcome.output);
   }
 
   std::string ocloc_;
@@ -129,7 +129,7 @@ std::vector<std::string> ip_versions(const std::string& ocloc, const std::string
   if (is_ip_version(device)) {
     // It lists only a name's versions. Of a version, it tells in compiling.
     const process::ScratchFolder scratch;
-    detail::write_file(scratch / "empty.cl", "kernel void empty(void) {}\n");
+    base::write_file(scratch / "empty.cl", "kernel void empty(void) {}\n");
     const bool known =
         process::run_program({ocloc, "compile", "-file", scratch / "empty.cl", "-device", device,
                               "-spv_only", "-out_dir", scratch.path()})
@@ -138,7 +138,7 @@ std::vector<std::string> ip_versions(const std::string& ocloc, const std::string
   }
   std::vector<std::string> versions;
   if (!device.empty() && !device.starts_with('-')) {
-    versions = detail::split(process::run_program({ocloc, "ids", device}).output, " \r\n");
+    versions = base::split(process::run_program({ocloc, "ids", device}).output, " \r\n");
   }
   std::erase_if(versions, std::not_fn(is_ip_version));
   return versions;
@@ -146,6 +146,7 @@ std::vector<std::string> ip_versions(const std::string& ocloc, const std::string
 
 }  // namespace
 
+/// The argument is a device, a family or an IP version, as `ocloc` names them.
 Targets make_intel(const std::string& argument, const ToolSettings& settings) {
   const std::string ocloc = process::find_program("ocloc");
   if (ocloc.empty()) {

@@ -1,13 +1,14 @@
-#include "targets/nvidia/toolkit.hpp"
+#include "compiler/targets/nvidia/toolkit.hpp"
 
 #include <fmt/core.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 
 #include <filesystem>
 
-#include "process/ptxas.hpp"
-#include "system/text.hpp"
-#include "targets/gpu/images.hpp"
+#include "base/process/installed.hpp"
+#include "base/text.hpp"
+#include "compiler/backend/gpu/images.hpp"
+#include "devices/ptxas/ptxas.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -21,7 +22,7 @@ constexpr Architecture architectures[] = {
 
 /// The form that needs no CUDA. libclc's form for NVIDIA calls libdevice, and ignores offsets.
 std::string find_libclc() {
-  const std::string named = detail::environment("CLPC_LIBCLC");
+  const std::string named = base::environment("CLPC_LIBCLC");
   std::vector<std::string> paths{named};
   if (named.empty()) {
     paths = {"/usr/lib/clc", "/usr/lib64/clc", "/usr/share/clc"};
@@ -29,7 +30,7 @@ std::string find_libclc() {
   for (std::string& path : paths) {
     path += "/nvptx64--.bc";
   }
-  return gpu::first_existing(paths);
+  return process::first_existing(paths);
 }
 
 std::string find_libdevice(const std::string& ptxas) {
@@ -38,8 +39,8 @@ std::string find_libdevice(const std::string& ptxas) {
   }
   const std::filesystem::path root = std::filesystem::canonical(ptxas).parent_path().parent_path();
   // NVIDIA's layout, and Debian's.
-  return gpu::first_existing({root / "nvvm/libdevice/libdevice.10.bc",
-                              root / "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"});
+  return process::first_existing({root / "nvvm/libdevice/libdevice.10.bc",
+                                  root / "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"});
 }
 
 }  // namespace
@@ -52,12 +53,12 @@ Architecture Architecture::named(const std::string& name) {
     }
     names.push_back(architecture.name());
   }
-  throw process::setup_failure(fmt::format("'nvidia:{}' names no NVIDIA architecture; they are {}",
-                                           name, detail::join(names, ", ")));
+  throw base::setup_failure(fmt::format("'nvidia:{}' names no NVIDIA architecture; they are {}",
+                                        name, base::join(names, ", ")));
 }
 
 Toolkit Toolkit::find(const std::string& ptxas) {
-  Toolkit toolkit{find_libclc(), process::find_ptxas(ptxas), {}};
+  Toolkit toolkit{find_libclc(), devices::find_ptxas(ptxas), {}};
   toolkit.libdevice = find_libdevice(toolkit.ptxas);
   return toolkit;
 }
@@ -66,13 +67,13 @@ void Toolkit::require_libclc() const {
   constexpr const char* advice =
       "on Debian, install libclc-22, or set CLPC_LIBCLC to a folder that holds its nvptx64--.bc";
   if (libclc.empty()) {
-    throw process::setup_failure(fmt::format("libclc is missing; {}", advice));
+    throw base::setup_failure(fmt::format("libclc is missing; {}", advice));
   }
   // Which of its functions break OpenCL's rules, and so are replaced, depends on the version.
-  const std::string bytes = detail::read_file(libclc);
+  const std::string bytes = base::read_file(libclc);
   const auto producer = llvm::expectedToOptional(llvm::getBitcodeProducerString({bytes, libclc}));
   if (!producer || !producer->starts_with("LLVM22.")) {
-    throw process::setup_failure(fmt::format("'{}' is not from libclc 22; {}", libclc, advice));
+    throw base::setup_failure(fmt::format("'{}' is not from libclc 22; {}", libclc, advice));
   }
 }
 
@@ -83,9 +84,9 @@ std::string Toolkit::obstacle_to_cubins(const Architecture& architecture) const 
   // Each release has a range of architectures.
   const process::Outcome help = process::run_program({ptxas, "--help"});
   if (!help.succeeded()) {
-    throw process::setup_failure(help.failure_text("'" + ptxas + " --help'"));
+    throw base::setup_failure(help.failure_text("'" + ptxas + " --help'"));
   }
-  return detail::contains(help.output, "'" + architecture.name() + "'")
+  return base::contains(help.output, "'" + architecture.name() + "'")
              ? ""
              : fmt::format("'{}' does not know {}", ptxas, architecture.name());
 }

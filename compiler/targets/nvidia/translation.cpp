@@ -1,12 +1,12 @@
-#include "targets/nvidia/translation.hpp"
+#include "compiler/targets/nvidia/translation.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "interface/encoding.hpp"
-#include "system/text.hpp"
-#include "targets/ir_steps.hpp"
-#include "targets/nvidia/builtins/builtins.hpp"
+#include "base/text.hpp"
+#include "compiler/backend/ir_steps.hpp"
+#include "compiler/interface/encoding.hpp"
+#include "compiler/targets/nvidia/builtins/builtins.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -62,7 +62,7 @@ void require_work_group_sizes(llvm::Module& module) {
         sides.push_back(
             std::to_string(llvm::mdconst::extract<llvm::ConstantInt>(side)->getZExtValue()));
       }
-      function.addFnAttr("nvvm.reqntid", detail::join(sides, ","));
+      function.addFnAttr("nvvm.reqntid", base::join(sides, ","));
     }
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "targets/nvidia/toolkit.hpp"
-#include "targets/target.hpp"
+#include "compiler/backend/target.hpp"
+#include "compiler/targets/nvidia/toolkit.hpp"
 
 namespace clpc::compiler::nvidia {
 

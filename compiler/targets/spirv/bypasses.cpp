@@ -1,10 +1,10 @@
-#include "targets/spirv/bypasses.hpp"
+#include "compiler/targets/spirv/bypasses.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
-#include "targets/spirv/builtins/call.hpp"
+#include "compiler/targets/spirv/builtins/call.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {

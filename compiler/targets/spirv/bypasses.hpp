@@ -1,7 +1,7 @@
 // Placeholders for what is not a built-in function.
 #pragma once
 
-#include "targets/spirv/placeholders.hpp"
+#include "compiler/targets/spirv/binary/placeholders.hpp"
 
 namespace llvm {
 class Module;

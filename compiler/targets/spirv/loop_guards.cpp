@@ -1,4 +1,4 @@
-#include "targets/spirv/loop_guards.hpp"
+#include "compiler/targets/spirv/loop_guards.hpp"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>

@@ -1,4 +1,4 @@
-#include "targets/spirv/module_repairs.hpp"
+#include "compiler/targets/spirv/module_repairs.hpp"
 
 #include <spirv/unified1/OpenCL.std.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "targets/spirv/module.hpp"
+#include "compiler/targets/spirv/binary/module.hpp"
 
 namespace clpc::compiler::spirv {
 

@@ -1,4 +1,4 @@
-#include "targets/spirv/needs.hpp"
+#include "compiler/targets/spirv/needs.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "targets/spirv/module.hpp"
+#include "compiler/targets/spirv/binary/module.hpp"
 
 namespace clpc::compiler::spirv {
 

@@ -1,10 +1,10 @@
-#include "targets/spirv/preparation.hpp"
+#include "compiler/targets/spirv/preparation.hpp"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
-#include "process/failure.hpp"
-#include "targets/ir_steps.hpp"
+#include "base/failure.hpp"
+#include "compiler/backend/ir_steps.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {
@@ -34,7 +34,7 @@ void simplify(llvm::Module& module) {
 void refuse_device_enqueue(llvm::Module& module) {
   for (const llvm::Function& function : module) {
     if (function.isDeclaration() && function.getName().starts_with("__enqueue_kernel")) {
-      throw process::kernel_failure("LLVM cannot translate 'enqueue_kernel' to SPIR-V");
+      throw base::kernel_failure("LLVM cannot translate 'enqueue_kernel' to SPIR-V");
     }
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/source_options.hpp"
+#include "compiler/frontend/source_options.hpp"
 
 namespace llvm {
 class Module;

@@ -1,9 +1,10 @@
-#include "targets/spirv/spirv.hpp"
+#include "compiler/targets/spirv/spirv.hpp"
 
 #include <fmt/core.h>
 
-#include "process/failure.hpp"
-#include "targets/spirv/translation.hpp"
+#include "base/failure.hpp"
+#include "compiler/targets/spirv/translation.hpp"
+#include "devices/fit.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -25,21 +26,21 @@ class Spirv : public Target {
     return environment;
   }
 
-  std::vector<format::Image> build(const Job& job, std::ostream& log) const override {
+  std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
     const spirv::Translated module = spirv::translate(job.input, job.environment, minor_, log);
-    format::Image image;
+    bundle::Image image;
     image.name = name();
-    image.kind = format::ImageKind::spirv;
+    image.kind = bundle::ImageKind::spirv;
     image.preference = minor_;
     image.options = job.variant.options;
-    image.conditions = {{format::condition::spirv, fmt::format("1.{}", minor_)},
-                        {format::condition::address_bits, std::to_string(address_bits_)}};
+    image.conditions = {{devices::condition::spirv, fmt::format("1.{}", minor_)},
+                        {devices::condition::address_bits, std::to_string(address_bits_)}};
     for (const std::string& names : module.needs) {
-      image.conditions.push_back({format::condition::needs, names});
+      image.conditions.push_back({devices::condition::needs, names});
     }
     image.conditions.insert(image.conditions.end(), job.macro_conditions.begin(),
                             job.macro_conditions.end());
-    image.payload = format::Payload::of(spirv::bytes_of(module.words));
+    image.payload = bundle::Payload::of(spirv::bytes_of(module.words));
     return {image};
   }
 
@@ -58,8 +59,8 @@ Targets make_spirv(unsigned address_bits, const std::string& version) {
       return {std::make_shared<Spirv>(address_bits, minor)};
     }
   }
-  throw process::setup_failure("unknown SPIR-V version '" + version +
-                               "'; the versions are 1.0 to 1.4");
+  throw base::setup_failure("unknown SPIR-V version '" + version +
+                            "'; the versions are 1.0 to 1.4");
 }
 
 }  // namespace

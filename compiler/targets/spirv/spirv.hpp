@@ -1,6 +1,6 @@
 #pragma once
 
-#include "targets/target.hpp"
+#include "compiler/backend/target.hpp"
 
 namespace clpc::compiler {
 

@@ -1,4 +1,4 @@
-#include "targets/spirv/translation.hpp"
+#include "compiler/targets/spirv/translation.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -6,15 +6,15 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include "frontend/code_generation.hpp"
-#include "process/failure.hpp"
-#include "targets/ir_steps.hpp"
-#include "targets/spirv/builtins/builtins.hpp"
-#include "targets/spirv/bypasses.hpp"
-#include "targets/spirv/loop_guards.hpp"
-#include "targets/spirv/module_repairs.hpp"
-#include "targets/spirv/needs.hpp"
-#include "targets/spirv/preparation.hpp"
+#include "base/failure.hpp"
+#include "compiler/backend/ir_steps.hpp"
+#include "compiler/frontend/code_generation.hpp"
+#include "compiler/targets/spirv/builtins/builtins.hpp"
+#include "compiler/targets/spirv/bypasses.hpp"
+#include "compiler/targets/spirv/loop_guards.hpp"
+#include "compiler/targets/spirv/module_repairs.hpp"
+#include "compiler/targets/spirv/needs.hpp"
+#include "compiler/targets/spirv/preparation.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {
@@ -33,7 +33,7 @@ Words run_back_end(llvm::Module& module, unsigned minor) {
   std::string error;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
   if (target == nullptr) {
-    throw process::setup_failure(error);
+    throw base::setup_failure(error);
   }
   const std::unique_ptr<llvm::TargetMachine> machine{target->createTargetMachine(
       triple, "", "", {}, std::nullopt, std::nullopt, llvm::CodeGenOptLevel::None)};
@@ -41,7 +41,7 @@ Words run_back_end(llvm::Module& module, unsigned minor) {
   llvm::raw_svector_ostream stream{bytes};
   llvm::legacy::PassManager passes;
   if (machine->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile)) {
-    throw process::setup_failure("this LLVM cannot write SPIR-V");
+    throw base::setup_failure("this LLVM cannot write SPIR-V");
   }
   passes.run(module);
   return words_of(bytes.str().str());
@@ -51,8 +51,8 @@ Words run_back_end(llvm::Module& module, unsigned minor) {
 /// driver would supply it cannot be known.
 void refuse_imports(const Module& module) {
   if (const auto imports = module.imported_functions(); !imports.empty()) {
-    throw process::kernel_failure("LLVM cannot translate '" +
-                                  llvm::demangle(imports.begin()->second) + "' to SPIR-V");
+    throw base::kernel_failure("LLVM cannot translate '" + llvm::demangle(imports.begin()->second) +
+                               "' to SPIR-V");
   }
 }
 
@@ -82,7 +82,7 @@ Translated translate(const Input& input, const Environment& environment, unsigne
   repair_module(module);
   Translated result{module.words(), needs_of(module)};
   if (const std::string fault = find_fault(result.words, minor); !fault.empty()) {
-    throw process::kernel_failure("LLVM made an invalid module: " + fault);
+    throw base::kernel_failure("LLVM made an invalid module: " + fault);
   }
   return result;
 }

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "frontend/frontend.hpp"
-#include "targets/spirv/validation.hpp"
+#include "compiler/frontend/frontend.hpp"
+#include "compiler/targets/spirv/binary/validation.hpp"
 
 namespace clpc::compiler::spirv {
 

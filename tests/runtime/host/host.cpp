@@ -83,18 +83,24 @@ void threads(const Words& arguments) {
   }
 }
 
-/// One program and context for all devices of the platform, with a thread for each.
-void devices(const Words& /*arguments*/) {
+/// One program and context for all devices of the platform, with a thread for each. With an
+/// argument, the threads load and launch at the same time.
+void devices(const Words& arguments) {
   std::vector<cl_device_id> ids;
   for (const clpc::Device& device : clpc::Device::all()) {
     ids.push_back(device.native());
   }
   const auto count = static_cast<cl_uint>(ids.size());
   cl_context context = clCreateContext(nullptr, count, ids.data(), nullptr, nullptr, nullptr);
-  const Program program{context, ids[0]};
+  const Program program{context, ids[0], Options{}.in_background(!arguments.empty())};
   Buffer<int> out{Queue{context, ids[0]}, count};
-  for (cl_uint i = 0; i < count; ++i) {
-    std::thread{[&] { program.put(Queue{context, ids[i]}, 1, out, i, 10 + i).wait(); }}.join();
+  const auto put = [&](int i) { program.put(Queue{context, ids[i]}, 1, out, i, 10 + i).wait(); };
+  if (arguments.empty()) {
+    for (cl_uint i = 0; i < count; ++i) {
+      std::thread{put, i}.join();
+    }
+  } else {
+    on_threads(static_cast<int>(count), put);
   }
   for (const int value : out.read(Queue{context, ids[0]})) {
     std::printf("%d ", value);

@@ -1,7 +1,7 @@
 // Every atomic is a relaxed one, between fences if its order is stronger. The driver does the same,
 // and it works on the architectures that have no ordered instructions.
-#include "targets/nvidia/builtins/body.hpp"
-#include "targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/builtins/body.hpp"
+#include "compiler/targets/nvidia/builtins/builtins.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -30,14 +30,6 @@ constexpr Update updates[] = {
     {"min", AtomicRMWInst::Min, AtomicRMWInst::UMin},
     {"max", AtomicRMWInst::Max, AtomicRMWInst::UMax},
 };
-
-/// Of what the first parameter points to. Only the mangled name tells.
-bool is_signed(llvm::StringRef parameters) {
-  for (const char* part : {"P", "U3AS1", "U3AS3", "V", "U7_Atomic"}) {
-    parameters.consume_front(part);
-  }
-  return parameters.starts_with("i") || parameters.starts_with("l");
-}
 
 llvm::SyncScope::ID device_scope(Body& body) {
   return body.builder.getContext().getOrInsertSyncScopeID("device");
@@ -76,7 +68,7 @@ Value* perform(Body& body, llvm::StringRef operation) {
   llvm::IRBuilder<>& builder = body.builder;
   for (const Update& each : updates) {
     if (operation == each.name) {
-      return update(body, is_signed(body.parameters) ? each.if_signed : each.if_unsigned,
+      return update(body, body.parameters[0].is_signed ? each.if_signed : each.if_unsigned,
                     body.size() == 1 ? llvm::ConstantInt::get(body.type(), 1) : body[1]);
     }
   }
@@ -112,15 +104,15 @@ Value* is_ordered(Body& body, llvm::StringRef operation) {
       body[operation == "load" || operation.starts_with("flag_") ? 1 : 2]);
 }
 
-Value* define(Body& body) {
+Value* define_atomic(Body& body) {
   llvm::StringRef operation = body.name;
   if (!operation.consume_front("atomic_") && !operation.consume_front("atom_")) {
     return nullptr;
   }
-  if (body.size() == 0 || !body[0]->getType()->isPointerTy()) {
+  if (body.parameters.empty() || !body[0]->getType()->isPointerTy()) {
     return nullptr;
   }
-  if (!llvm::StringRef{body.parameters}.contains("_Atomic") || operation == "init") {
+  if (!body.parameters[0].is_atomic || operation == "init") {
     return perform(body, operation);
   }
   operation.consume_front("fetch_");
@@ -136,7 +128,7 @@ Value* define(Body& body) {
 }  // namespace
 
 void define_atomics(llvm::Module& module) {
-  define_functions(module, define);
+  define_functions(module, define_atomic);
 }
 
 }  // namespace clpc::compiler::nvidia

@@ -1,10 +1,9 @@
-#include "targets/nvidia/builtins/body.hpp"
+#include "compiler/targets/nvidia/builtins/body.hpp"
 
 #include <llvm/IR/InlineAsm.h>
 
-#include "system/text.hpp"
-#include "targets/gpu/compilation.hpp"
-#include "targets/ir_steps.hpp"
+#include "base/text.hpp"
+#include "compiler/backend/ir_steps.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -30,8 +29,8 @@ std::string register_class(const llvm::Type* type) {
 }  // namespace
 
 Body::Body(llvm::Function& function)
-    : name{gpu::source_name(function)},
-      parameters{function.getName().split(name).second},
+    : name{source_name(function)},
+      parameters{source_parameters(function)},
       builder{llvm::BasicBlock::Create(function.getContext(), "", &function)},
       function_{function} {}
 
@@ -112,7 +111,7 @@ llvm::Value* insert_ptx(llvm::IRBuilder<>& builder, llvm::Type* result, const st
   }
   llvm::CallInst* call = builder.CreateCall(
       llvm::InlineAsm::get(llvm::FunctionType::get(result, types_of(operands), false), text,
-                           detail::join(constraints, ","), result->isVoidTy()),
+                           base::join(constraints, ","), result->isVoidTy()),
       operands);
   call->setDoesNotThrow();
   if (!result->isVoidTy()) {

@@ -3,6 +3,8 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "compiler/backend/builtin_names.hpp"
+
 namespace clpc::compiler::nvidia {
 
 class Body {
@@ -22,8 +24,7 @@ class Body {
 
   /// As in the source.
   std::string name;
-  /// The rest of the mangled name.
-  std::string parameters;
+  std::vector<ParameterType> parameters;
   llvm::IRBuilder<> builder;
 
  private:

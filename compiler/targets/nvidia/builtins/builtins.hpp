@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "targets/gpu/compilation.hpp"
+#include "compiler/backend/gpu/compilation.hpp"
 
 namespace clpc::compiler::nvidia {
 

@@ -1,7 +1,7 @@
 // libclc's saturating conversions do not always give 0 for NaN, and its stores of `half` do not
 // round tiny numbers away from zero. The hardware does both in an instruction or two.
-#include "targets/nvidia/builtins/body.hpp"
-#include "targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/builtins/body.hpp"
+#include "compiler/targets/nvidia/builtins/builtins.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -57,7 +57,7 @@ Value* store_halves(Body& body, const Rounding& rounding) {
   return first;
 }
 
-Value* define(Body& body) {
+Value* define_conversion(Body& body) {
   if (body.size() == 0 || !body[0]->getType()->isFPOrFPVectorTy()) {
     return nullptr;
   }
@@ -73,7 +73,7 @@ Value* define(Body& body) {
 }  // namespace
 
 void define_conversions(llvm::Module& module) {
-  define_functions(module, define);
+  define_functions(module, define_conversion);
 }
 
 }  // namespace clpc::compiler::nvidia

@@ -2,11 +2,12 @@
 // itself, so no function may stand between the two.
 #include <fmt/core.h>
 
-#include "process/failure.hpp"
-#include "system/text.hpp"
-#include "targets/ir_steps.hpp"
-#include "targets/nvidia/builtins/body.hpp"
-#include "targets/nvidia/builtins/builtins.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "compiler/backend/builtin_names.hpp"
+#include "compiler/backend/ir_steps.hpp"
+#include "compiler/targets/nvidia/builtins/body.hpp"
+#include "compiler/targets/nvidia/builtins/builtins.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -35,10 +36,12 @@ const Shape* shape_of(const llvm::Function& function) {
       {"image2d_array", "a2d", "a2d", {2, 0, 1, 1}},
       {"image3d", "3d", "3d", {0, 1, 2, 2}},
   };
-  for (const Shape& shape : shapes) {
-    for (const char* access : {"_ro", "_wo", "_rw"}) {
-      if (function.getName().contains(std::string{"ocl_"} + shape.name + access)) {
-        return &shape;
+  for (const ParameterType& parameter : source_parameters(function)) {
+    for (const Shape& shape : shapes) {
+      for (const char* access : {"_ro", "_wo", "_rw"}) {
+        if (parameter.name == std::string{"ocl_"} + shape.name + access) {
+          return &shape;
+        }
       }
     }
   }
@@ -56,7 +59,7 @@ class ImageCall {
       : call_{call},
         shape_{shape},
         samplers_{samplers},
-        is_texture_{call.getCalledFunction()->getName().contains(std::string{shape.name} + "_ro")},
+        is_texture_{source_parameters(*call.getCalledFunction())[0].name.ends_with("_ro")},
         builder_{&call} {}
 
   /// Null if PTX, or the driver, has no such operation.
@@ -65,7 +68,8 @@ class ImageCall {
     if (!can_name(operand(0)) || (has_sampler && !can_name(operand(1)))) {
       return nullptr;
     }
-    llvm::StringRef name = gpu::source_name(*call_.getCalledFunction());
+    const std::string whole_name = source_name(*call_.getCalledFunction());
+    llvm::StringRef name = whole_name;
     if (name.consume_front("get_image_")) {
       return name == "dim" ? dimensions() : query(name.str());
     }
@@ -121,7 +125,7 @@ class ImageCall {
       names.push_back("$" + std::to_string(results + operands.size()));
       operands.push_back(value);
     }
-    return detail::join(names, ", ");
+    return base::join(names, ", ");
   }
 
   /// A buffer's surface alone is passed as a handle.
@@ -134,7 +138,6 @@ class ImageCall {
 
   std::vector<Value*> coordinates(Value* all) {
     std::vector<Value*> result;
-    result.reserve(shape_.order.size());
     for (const unsigned index : shape_.order) {
       result.push_back(all->getType()->isVectorTy() ? builder_.CreateExtractElement(all, index)
                                                     : all);
@@ -318,7 +321,7 @@ std::string declare_images(std::string ptx, const ImageParameters& parameters) {
     // Its declaration is the only line that ends in the name.
     const std::size_t end = std::min(ptx.find(" " + name + ",\n"), ptx.find(" " + name + "\n"));
     if (end == std::string::npos) {
-      throw process::kernel_failure("LLVM's PTX does not declare " + name);
+      throw base::kernel_failure("LLVM's PTX does not declare " + name);
     }
     const std::size_t start = ptx.rfind('\n', end) + 1;
     ptx.replace(start, end - start, "\t.param " + type);

@@ -2,9 +2,10 @@
 // the hardware's fast approximations, and some of its functions need mending.
 #include <fmt/core.h>
 
-#include "system/text.hpp"
-#include "targets/nvidia/builtins/body.hpp"
-#include "targets/nvidia/builtins/builtins.hpp"
+#include "base/text.hpp"
+#include "compiler/backend/builtin_names.hpp"
+#include "compiler/targets/nvidia/builtins/body.hpp"
+#include "compiler/targets/nvidia/builtins/builtins.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -166,15 +167,15 @@ Value* compute(Body& body, const Values& operands, const Settings& settings) {
   stem.consume_front("half_");
   const std::string name = stem.str();
   if (is_single && (is_native || name == "rsqrt" ||
-                    (settings.relaxes_maths && detail::has_word(relaxable, name)))) {
+                    (settings.relaxes_maths && base::has_word(relaxable, name)))) {
     return Approximations{body, settings}.compute(name, operands);
   }
-  if (settings.has_libdevice && detail::has_word(in_libdevice, name) &&
+  if (settings.has_libdevice && base::has_word(in_libdevice, name) &&
       (is_single || type->isDoubleTy())) {
     return body.call(body.type()->getScalarType(), "__nv_" + name + (is_single ? "f" : ""),
                      operands);
   }
-  if (is_single && !settings.flushes_subnormals && detail::has_word(flushing, name)) {
+  if (is_single && !settings.flushes_subnormals && base::has_word(flushing, name)) {
     return keep_subnormals(body, name, operands);
   }
   if (is_single && name == "tgamma") {
@@ -182,14 +183,14 @@ Value* compute(Body& body, const Values& operands, const Settings& settings) {
     return body.builder.CreateFPTrunc(call_mended(body, wide->getType(), name, {wide}),
                                       operands[0]->getType());
   }
-  if (type->isDoubleTy() && detail::has_word("ldexp pow powr", name)) {
+  if (type->isDoubleTy() && base::has_word("ldexp pow powr", name)) {
     return call_mended(body, operands[0]->getType(), name, operands);
   }
   return nullptr;
 }
 
 /// Applies `compute` to each element. A last parameter that is a pointer gets `int`s.
-Value* define(Body& body, const Settings& settings) {
+Value* define_function(Body& body, const Settings& settings) {
   if (body.size() == 0 || !body[0]->getType()->isFPOrFPVectorTy()) {
     return nullptr;
   }
@@ -230,7 +231,7 @@ Value* define(Body& body, const Settings& settings) {
 /// libclc's is off by hundreds of units in the last place, which will do only for single precision.
 void refuse_double_tgamma(gpu::Compilation& compilation) {
   for (const llvm::Function& function : compilation.module()) {
-    if (function.isDeclaration() && gpu::source_name(function) == "tgamma" &&
+    if (function.isDeclaration() && source_name(function) == "tgamma" &&
         function.getReturnType()->getScalarType()->isDoubleTy()) {
       compilation.refuse_calls(function, "without CUDA's libdevice, 'tgamma' of a double");
     }
@@ -245,7 +246,8 @@ void define_maths(gpu::Compilation& compilation, bool has_libdevice) {
   }
   const Settings settings{has_libdevice, compilation.flushes_subnormals(),
                           compilation.relaxes_maths()};
-  define_functions(compilation.module(), [&](Body& body) { return define(body, settings); });
+  define_functions(compilation.module(),
+                   [&](Body& body) { return define_function(body, settings); });
 }
 
 }  // namespace clpc::compiler::nvidia

@@ -3,7 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 
-#include "targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/builtins/builtins.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {

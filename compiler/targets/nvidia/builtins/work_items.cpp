@@ -2,8 +2,8 @@
 // the hardware does not know in environment registers:
 //   %envreg0..2  the first group of this launch     %envreg6..8  the number of groups
 //   %envreg3..5  the first global id of this launch %envreg9     the number of dimensions
-#include "targets/nvidia/builtins/body.hpp"
-#include "targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/builtins/body.hpp"
+#include "compiler/targets/nvidia/builtins/builtins.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -125,7 +125,7 @@ Value* narrow_pointer(Body& body, const std::string& space) {
                                    llvm::Constant::getNullValue(body.type()));
 }
 
-Value* define(Body& body) {
+Value* define_work_item_function(Body& body) {
   const std::string& name = body.name;
   llvm::IRBuilder<>& builder = body.builder;
   for (const AxisFunction& function : axis_functions) {
@@ -164,7 +164,7 @@ Value* define(Body& body) {
 }  // namespace
 
 void define_work_items(llvm::Module& module) {
-  define_functions(module, define);
+  define_functions(module, define_work_item_function);
 }
 
 }  // namespace clpc::compiler::nvidia

@@ -1,10 +1,10 @@
-#include "targets/spirv/builtins/builtins.hpp"
+#include "compiler/targets/spirv/builtins/builtins.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <spirv/unified1/OpenCL.std.h>
 
-#include "targets/spirv/builtins/call.hpp"
+#include "compiler/targets/spirv/builtins/call.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {

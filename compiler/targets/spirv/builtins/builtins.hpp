@@ -1,6 +1,6 @@
 #pragma once
 
-#include "targets/spirv/placeholders.hpp"
+#include "compiler/targets/spirv/binary/placeholders.hpp"
 
 namespace llvm {
 class Module;

@@ -1,46 +1,10 @@
-#include "targets/spirv/builtins/call.hpp"
+#include "compiler/targets/spirv/builtins/call.hpp"
 
 #include <llvm/IR/Module.h>
 
+#include "compiler/backend/builtin_names.hpp"
+
 namespace clpc::compiler::spirv {
-namespace {
-
-struct MangledScalar {
-  const char* code;
-  unsigned bits;
-  bool is_float;
-  bool is_signed;
-};
-
-constexpr MangledScalar mangled_scalars[] = {
-    {"c", 8, false, true},   {"a", 8, false, true},   {"h", 8, false, false},
-    {"s", 16, false, true},  {"t", 16, false, false}, {"i", 32, false, true},
-    {"j", 32, false, false}, {"l", 64, false, true},  {"m", 64, false, false},
-    {"Dh", 16, true, true},  {"f", 32, true, true},   {"d", 64, true, true},
-};
-
-/// Takes a length and that many characters from the front.
-llvm::StringRef take_identifier(llvm::StringRef& text) {
-  std::size_t length = 0;
-  if (text.consumeInteger(10, length)) {
-    return {};
-  }
-  const llvm::StringRef identifier = text.take_front(length);
-  text = text.substr(length);
-  return identifier;
-}
-
-/// Drops pointers, `const`, `volatile`, address spaces and `_Atomic`.
-llvm::StringRef without_qualifiers(llvm::StringRef type) {
-  type = type.ltrim("PKV");
-  while (type.consume_front("U")) {
-    take_identifier(type);
-    type = type.ltrim("PKV");
-  }
-  return type;
-}
-
-}  // namespace
 
 llvm::Value* emit_placeholder(llvm::IRBuilder<>& builder, Placeholders& placeholders,
                               const Placeholder& placeholder, llvm::Type* result,
@@ -76,22 +40,15 @@ NumberType number_type(const llvm::Type* type) {
 
 Call::Call(llvm::CallInst& instruction, Placeholders& placeholders)
     : builder{&instruction}, instruction_{instruction}, placeholders_{placeholders} {
-  llvm::StringRef mangled = instruction.getCalledFunction()->getName();
-  if (!mangled.consume_front("_Z")) {
-    name = mangled;
-    return;
+  const std::vector<ParameterType> types = source_parameters(function());
+  if (function().getName().starts_with("_Z")) {
+    name = source_name_ = source_name(function());
+  } else {
+    name = function().getName();
   }
-  name = take_identifier(mangled);
-  mangled = without_qualifiers(mangled);
-  if (mangled.consume_front("Dv") && !mangled.consumeInteger(10, first_type.width)) {
-    mangled.consume_front("_");
-  }
-  for (const MangledScalar& scalar : mangled_scalars) {
-    if (mangled.starts_with(scalar.code)) {
-      first_type.bits = scalar.bits;
-      first_type.is_float = scalar.is_float;
-      first_is_signed = scalar.is_signed;
-    }
+  if (!types.empty() && types[0].bits != 0) {
+    first_type = {types[0].is_float, types[0].bits, types[0].width};
+    first_is_signed = types[0].is_signed;
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-#include "targets/spirv/placeholders.hpp"
+#include "compiler/targets/spirv/binary/placeholders.hpp"
 
 namespace clpc::compiler::spirv {
 
@@ -40,6 +40,7 @@ class Call {
   llvm::IRBuilder<> builder;
 
  private:
+  std::string source_name_;
   llvm::CallInst& instruction_;
   Placeholders& placeholders_;
 };

@@ -1,7 +1,7 @@
 // The built-ins that convert and move numbers.
 #include <spirv/unified1/OpenCL.std.h>
 
-#include "targets/spirv/builtins/call.hpp"
+#include "compiler/targets/spirv/builtins/call.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {

@@ -1,6 +1,6 @@
 // Atomics, barriers and fences. The back end lacks many, gives others a weaker order and a smaller
 // scope than the source asks for, and crashes on an order that is not a constant.
-#include "targets/spirv/builtins/call.hpp"
+#include "compiler/targets/spirv/builtins/call.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {

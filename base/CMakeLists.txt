@@ -1,0 +1,12 @@
+clpc_find_headers(xxhash_headers CLPC_XXHASH_INCLUDE_DIR xxhash.h)
+
+clpc_add_library(clpc_base -O2 GLOB *.cpp store/*.cpp)
+target_include_directories(clpc_base PUBLIC include)
+target_include_directories(clpc_base SYSTEM PRIVATE "${xxhash_headers}")
+target_link_libraries(clpc_base PRIVATE ${CMAKE_DL_LIBS})
+install(DIRECTORY include/clpc TYPE INCLUDE)
+
+# Only clpc's own programs start others.
+if(CLPC_BUILD_DEVICE_TOOL)
+  clpc_add_library(clpc_process -O1 GLOB process/*.cpp USES clpc_base)
+endif()

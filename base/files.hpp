@@ -1,0 +1,55 @@
+// Reading files, and replacing them so that no reader ever sees half of one.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+namespace clpc::base {
+
+struct FileCloser {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+/// `std::fopen` for a path in UTF-8. Null on failure, with `errno` set.
+File open_file(const std::string& path, const char* mode);
+
+/// A regular file that stays open, so that replacing it does not change what is read.
+class InputFile {
+ public:
+  explicit InputFile(std::string path);
+
+  std::uint64_t size() const { return size_; }
+  std::string read(std::uint64_t offset, std::uint64_t size) const;
+
+ private:
+  std::string path_;
+  File file_;
+  std::uint64_t size_ = 0;
+  mutable std::mutex position_;
+};
+
+std::string read_file(const std::string& path);
+
+/// New content under a temporary name beside `path`. It is removed unless it is committed.
+class StagedFile {
+ public:
+  StagedFile(std::string path, std::string_view content);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile();
+
+  void commit();
+
+ private:
+  std::string path_;
+  std::string temporary_;
+};
+
+void write_file(const std::string& path, std::string_view content);
+
+}  // namespace clpc::base

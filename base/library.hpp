@@ -1,0 +1,18 @@
+// Shared libraries that are loaded at run time. None is ever unloaded.
+#pragma once
+
+#include <string>
+
+namespace clpc::base {
+
+/// Null if it cannot be loaded, and `reason` then says why.
+void* open_library(const std::string& name, std::string& reason);
+
+/// Null if the library has no such symbol.
+void* find_symbol(void* library, const char* name);
+
+/// The same, among what the process has linked or preloaded. Always null on Windows, where a symbol
+/// belongs to its library.
+void* find_linked_symbol(const char* name);
+
+}  // namespace clpc::base

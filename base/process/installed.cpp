@@ -1,0 +1,44 @@
+#include "base/process/installed.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/packing.hpp"
+#include "base/text.hpp"
+
+namespace clpc::process {
+
+std::string find_program(const std::string& name, std::vector<std::string> folders) {
+  for (std::string& folder : base::split(base::environment("PATH"), ":")) {
+    folders.push_back(std::move(folder));
+  }
+  for (const std::string& folder : folders) {
+    const std::filesystem::path path = std::filesystem::path{folder} / name;
+    if (access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path)) {
+      return path;
+    }
+  }
+  return {};
+}
+
+std::string first_existing(const std::vector<std::string>& paths) {
+  const auto found = std::find_if(paths.begin(), paths.end(), [](const std::string& path) {
+    return access(path.c_str(), F_OK) == 0;
+  });
+  return found == paths.end() ? "" : *found;
+}
+
+std::string files_identity(const std::vector<std::string>& paths) {
+  std::string bytes;
+  for (const std::string& path : paths) {
+    struct stat facts{};
+    stat(path.c_str(), &facts);
+    bytes += base::pack(path, facts.st_size, facts.st_mtim, facts.st_ctim);
+  }
+  return bytes;
+}
+
+}  // namespace clpc::process

@@ -1,0 +1,18 @@
+// Finding installed programs and libraries, and noticing when they change.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clpc::process {
+
+/// The first executable of this name in the folders and then on `PATH`; empty if there is none.
+std::string find_program(const std::string& name, std::vector<std::string> folders = {});
+
+/// The first of the paths that exists; empty if none does.
+std::string first_existing(const std::vector<std::string>& paths);
+
+/// From the files' paths, sizes and times, without reading them. Installing one always changes it.
+std::string files_identity(const std::vector<std::string>& paths);
+
+}  // namespace clpc::process

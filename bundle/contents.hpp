@@ -1,0 +1,115 @@
+// What a bundle holds, as plain data. docs/bundle-format.md gives the encoding.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "bundle/payload.hpp"
+
+namespace clpc::bundle {
+
+inline constexpr std::uint32_t current_version = 1;
+inline constexpr std::uint64_t max_bundle_size = std::uint64_t{1} << 30;
+
+/// Three zeros stand for "none".
+using WorkSize = std::array<std::size_t, 3>;
+
+/// "16x16", with as many sides as matter and at least `dimensions`.
+std::string size_text(const WorkSize& size, unsigned dimensions = 1);
+
+struct Setting {
+  std::string name;
+  std::string value;
+};
+
+inline bool operator==(const Setting& left, const Setting& right) {
+  return left.name == right.name && left.value == right.value;
+}
+
+/// What the runtime needs to know of a kernel. The types are in `Variant::interface_types`.
+struct Kernel {
+  std::string name;
+  std::vector<std::string> parameter_names;
+  /// Exists only under a condition on the device.
+  bool optional = false;
+  /// Its language version allows a range that the local size does not divide.
+  bool partial_groups = false;
+  /// `reqd_work_group_size`, if all targets agree on it.
+  WorkSize required_size{};
+  /// From `--local-size`.
+  std::vector<WorkSize> local_sizes;
+};
+
+/// Images are tried in this order. The values are stored.
+enum class ImageKind : std::uint8_t {
+  machine_code = 1,
+  /// Goes to `clCreateProgramWithBinary`, but the driver still compiles it: PTX.
+  assembly = 2,
+  spirv = 3,
+  source = 4,
+};
+
+/// What one kernel takes of the device, as far as the tool that made the image reports it.
+struct KernelUsage {
+  std::string kernel;
+  /// Decimal numbers, named "registers", "spill_bytes", "local_bytes" and so on.
+  std::vector<Setting> figures;
+};
+
+struct Image {
+  std::string name;
+  ImageKind kind = ImageKind::source;
+  /// Among images of one kind, the highest is tried first.
+  std::uint64_t preference = 0;
+  /// For `clBuildProgram`.
+  std::string options;
+  /// On the device. All must hold, and one that a runtime does not know does not hold.
+  std::vector<Setting> conditions;
+  Payload payload;
+  std::vector<KernelUsage> usage;
+  /// The one driver that it is for has loaded it and created its kernels.
+  bool proven = false;
+};
+
+/// The program, built with one set of definitions.
+struct Variant {
+  std::vector<Setting> definitions;
+  /// Names the source and options: images of equal digests are interchangeable.
+  std::string program_digest;
+  /// Names the kernels' signatures: launchers of equal digests are interchangeable.
+  std::string interface_digest;
+  /// The options that every image was compiled with, as a driver would take them.
+  std::string options;
+  std::vector<Kernel> kernels;
+  /// Only the compiler decodes this.
+  Payload interface_types;
+  std::vector<Image> images;
+};
+
+struct Contents {
+  std::string name;
+  /// Never empty. The first is the default.
+  std::vector<Variant> variants;
+};
+
+/// In a source image, definitions that are made at load time go in after this line.
+inline constexpr std::string_view end_of_definitions = "\n/* clpc: end of definitions */\n";
+
+/// Loading has no need of the kernels' usage, which is half of a GPU image's index.
+enum class Purpose : std::uint8_t { everything, loading };
+
+/// Checks the header and index, and reads no payload.
+Contents read_contents(const std::shared_ptr<const Storage>& storage,
+                       Purpose purpose = Purpose::everything);
+/// As above, with the path in any error.
+Contents open_contents(const std::string& path, Purpose purpose = Purpose::everything);
+
+std::string write_contents(const Contents& contents);
+
+/// Images on their way from a child process, and back.
+std::string write_images(std::vector<Image> images);
+std::vector<Image> read_images(std::string bytes);
+
+}  // namespace clpc::bundle

@@ -1,0 +1,43 @@
+#include "bundle/definitions.hpp"
+
+#include "base/text.hpp"
+#include "clpc/error.hpp"
+
+namespace clpc::bundle {
+
+Setting checked_definition(const std::string& name, const std::string& value) {
+  if (!base::is_identifier(name.substr(0, name.find('('))) ||
+      name.find_first_of("\r\n") != std::string::npos) {
+    throw Error{"cannot define '" + name + "': it is not a macro's name"};
+  }
+  if (value.find_first_of(std::string{"\r\n\0", 3}) != std::string::npos) {
+    throw Error{"cannot define '" + name + "': its value is not one line of text"};
+  }
+  return {name, value};
+}
+
+Setting parse_definition(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  return checked_definition(text.substr(0, equals),
+                            equals == std::string::npos ? "1" : text.substr(equals + 1));
+}
+
+std::string definitions_text(const Definitions& definitions) {
+  std::string text;
+  for (const Setting& definition : definitions) {
+    text += (text.empty() ? "" : " ") + definition.name + "=" + definition.value;
+  }
+  return text;
+}
+
+std::string define_directive(const std::string& name, const std::string& value) {
+  // The blank line takes the splice if the value ends in a backslash.
+  const char* end = value.find('\\') != std::string::npos ? "\n\n" : "\n";
+  return "#undef " + name.substr(0, name.find('(')) + "\n#define " + name + " " + value + end;
+}
+
+std::string definition_marker(const std::string& name) {
+  return "__clpc_definition_of_" + name.substr(0, name.find('('));
+}
+
+}  // namespace clpc::bundle

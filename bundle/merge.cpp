@@ -1,0 +1,68 @@
+#include "bundle/merge.hpp"
+
+#include <algorithm>
+
+#include "clpc/error.hpp"
+
+namespace clpc::bundle {
+namespace {
+
+void merge_kernel(Kernel& kernel, const Kernel& other) {
+  kernel.optional = kernel.optional || other.optional;
+  if (kernel.required_size != other.required_size) {
+    kernel.required_size = {};
+  }
+  auto& sizes = kernel.local_sizes;
+  for (const WorkSize& size : other.local_sizes) {
+    if (std::find(sizes.begin(), sizes.end(), size) == sizes.end()) {
+      sizes.push_back(size);
+    }
+  }
+}
+
+void merge_variant(Variant& variant, const Variant& other) {
+  if (variant.definitions != other.definitions || variant.program_digest != other.program_digest) {
+    throw Error{"they were built from different sources or options"};
+  }
+  if (variant.interface_digest != other.interface_digest ||
+      variant.kernels.size() != other.kernels.size()) {
+    throw Error{"their kernels have different signatures"};
+  }
+  for (std::size_t i = 0; i < variant.kernels.size(); ++i) {
+    merge_kernel(variant.kernels[i], other.kernels[i]);
+  }
+  for (const Image& image : other.images) {
+    add_image(variant, image);
+  }
+}
+
+}  // namespace
+
+void add_image(Variant& variant, Image image) {
+  auto& images = variant.images;
+  const auto same = std::find_if(images.begin(), images.end(), [&](const Image& other) {
+    return other.name == image.name && other.conditions == image.conditions;
+  });
+  if (same != images.end()) {
+    *same = std::move(image);
+    return;
+  }
+  const auto later = std::find_if(images.begin(), images.end(), [&](const Image& other) {
+    return other.kind != image.kind ? other.kind > image.kind : other.preference < image.preference;
+  });
+  images.insert(later, std::move(image));
+}
+
+void merge_into(Contents& contents, const Contents& other) {
+  if (contents.name != other.name) {
+    throw Error{"they hold different programs, '" + contents.name + "' and '" + other.name + "'"};
+  }
+  if (contents.variants.size() != other.variants.size()) {
+    throw Error{"they have different variants"};
+  }
+  for (std::size_t i = 0; i < contents.variants.size(); ++i) {
+    merge_variant(contents.variants[i], other.variants[i]);
+  }
+}
+
+}  // namespace clpc::bundle

@@ -1,0 +1,145 @@
+#include "bundle/contents.hpp"
+#include "bundle/layout.hpp"
+#include "bundle/record.hpp"
+#include "clpc/error.hpp"
+
+namespace clpc::bundle {
+namespace {
+
+template <class Read, class... Context>
+auto read_list(const Record& owner, std::uint32_t tag, Read read, const Context&... context) {
+  std::vector<decltype(read(owner, context...))> items;
+  for (const Record& record : owner.records(tag)) {
+    items.push_back(read(record, context...));
+  }
+  return items;
+}
+
+WorkSize read_size(const Record& record) {
+  return {static_cast<std::size_t>(record.number(size_tag::x)),
+          static_cast<std::size_t>(record.number(size_tag::y)),
+          static_cast<std::size_t>(record.number(size_tag::z))};
+}
+
+Setting read_setting(const Record& record) {
+  return {record.text(setting_tag::name), record.text(setting_tag::value)};
+}
+
+KernelUsage read_usage(const Record& record) {
+  return {record.text(usage_tag::kernel), read_list(record, usage_tag::figure, read_setting)};
+}
+
+Kernel read_kernel(const Record& record) {
+  return {record.text(kernel_tag::name),
+          record.texts(kernel_tag::parameter),
+          record.number(kernel_tag::optional) != 0,
+          record.number(kernel_tag::partial_groups) != 0,
+          read_size(record.record(kernel_tag::required_size)),
+          read_list(record, kernel_tag::local_size, read_size)};
+}
+
+/// The part of the storage that follows the index.
+struct PayloadArea {
+  std::shared_ptr<const Storage> storage;
+  std::uint64_t start;
+  Purpose purpose;
+
+  Payload locate(const Record& record) const {
+    const std::uint64_t available = storage->size() - start;
+    const std::uint64_t offset = record.number(payload_tag::offset);
+    const std::uint64_t size = record.number(payload_tag::size);
+    if (offset > available || size > available - offset) {
+      report_damage("a part lies outside it");
+    }
+    return {storage, start + offset, size, record.number(payload_tag::checksum)};
+  }
+};
+
+Image read_image(const Record& record, const PayloadArea& area) {
+  const std::uint64_t kind = record.number(image_tag::kind);
+  if (kind < 1 || kind > static_cast<std::uint64_t>(ImageKind::source)) {
+    report_damage("an image is of no known kind");
+  }
+  Image image;
+  image.name = record.text(image_tag::name);
+  image.kind = static_cast<ImageKind>(kind);
+  image.preference = record.number(image_tag::preference);
+  image.options = record.text(image_tag::options);
+  image.conditions = read_list(record, image_tag::condition, read_setting);
+  image.payload = area.locate(record.record(image_tag::payload));
+  image.proven = record.number(image_tag::proven) != 0;
+  if (area.purpose == Purpose::everything) {
+    image.usage = read_list(record, image_tag::usage, read_usage);
+  }
+  return image;
+}
+
+Variant read_variant(const Record& record, const PayloadArea& area) {
+  Variant variant;
+  variant.definitions = read_list(record, variant_tag::definition, read_setting);
+  variant.program_digest = record.text(variant_tag::program_digest);
+  variant.interface_digest = record.text(variant_tag::interface_digest);
+  variant.options = record.text(variant_tag::options);
+  variant.kernels = read_list(record, variant_tag::kernel, read_kernel);
+  variant.interface_types = area.locate(record.record(variant_tag::interface_types));
+  variant.images = read_list(record, variant_tag::image, read_image, area);
+  return variant;
+}
+
+/// Checks the header, and gives where the index is.
+Payload locate_index(const std::shared_ptr<const Storage>& storage) {
+  std::string scratch;
+  const std::uint64_t size = storage->size();
+  const std::string_view head =
+      storage->read(0, size < header::size ? size : header::size, scratch);
+  if (head.substr(0, magic.size()) != magic) {
+    throw Error{"this is not a clpc bundle", invalid_binary};
+  }
+  const std::uint64_t version = read_integer(head, header::version, 4);
+  if (version > current_version) {
+    throw Error{"the bundle has format " + std::to_string(version) +
+                    ", and this clpc reads up to " + std::to_string(current_version) +
+                    ": upgrade clpc, or rebuild the bundle",
+                invalid_binary};
+  }
+  const std::uint64_t stated = read_integer(head, header::total_size, 8);
+  if (stated != size) {
+    report_damage("it has " + std::to_string(size) + " bytes, not " + std::to_string(stated));
+  }
+  if (size > max_bundle_size) {
+    throw Error{"the bundle is larger than the limit of 1 GiB", invalid_binary};
+  }
+  const std::uint64_t index_size = read_integer(head, header::index_size, 4);
+  if (version == 0 || aligned(header::size + index_size) > size) {
+    report_damage("its header is not valid");
+  }
+  return {storage, header::size, index_size, read_integer(head, header::index_checksum, 8)};
+}
+
+}  // namespace
+
+Contents read_contents(const std::shared_ptr<const Storage>& storage, Purpose purpose) {
+  const Payload index = locate_index(storage);
+  const PayloadArea area{storage, aligned(index.offset + index.size), purpose};
+  std::string scratch;
+  const Record record{index.view(scratch)};
+
+  Contents contents;
+  contents.name = record.text(bundle_tag::name);
+  contents.variants = read_list(record, bundle_tag::variant, read_variant, area);
+  if (contents.variants.empty()) {
+    report_damage("it holds no program");
+  }
+  return contents;
+}
+
+Contents open_contents(const std::string& path, Purpose purpose) {
+  const auto storage = Storage::file(path);
+  try {
+    return read_contents(storage, purpose);
+  } catch (const Error& error) {
+    throw Error{"cannot read '" + path + "': " + error.what(), error.status()};
+  }
+}
+
+}  // namespace clpc::bundle

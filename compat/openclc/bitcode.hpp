@@ -1,0 +1,13 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+
+#include "compiler/frontend/frontend.hpp"
+
+namespace clpc::openclc {
+
+/// The program as LLVM bitcode for SPIR's triple of this width. Throws if it has errors.
+std::string bitcode(const compiler::Input& input, unsigned address_bits, std::ostream& log);
+
+}  // namespace clpc::openclc

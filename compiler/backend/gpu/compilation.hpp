@@ -1,0 +1,66 @@
+// One program on its way through one of LLVM's GPU back ends.
+#pragma once
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/CodeGen.h>
+
+#include <set>
+
+#include "compiler/backend/target.hpp"
+
+namespace llvm {
+class TargetMachine;
+}
+
+namespace clpc::compiler::gpu {
+
+struct Processor {
+  std::string name;
+  /// As LLVM spells them: "+ptx78".
+  std::string features;
+};
+
+class Compilation {
+ public:
+  /// Runs the front end, and drops what no kernel uses. `target` is for messages.
+  Compilation(const Job& job, std::string target, Processor processor, std::ostream& log);
+  Compilation(const Compilation&) = delete;
+  Compilation& operator=(const Compilation&) = delete;
+  ~Compilation();
+
+  llvm::Module& module() { return *module_; }
+
+  /// Whether the options let single precision take subnormal numbers for zero.
+  bool flushes_subnormals() const;
+  /// Whether they allow the accuracy of `-cl-unsafe-math-optimizations`.
+  bool relaxes_maths() const;
+
+  void run(const std::string& passes);
+
+  /// Takes from a bitcode file the functions that the module declares, and what those need.
+  void link(const std::string& library);
+
+  /// Reports "`subject` is not available for TARGET" at the line. `finish` will then throw.
+  void refuse(const llvm::Instruction& place, const std::string& subject);
+
+  void refuse_calls(const llvm::Function& function, const std::string& subject);
+
+  /// Refuses each call of a function that still has no body, unless the driver provides it.
+  void refuse_undefined(const std::set<std::string>& provided = {});
+
+  /// Optimises, and gives the back end's output. Throws if anything was refused.
+  std::string finish(llvm::CodeGenFileType type);
+
+ private:
+  const SourceOptions& options_;
+  std::string target_;
+  Processor processor_;
+  std::ostream& log_;
+  std::set<std::string> refusals_;
+  std::string llvm_errors_;
+  llvm::LLVMContext context_;
+  std::unique_ptr<llvm::Module> module_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+}  // namespace clpc::compiler::gpu

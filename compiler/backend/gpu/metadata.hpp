@@ -1,0 +1,18 @@
+// What AMD's and Intel's binaries say of their kernels.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bundle/contents.hpp"
+
+namespace clpc::compiler::gpu {
+
+/// Each throws unless the binary has every kernel that the variant is sure of, each with as many
+/// parameters as its launcher passes.
+std::vector<bundle::KernelUsage> read_code_object(const std::string& bytes,
+                                                  const bundle::Variant& variant);
+std::vector<bundle::KernelUsage> read_zebin(const std::string& bytes,
+                                            const bundle::Variant& variant);
+
+}  // namespace clpc::compiler::gpu

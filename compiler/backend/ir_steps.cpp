@@ -1,0 +1,67 @@
+#include "compiler/backend/ir_steps.hpp"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Error.h>
+
+#include "base/failure.hpp"
+
+namespace clpc::compiler {
+
+bool is_kernel(const llvm::Function& function) {
+  return function.hasKernelCallingConv();
+}
+
+void always_inline(llvm::Function& function) {
+  function.removeFnAttr(llvm::Attribute::OptimizeNone);
+  function.removeFnAttr(llvm::Attribute::NoInline);
+  function.addFnAttr(llvm::Attribute::AlwaysInline);
+}
+
+void hide_all_but_kernels(llvm::Module& module) {
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    const auto* function = llvm::dyn_cast<llvm::Function>(&object);
+    if (!object.isDeclaration() && !object.hasAppendingLinkage() &&
+        (function == nullptr || !is_kernel(*function))) {
+      object.setLinkage(llvm::GlobalValue::InternalLinkage);
+      object.setComdat(nullptr);
+    }
+  }
+}
+
+void inline_kernel_twins(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (function.getName().contains(kernel_twin_prefix)) {
+      always_inline(function);
+    }
+  }
+}
+
+void refuse_global_constructors(llvm::Module& module) {
+  if (module.getNamedGlobal("llvm.global_ctors") != nullptr) {
+    throw base::kernel_failure(
+        "an object outside any function has a constructor that must run on the device; make it "
+        "constexpr");
+  }
+}
+
+void run_passes(llvm::Module& module, const std::string& passes, llvm::TargetMachine* machine) {
+  // The C interface, since the header of the C++ one takes longer to compile than any other.
+  const std::unique_ptr<LLVMOpaquePassBuilderOptions, void (*)(LLVMPassBuilderOptionsRef)> options{
+      LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions};
+  if (LLVMErrorRef error =
+          LLVMRunPasses(llvm::wrap(&module), passes.c_str(),
+                        reinterpret_cast<LLVMTargetMachineRef>(machine), options.get())) {
+    throw base::setup_failure(llvm::toString(llvm::unwrap(error)));
+  }
+}
+
+void set_llvm_option(const char* name, const char* value) {
+  llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name);
+  if (option == nullptr || option->addOccurrence(0, option->ArgStr, value)) {
+    throw base::setup_failure(std::string{"this LLVM lacks the back end that has -"} + name);
+  }
+}
+
+}  // namespace clpc::compiler

@@ -1,0 +1,31 @@
+// The fourth stage: each audience's files become one text.
+#pragma once
+
+#include "compiler/pipeline/interfaces.hpp"
+
+namespace clpc::compiler {
+
+struct LinkedAudience {
+  const AnalysedAudience& audience;
+  /// The whole program, for the front end.
+  Input program;
+  /// The source image.
+  std::string source;
+};
+
+struct LinkedProgram {
+  std::vector<LinkedAudience> audiences;
+  Interface interface;
+  SourceOptions options;
+  /// Of the files' text, and the same wherever they are.
+  std::string digests;
+  std::vector<std::string> files;
+  std::set<std::string> searched;
+  /// It asks whether files exist that `searched` may lack.
+  bool probes_files = false;
+};
+
+/// The result refers to `analysed`.
+LinkedProgram link_program(const AnalysedProgram& analysed, std::ostream& log);
+
+}  // namespace clpc::compiler

@@ -1,0 +1,41 @@
+// What the specification says of extensions and features.
+#pragma once
+
+#include <set>
+#include <string>
+
+namespace clpc::devices {
+
+/// What OpenCL 2.0 to 2.2 require, and 3.0 made optional.
+inline constexpr const char* features_of_2_0 =
+    "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst "
+    "__opencl_c_atomic_scope_all_devices __opencl_c_atomic_scope_device __opencl_c_device_enqueue "
+    "__opencl_c_generic_address_space __opencl_c_pipes __opencl_c_program_scope_global_variables "
+    "__opencl_c_work_group_collective_functions";
+
+/// A device that has one of a pair has the other, and Clang insists on that.
+inline constexpr std::pair<const char*, const char*> twins[] = {
+    {"cl_khr_fp64", "__opencl_c_fp64"},
+    {"cl_khr_3d_image_writes", "__opencl_c_3d_image_writes"},
+};
+
+/// Takes `+NAME`, `-NAME` or `-all`, as `-cl-ext=` does.
+inline void change_extension(std::set<std::string>& extensions, const std::string& change) {
+  std::set<std::string> names{change.substr(1)};
+  for (const auto& [extension, feature] : twins) {
+    if (names.count(extension) + names.count(feature) != 0) {
+      names = {extension, feature};
+    }
+  }
+  for (const std::string& name : names) {
+    if (change[0] == '+') {
+      extensions.insert(name);
+    } else if (name == "all") {
+      extensions = {"__opencl_c_int64"};
+    } else {
+      extensions.erase(name);
+    }
+  }
+}
+
+}  // namespace clpc::devices

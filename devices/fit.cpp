@@ -1,0 +1,159 @@
+#include "devices/fit.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "devices/gpu_rules.hpp"
+#include "devices/vendors.hpp"
+
+namespace clpc::devices {
+namespace {
+
+struct IdentityPart {
+  const char* condition;
+  std::string Description::* value;
+  const char* label;
+};
+
+constexpr IdentityPart identity_parts[] = {
+    {"platform_name", &Description::platform_name, "platform"},
+    {"device_name", &Description::name, "device"},
+    {"driver_version", &Description::driver_version, "driver version"},
+    {"platform_version", &Description::platform_version, "platform version"},
+    {"device_version", &Description::version, "device version"},
+};
+
+std::string test_spirv(const std::string& version, const Description& device) {
+  const std::string versions = base::join(device.spirv_versions, " ");
+  if (base::has_word(versions, version)) {
+    return {};
+  }
+  return versions.empty() ? "the device takes no SPIR-V"
+                          : "the device takes only SPIR-V " + versions;
+}
+
+/// For the macros that the specification ties to a device property.
+bool defines(const Description& device, const std::string& macro) {
+  if (macro == "__IMAGE_SUPPORT__") {
+    return device.has_images;
+  }
+  if (macro == "__ENDIAN_LITTLE__") {
+    return device.is_little_endian;
+  }
+  if (macro == "__EMBEDDED_PROFILE__") {
+    return device.profile == "EMBEDDED_PROFILE";
+  }
+  return device.supports(macro);
+}
+
+/// No query tells which other macros a compiler predefines, so the compiler itself is asked. The
+/// value is a `-cl-std` option, a space and a preprocessor expression.
+std::string test_with_compiler(const std::string& test, const Description& device,
+                               const CompilerTest& holds) {
+  const std::size_t space = test.find(' ');
+  const std::string expression = test.substr(space + 1);
+  // With no compiler, there is no other branch that the device could have taken.
+  return !device.has_compiler || holds(test.substr(0, space), expression)
+             ? ""
+             : "it assumed " + expression + ", which does not hold in the device's compiler";
+}
+
+using Text = const std::string&;
+using Test = std::string (*)(Text value, const Description& device);
+
+std::string unless(bool holds, Text objection) {
+  return holds ? "" : objection;
+}
+
+constexpr std::pair<const char*, Test> tests[] = {
+    {condition::vendor,
+     [](Text vendor, const Description& device) {
+       return unless(vendor_of(device) == vendor,
+                     "it has the definitions for " + vendor + " devices");
+     }},
+    {condition::other_vendor,
+     [](Text others, const Description& device) {
+       const std::string vendor = vendor_of(device);
+       return unless(vendor.empty() || !base::has_word(others, vendor),
+                     "it lacks the definitions for " + vendor + " devices");
+     }},
+    {condition::address_bits,
+     [](Text bits, const Description& device) {
+       const std::string actual = std::to_string(device.address_bits);
+       return unless(actual == bits,
+                     "it has " + bits + "-bit addresses, and the device has " + actual);
+     }},
+    {condition::needs,
+     [](Text alternatives, const Description& device) {
+       const Names names = base::split(alternatives);
+       return unless(std::any_of(names.begin(), names.end(),
+                                 [&](Text name) { return device.supports(name); }),
+                     "it needs " + base::join(names, " or ") + ", which the device lacks");
+     }},
+    {condition::defined,
+     [](Text macro, const Description& device) {
+       return unless(defines(device, macro),
+                     "it assumed " + macro + ", which the device does not define");
+     }},
+    {condition::undefined,
+     [](Text macro, const Description& device) {
+       return unless(!defines(device, macro),
+                     "it assumed no " + macro + ", which the device defines");
+     }},
+    {condition::opencl_version,
+     [](Text versions, const Description& device) {
+       const std::string actual = std::to_string(device.opencl_version);
+       return unless(base::has_word(versions, actual),
+                     "it assumed that __OPENCL_VERSION__ is one of " + versions +
+                         ", and the device's is " + actual);
+     }},
+    {condition::spirv, test_spirv},
+    {condition::nvidia_cubin, test_nvidia_cubin},
+    {condition::nvidia_ptx, test_nvidia_ptx},
+    {condition::amd_target, test_amd_target},
+    {condition::intel_device, test_intel_device},
+};
+
+std::string objection_to(const bundle::Setting& condition, const Description& device,
+                         const CompilerTest& holds_in_compiler) {
+  if (condition.name == condition::compiler_test) {
+    return test_with_compiler(condition.value, device, holds_in_compiler);
+  }
+  for (const IdentityPart& part : identity_parts) {
+    if (condition.name == part.condition) {
+      const std::string& actual = device.*part.value;
+      return actual == condition.value ? ""
+                                       : std::string{"it is for the "} + part.label + " '" +
+                                             condition.value + "', not '" + actual + "'";
+    }
+  }
+  for (const auto& [name, test] : tests) {
+    if (condition.name == name) {
+      return test(condition.value, device);
+    }
+  }
+  return "its condition '" + condition.name + "' needs a newer clpc runtime";
+}
+
+}  // namespace
+
+std::string objection_to(const bundle::Image& image, const Description& device,
+                         const CompilerTest& holds_in_compiler) {
+  for (const bundle::Setting& condition : image.conditions) {
+    std::string objection = objection_to(condition, device, holds_in_compiler);
+    if (!objection.empty()) {
+      return objection;
+    }
+  }
+  return {};
+}
+
+std::vector<bundle::Setting> driver_identity(const Description& device) {
+  std::vector<bundle::Setting> conditions;
+  for (const IdentityPart& part : identity_parts) {
+    conditions.push_back({part.condition, device.*part.value});
+  }
+  return conditions;
+}
+
+}  // namespace clpc::devices

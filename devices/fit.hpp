@@ -1,0 +1,39 @@
+// The one rule for whether an image fits a device: each of its conditions holds.
+#pragma once
+
+#include <functional>
+
+#include "bundle/contents.hpp"
+#include "devices/description.hpp"
+
+namespace clpc::devices {
+
+/// The conditions' names, which are stored. docs/bundle-format.md gives their values.
+namespace condition {
+inline constexpr const char* vendor = "vendor";
+inline constexpr const char* other_vendor = "other_vendor";
+inline constexpr const char* spirv = "spirv";
+inline constexpr const char* address_bits = "address_bits";
+inline constexpr const char* needs = "needs";
+inline constexpr const char* defined = "defined";
+inline constexpr const char* undefined = "undefined";
+inline constexpr const char* opencl_version = "opencl_version";
+inline constexpr const char* compiler_test = "compiler_test";
+inline constexpr const char* nvidia_cubin = "nvidia_cubin";
+inline constexpr const char* nvidia_ptx = "nvidia_ptx";
+inline constexpr const char* amd_target = "amd_target";
+inline constexpr const char* intel_device = "intel_device";
+}  // namespace condition
+
+/// Whether a preprocessor expression holds in the device's compiler, under a `-cl-std` option.
+using CompilerTest = std::function<bool(const std::string& option, const std::string& expression)>;
+
+/// Why the device cannot take the image; empty if it can.
+std::string objection_to(const bundle::Image& image, const Description& device,
+                         const CompilerTest& holds_in_compiler);
+
+/// The conditions that hold only for this device under this very driver. Drivers are known to
+/// accept another version's binary and then compute wrong results, so each must match exactly.
+std::vector<bundle::Setting> driver_identity(const Description& device);
+
+}  // namespace clpc::devices

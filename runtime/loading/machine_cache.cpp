@@ -1,0 +1,119 @@
+#include "runtime/loading/machine_cache.hpp"
+
+#include "base/packing.hpp"
+#include "base/text.hpp"
+#include "bundle/record.hpp"
+#include "clpc/error.hpp"
+#include "runtime/loading/driver_options.hpp"
+
+namespace clpc::detail {
+namespace {
+
+/// Changes when a runtime would build something else from the same bundle, or store it otherwise.
+constexpr std::uint64_t revision = 1;
+
+namespace entry_tag {
+enum : std::uint8_t { origin = 1, options, binary, proven };
+}
+
+/// Covers all images that could be built, since finding the one that would can take a compilation.
+std::string key_for(const Request& request) {
+  std::vector<Options::Definition> added;
+  for (const Options::Definition& definition : request.options.definitions()) {
+    if (!was_built_with(request.variant, definition)) {
+      added.push_back(definition);
+    }
+  }
+  std::string key = base::pack(revision, compiler_identity(request.device),
+                               request.variant.program_digest, request.variant.definitions, added);
+  for (const bundle::Image& image : request.variant.images) {
+    if (image.kind != bundle::ImageKind::machine_code) {
+      key += base::pack(image.payload.checksum,
+                        driver_options(image, request.options, request.device), image.conditions);
+    }
+  }
+  return key;
+}
+
+/// Asking PoCL for a binary makes it compile every kernel, which takes longer than the build did.
+/// NVIDIA's binary is PTX, which it would compile again.
+bool caches_by_itself(const LiveDevice& device) {
+  return device.is_pocl() || device.supports("cl_nv_compiler_options");
+}
+
+/// Others can name files, which the key does not cover, or ask for what a binary need not keep.
+bool is_cacheable(const std::string& option) {
+  return base::starts_with(option, "-cl-")
+             ? option != "-cl-kernel-arg-info"
+             : option == "-w" || base::starts_with(option, "-W") || base::starts_with(option, "-O");
+}
+
+bundle::RecordWriter entry(bundle::ImageKind origin, const std::string& options,
+                           const std::string& binary) {
+  bundle::RecordWriter record;
+  record.number(entry_tag::origin, static_cast<std::uint64_t>(origin));
+  record.text(entry_tag::options, options);
+  record.text(entry_tag::binary, binary);
+  return record;
+}
+
+}  // namespace
+
+std::string MachineCache::objection(const Request& request) {
+  if (!base::Store::named(base::machine_store).is_on()) {
+    return "it is off";
+  }
+  if (caches_by_itself(request.device)) {
+    return "the driver has its own";
+  }
+  for (const std::string& option : request.options.driver_options()) {
+    if (!is_cacheable(option)) {
+      return "it cannot hold what is built with " + option;
+    }
+  }
+  return {};
+}
+
+MachineCache::MachineCache(const Request& request)
+    : request_{request}, store_{base::Store::named(base::machine_store)}, key_{key_for(request)} {}
+
+bool MachineCache::find(CachedProgram& cached) const {
+  const base::Lookup lookup = store_.find(key_);
+  if (!lookup.problem.empty()) {
+    throw Error{lookup.problem, CL_INVALID_BINARY};
+  }
+  if (!lookup.value) {
+    return false;
+  }
+  const bundle::Record record{*lookup.value};
+  cached.origin = static_cast<bundle::ImageKind>(record.number(entry_tag::origin));
+  cached.image.name = cache_image;
+  cached.image.kind = bundle::ImageKind::machine_code;
+  cached.image.options = record.text(entry_tag::options);
+  cached.image.payload = bundle::Payload::of(record.text(entry_tag::binary));
+  cached.image.proven = record.number(entry_tag::proven) != 0;
+  return true;
+}
+
+void MachineCache::mark_proven(const CachedProgram& cached) const {
+  bundle::RecordWriter record =
+      entry(cached.origin, cached.image.options, cached.image.payload.copy());
+  record.number(entry_tag::proven, 1);
+  store_.insert(key_, record.bytes());
+}
+
+std::string MachineCache::keep(const Built& built, const bundle::Image& origin) const {
+  if (!built.has_kernels()) {
+    return "it has no kernel, and so would look like a binary that the driver did not understand";
+  }
+  std::string binary;
+  try {
+    binary = program_binary(built.program.get(), request_.device.native());
+  } catch (const Error& error) {
+    return error.what();
+  }
+  const std::string options = driver_options(origin, request_.options, request_.device);
+  return store_.insert(key_, entry(origin.kind, options, binary).bytes());
+}
+
+}  // namespace clpc::detail

@@ -1,0 +1,35 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+add_compile_definitions(CLPC_VERSION="${PROJECT_VERSION}")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# clpc-device loads drivers, and has no LLVM.
+clpc_add_library(clpc_device_commands -O1 GLOB device/*.cpp
+                 USES clpc_internal clpc_ptxas CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_executable(clpc_device clpc_device.cpp)
+add_executable(clpc::device ALIAS clpc_device)
+clpc_set_warnings(clpc_device)
+target_compile_options(clpc_device PRIVATE -Og)
+clpc_link_static_cxx_library(clpc_device)
+set_target_properties(clpc_device PROPERTIES OUTPUT_NAME clpc-device EXPORT_NAME device)
+target_link_libraries(clpc_device PRIVATE clpc_device_commands)
+install(TARGETS clpc_device EXPORT clpc)
+
+if(NOT CLPC_BUILD_COMPILER)
+  return()
+endif()
+
+# clpc has LLVM, and loads no driver.
+clpc_add_library(clpc_commands -Og GLOB clpc/*.cpp
+                 USES clpc_compiler_library CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_executable(clpc_compiler)
+add_executable(clpc::clpc ALIAS clpc_compiler)
+add_dependencies(clpc_compiler clpc_device)
+clpc_set_warnings(clpc_compiler)
+set_target_properties(clpc_compiler PROPERTIES OUTPUT_NAME clpc EXPORT_NAME clpc
+                                               INSTALL_RPATH_USE_LINK_PATH ON)
+target_link_libraries(clpc_compiler PRIVATE clpc_commands)
+if(NOT CLPC_BUILD_GCL)
+  target_sources(clpc_compiler PRIVATE clpc.cpp)
+endif()
+install(TARGETS clpc_compiler EXPORT clpc)

@@ -1,0 +1,270 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "base/files.hpp"
+#include "base/packing.hpp"
+#include "base/process/child.hpp"
+#include "base/process/scratch.hpp"
+#include "base/text.hpp"
+#include "compiler/checks/checker.hpp"
+#include "compiler/checks/report/text.hpp"
+#include "compiler/emit/depfile.hpp"
+#include "compiler/source/file_set.hpp"
+#include "devices/extensions.hpp"
+#include "devices/profiles.hpp"
+#include "devices/vendors.hpp"
+#include "tools/clpc/commands.hpp"
+#include "tools/clpc/profile_files.hpp"
+#include "tools/clpc/report_formats.hpp"
+#include "tools/clpc/variants.hpp"
+
+namespace clpc::tools {
+namespace {
+
+namespace fs = std::filesystem;
+using base::setup_failure;
+using base::Status;
+using checks::Profile;
+using checks::Report;
+using Files = std::vector<std::string>;
+
+/// A list may have commas, unless it is a file's path.
+Files profile_arguments(const Arguments& arguments) {
+  Files all;
+  for (const std::string& each : arguments.check.profiles) {
+    std::error_code ignored;
+    const Files parts =
+        fs::exists(each, ignored) || each.empty() ? Files{each} : base::split(each, ",");
+    all.insert(all.end(), parts.begin(), parts.end());
+  }
+  return all.empty() ? Files{devices::default_profile} : all;
+}
+
+std::vector<Profile> choose_profiles(const Arguments& arguments) {
+  const auto content = [](const devices::Description& device) {
+    return base::pack(device, device.macros, device.faults);
+  };
+  std::vector<Profile> profiles;
+  for (const std::string& argument : profile_arguments(arguments)) {
+    for (devices::Description& device : find_profiles(argument)) {
+      const auto twin = std::ranges::find(profiles, device.name,
+                                          [](const Profile& each) { return each.device.name; });
+      if (twin == profiles.end() || content(twin->device) != content(device)) {
+        device.name += twin != profiles.end() ? " (" + argument + ")" : "";
+        profiles.push_back({std::move(device)});
+      }
+    }
+  }
+  // No option gives a real device an extension. The default one follows what a compile assumes.
+  for (Profile& profile : profiles) {
+    for (const std::string& change : arguments.source.extension_changes) {
+      if (profile.device.name == devices::default_profile) {
+        devices::change_extension(profile.environment.extensions, change);
+      }
+    }
+  }
+  return profiles;
+}
+
+std::vector<Input> units_of(const Files& files, const Arguments& arguments) {
+  std::vector<Input> units;
+  for (const std::string& path : files) {
+    if (path.ends_with(".clpb")) {
+      throw setup_failure("'" + path + "' is a bundle; check the sources that it was made from");
+    }
+    read_source(path);
+    units.emplace_back(arguments.input_for(path)).options.extension_changes.clear();
+  }
+  return units;
+}
+
+class Checker {
+ public:
+  explicit Checker(const Arguments& arguments)
+      : arguments_{arguments},
+        profiles_{choose_profiles(arguments)},
+        variants_{parse_variants(arguments_.variants)},
+        vendor_definitions_{parse_vendor_macros(arguments_.vendor_macros, variants_[0])} {}
+
+  Files profile_names() const {
+    Files names;
+    std::ranges::transform(profiles_, std::back_inserter(names),
+                           [](const Profile& each) { return each.device.name; });
+    return names;
+  }
+
+  /// Each program in a process of its own, so that a crash in Clang is only that one's error.
+  Report run(Status& status, std::ostream& log) const {
+    std::vector<Files> programs;
+    for (const std::string& file : arguments_.inputs) {
+      if (programs.empty() || arguments_.name.empty()) {
+        programs.emplace_back();
+      }
+      programs.back().push_back(file);
+    }
+    std::vector<process::Outcome> outcomes(programs.size());
+    process::Pool{arguments_.jobs}.run(
+        programs.size(),
+        [&](std::size_t task, std::ostream&) {
+          return checks::encode(check_files(programs[task]));
+        },
+        [&](std::size_t task, process::Outcome outcome) { outcomes[task] = std::move(outcome); });
+    Report report;
+    for (std::size_t i = 0; i < programs.size(); ++i) {
+      try {
+        report.absorb(checks::decode(outcomes[i].take(log, "Clang")));
+      } catch (const base::Failure& failure) {
+        status = std::max(status, failure.status());
+        report.absorb(unreadable(programs[i][0], failure.what()));
+      }
+    }
+    report.sort();
+    return report;
+  }
+
+ private:
+  /// As a finding, so that no format shows a clean result for a file that was not checked.
+  Report unreadable(const std::string& file, const std::string& why) const {
+    Report report;
+    report.files = {file};
+    report.findings = {{std::string{checks::compile_error},
+                        {file, 0, 0, ""},
+                        why,
+                        {},
+                        checks::Severity::error,
+                        profile_names()}};
+    return report;
+  }
+
+  Report check_files(const Files& files) const {
+    const std::vector<Input> units = units_of(files, arguments_);
+    Report report;
+    for (const Definitions& variant : variants_) {
+      for (const Profile& profile : profiles_) {
+        report.absorb(check_variant(units, variant, profile));
+      }
+    }
+    return report;
+  }
+
+  Report check_variant(std::vector<Input> units, const Definitions& variant,
+                       const Profile& profile) const {
+    const auto vendors = vendor_definitions_.find(vendor_of(profile.device));
+    for (Input& unit : units) {
+      unit = unit.with(variant).with(vendors != vendor_definitions_.end() ? vendors->second
+                                                                          : Definitions{});
+    }
+    Report report = checks::check_program(units, profile);
+    if (const std::string name = definitions_text(variant); !name.empty()) {
+      for (checks::Finding& finding : report.findings) {
+        finding.variants = {name};
+      }
+      for (checks::KernelUse& use : report.kernels) {
+        use.variant = name;
+      }
+    }
+    return report;
+  }
+
+  const Arguments& arguments_;
+  std::vector<Profile> profiles_;
+  std::vector<Definitions> variants_;
+  VendorDefinitions vendor_definitions_;
+};
+
+std::string stamps_depfile(const Arguments& arguments) {
+  const DepfileOptions& depfile = arguments.depfile;
+  if (!depfile.wanted && depfile.path.empty()) {
+    return "";
+  }
+  if (arguments.check.stamp.empty() && (depfile.path.empty() || depfile.targets.empty())) {
+    throw setup_failure("a depfile needs --stamp FILE, or both -MF and -MT");
+  }
+  return depfile.path.empty() ? arguments.check.stamp + ".d" : depfile.path;
+}
+
+/// Throws if an output is also another output, or one of the files that are read.
+void check_outputs(const Arguments& arguments, const Files& read) {
+  std::set<fs::path> used;
+  std::error_code ignored;
+  const auto is_new = [&](const std::string& path) {
+    return used.insert(fs::weakly_canonical(fs::absolute(path, ignored), ignored)).second;
+  };
+  std::ranges::for_each(read, is_new);
+  for (const std::string& path :
+       {arguments.output, arguments.check.stamp, stamps_depfile(arguments)}) {
+    if (!path.empty()) {
+      process::check_writable(path);
+      if (!is_new(path)) {
+        throw setup_failure("cannot write '" + path + "': it is also an input, or another output");
+      }
+    }
+  }
+}
+
+void print(const Report& report, const Files& profiles, const Arguments& arguments,
+           std::ostream& out, std::ostream& log) {
+  const std::string& format = arguments.check.format;
+  const std::string& path = arguments.output;
+  const bool is_structured = format == "json" || format == "sarif";
+  const bool colour = arguments.source.colour && path.empty();
+  const std::string text = format == "json"     ? checks::as_json(report, profiles)
+                           : format == "sarif"  ? checks::as_sarif(report, profiles)
+                           : format == "github" ? checks::as_annotations(report)
+                                                : checks::as_text(report, colour);
+  log << base::join(report.remarks, "");
+  if (path.empty()) {
+    (format == "text" ? log : out) << text;
+  } else {
+    base::write_file(path, text);
+  }
+  if (!is_structured || !path.empty()) {
+    log << checks::summary_line(report);
+    out << (arguments.check.report ? checks::resource_table(report) : "");
+  }
+}
+
+void write_stamp(const Arguments& arguments, const Files& read) {
+  const DepfileOptions& options = arguments.depfile;
+  if (const std::string path = stamps_depfile(arguments); !path.empty()) {
+    const Files targets =
+        options.targets.empty() ? Files{escaped_for_make(arguments.check.stamp)} : options.targets;
+    base::write_file(path,
+                     depfile(targets, read, options.phony ? arguments.inputs.size() : read.size()));
+  }
+  if (!arguments.check.stamp.empty()) {
+    base::write_file(arguments.check.stamp, "");
+  }
+}
+
+Files with_profile_files(Files files, const Arguments& arguments) {
+  std::ranges::copy_if(profile_arguments(arguments), std::back_inserter(files), is_profile_file);
+  return files;
+}
+
+}  // namespace
+
+Status check(const Arguments& arguments, std::ostream& out, std::ostream& log) {
+  if (arguments.check.list_profiles) {
+    out << describe_shipped_profiles(arguments.check.format == "json");
+    return Status::success;
+  }
+  if (arguments.inputs.empty()) {
+    throw setup_failure("no input file; see clpc check --help");
+  }
+  const Checker checker{arguments};
+  check_outputs(arguments, with_profile_files(arguments.inputs, arguments));
+
+  Status status = Status::success;
+  const Report report = checker.run(status, log);
+  const Files read = with_profile_files(report.files, arguments);
+  check_outputs(arguments, read);
+  print(report, checker.profile_names(), arguments, out, log);
+  if (report.count(checks::Severity::error) != 0) {
+    return std::max(status, Status::bad_kernels);
+  }
+  write_stamp(arguments, read);
+  return status;
+}
+
+}  // namespace clpc::tools

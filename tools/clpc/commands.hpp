@@ -1,0 +1,19 @@
+// clpc's commands. Results go to `out`, and diagnostics to `log`.
+#pragma once
+
+#include <ostream>
+
+#include "base/failure.hpp"
+#include "tools/clpc/arguments.hpp"
+
+namespace clpc::tools {
+
+base::Status compile(const Arguments& arguments, std::ostream& log);
+/// Findings as text go to `log`, like a compiler's, and all else to `out`.
+base::Status check(const Arguments& arguments, std::ostream& out, std::ostream& log);
+void inspect(const Arguments& arguments, std::ostream& out);
+
+/// The whole program, on the standard streams. Gives its exit status.
+int run_clpc(const std::vector<std::string>& words, TargetTable targets);
+
+}  // namespace clpc::tools

@@ -1,0 +1,266 @@
+#include "tools/clpc/profile_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/failure.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "devices/profiles.hpp"
+#include "devices/vendors.hpp"
+
+namespace clpc::tools {
+namespace {
+
+using base::setup_failure;
+using devices::Description;
+using devices::Resources;
+using nlohmann::json;
+
+constexpr std::uint64_t max_file_size = std::uint64_t{1} << 20;
+constexpr int max_nesting = 16;
+
+constexpr std::pair<const char*, std::uint64_t Resources::*> limit_keys[] = {
+    {"local_memory", &Resources::local_memory},
+    {"constant_memory", &Resources::constant_memory},
+    {"max_constant_arguments", &Resources::constant_arguments},
+    {"max_argument_size", &Resources::argument_size},
+    {"max_work_group_size", &Resources::work_group_size},
+};
+
+/// Those that a profile need not have.
+constexpr const char* optional_keys = "base name source vendor type profile macros faults";
+
+/// Reads the fields of one profile, and names the one that is missing or wrong.
+class Fields {
+ public:
+  explicit Fields(const json& object) : object_{object} {}
+
+  std::uint64_t number(const char* key) const { return number_in(required(key), key); }
+
+  std::vector<std::uint64_t> numbers(const char* key) const {
+    std::vector<std::uint64_t> values;
+    for (const json& value : expect(required(key), &json::is_array, key, "a list")) {
+      values.push_back(number_in(value, key));
+    }
+    return values;
+  }
+
+  std::string text(const char* key) const {
+    return object_.contains(key) ? expect(object_[key], &json::is_string, key, "a string") : "";
+  }
+
+  std::vector<std::string> words(const char* key) const {
+    std::vector<std::string> values;
+    for (const json& value : expect(required(key), &json::is_array, key, "a list")) {
+      values.push_back(expect(value, &json::is_string, key, "a list of strings"));
+    }
+    return values;
+  }
+
+  void read_macros(Description& device) const {
+    const json macros = object_.value("macros", json::object());
+    for (const auto& [name, value] :
+         expect(macros, &json::is_object, "macros", "an object").items()) {
+      const std::string text = value.is_string()      ? value.get<std::string>()
+                               : value.is_primitive() ? value.dump()
+                                                      : "\n";
+      if (!base::is_identifier(name) || text.find_first_of("\r\n") != std::string::npos) {
+        throw setup_failure("its macro '" + name + "' is not a name with one line of text");
+      }
+      device.macros[name] = value.is_null() ? std::nullopt : std::optional{text};
+    }
+  }
+
+ private:
+  static const json& expect(const json& value, bool (json::*test)() const noexcept, const char* key,
+                            const char* kind) {
+    if (!(value.*test)()) {
+      throw setup_failure(fmt::format("its '{}' is not {}", key, kind));
+    }
+    return value;
+  }
+
+  static void expect(json&&, bool (json::*)() const noexcept, const char*, const char*) = delete;
+
+  static std::uint64_t number_in(const json& value, const char* key) {
+    return expect(value, &json::is_number_unsigned, key, "a whole number from 0 up");
+  }
+
+  const json& required(const char* key) const {
+    if (!object_.contains(key)) {
+      throw setup_failure(fmt::format("it has no '{}', and no 'base' to take it from", key));
+    }
+    return object_[key];
+  }
+
+  const json& object_;
+};
+
+json shipped_json(const std::string& name) {
+  const Description device = devices::shipped_profile(name);
+  json profile{{"opencl_version", device.opencl_version},
+               {"language_versions", device.language_versions},
+               {"address_bits", device.address_bits},
+               {"max_work_item_sizes", device.limits.work_item_sizes},
+               {"extensions", device.extensions},
+               {"features", device.features}};
+  for (const auto& [key, member] : limit_keys) {
+    profile[key] = device.limits.*member;
+  }
+  for (const auto& [macro, value] : device.macros) {
+    profile["macros"][macro] = value.value_or("");
+  }
+  const json optional{
+      {"vendor", device.vendor}, {"profile", device.profile}, {"faults", device.faults}};
+  for (const auto& [key, value] : optional.items()) {
+    if (!value.empty() && value != "") {
+      profile[key] = value;
+    }
+  }
+  return profile;
+}
+
+/// A profile with a `base` gives only the values that differ from that one's.
+json with_base(const json& profile) {
+  if (!profile.contains("base")) {
+    return profile;
+  }
+  json whole = shipped_json(profile["base"].is_string() ? profile["base"].get<std::string>() : "");
+  for (const auto& [key, value] : profile.items()) {
+    if (!whole.contains(key) && !base::has_word(optional_keys, key)) {
+      throw setup_failure("it has the unknown key '" + key + "'");
+    }
+    whole[key] = value;
+  }
+  return whole;
+}
+
+Description read_profile(const json& object, const std::string& name) {
+  const Fields fields{object};
+  Description device;
+  device.name = name;
+  device.vendor = device.platform_vendor = fields.text("vendor");
+  device.language_versions = fields.words("language_versions");
+  device.address_bits = fields.number("address_bits");
+  if (device.address_bits != 32 && device.address_bits != 64) {
+    throw setup_failure("its 'address_bits' is neither 32 nor 64");
+  }
+  for (const auto& [key, names] :
+       {std::pair{"extensions", &device.extensions}, {"features", &device.features}}) {
+    *names = fields.words(key);
+    if (const auto bad = std::ranges::find_if_not(*names, base::is_identifier);
+        bad != names->end()) {
+      throw setup_failure(fmt::format("'{}' in its '{}' is not a name", *bad, key));
+    }
+  }
+  device.opencl_version = fields.number("opencl_version");
+  device.profile = fields.text("profile");
+  fields.read_macros(device);
+  for (const auto& [key, member] : limit_keys) {
+    device.limits.*member = fields.number(key);
+  }
+  device.limits.work_item_sizes = fields.numbers("max_work_item_sizes");
+  if (object.contains("faults")) {
+    device.faults = fields.words("faults");
+  }
+  return device;
+}
+
+Description read_device(json object, const json& platform, const std::string& name) {
+  // No program can test for an extension whose name is not a macro's.
+  if (object.contains("extensions") && object["extensions"].is_array()) {
+    std::erase_if(object["extensions"].get_ref<json::array_t&>(), [](const json& each) {
+      return each.is_string() && !base::is_identifier(each.get<std::string>());
+    });
+  }
+  Description listed = read_profile(object, name);
+  listed.type = Fields{object}.text("type");
+  listed.platform_vendor = Fields{platform}.text("vendor");
+  if (const devices::Vendor* maker = devices::find_vendor(listed.vendor)) {
+    listed.vendor_id = maker->gpu_id;
+  }
+  Description device = completed_by_profile(listed);
+  device.macros = object.contains("macros") ? listed.macros : device.macros;
+  device.faults = object.contains("faults") ? listed.faults : device.faults;
+  return device;
+}
+
+std::vector<Description> read_listing(const json& platforms, const std::string& origin) {
+  std::vector<Description> profiles;
+  for (std::size_t i = 0; i < platforms.size(); ++i) {
+    const json& devices = platforms.at(i).at("devices");
+    for (std::size_t j = 0; j < devices.size(); ++j) {
+      const Fields device{devices.at(j)};
+      const std::string place = device.text("selector");
+      profiles.push_back(
+          read_device(devices[j], platforms[i],
+                      fmt::format("{} ({} {})", device.text("name"), origin,
+                                  place.empty() ? fmt::format("{}:{}", i, j) : place)));
+    }
+  }
+
+  return profiles;
+}
+
+json parse_json(const std::string& text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw setup_failure("it is saved as UTF-16; save it as UTF-8");
+  }
+  const auto limit_depth = [](int depth, json::parse_event_t, json&) {
+    return depth <= max_nesting ? true : throw setup_failure("it is nested too deeply");
+  };
+  return json::parse(text, limit_depth, true, true);
+}
+
+std::vector<Description> parse_profiles(const std::string& text, const std::string& origin) {
+  try {
+    const json root = parse_json(text);
+    if (!root.is_object()) {
+      throw setup_failure("it is not a JSON object");
+    }
+    if (root.contains("platforms")) {
+      return read_listing(root["platforms"], origin);
+    }
+    const std::string name = Fields{root}.text("name");
+    return {read_profile(with_base(root), name.empty() ? origin : name)};
+  } catch (const std::exception& error) {
+    throw setup_failure(fmt::format("'{}' is not a profile: {}", origin, error.what()));
+  }
+}
+
+}  // namespace
+
+bool is_profile_file(const std::string& argument) {
+  return base::lower_case(argument).ends_with(".json") || base::contains(argument, "/");
+}
+
+std::vector<Description> find_profiles(const std::string& argument) {
+  if (!is_profile_file(argument)) {
+    return {devices::shipped_profile(argument)};
+  }
+  const base::InputFile file{argument};
+  if (file.size() > max_file_size) {
+    throw setup_failure("the profile '" + argument + "' is larger than the limit of 1 MiB");
+  }
+  std::vector<Description> profiles = parse_profiles(file.read(0, file.size()), argument);
+  if (profiles.empty()) {
+    throw setup_failure("'" + argument + "' is not a profile: it lists no device");
+  }
+  return profiles;
+}
+
+std::string describe_shipped_profiles(bool as_json) {
+  std::string text;
+  json all = json::object();
+  for (const devices::ShippedProfile& each : devices::shipped_profiles()) {
+    all[each.name] = shipped_json(each.name);
+    all[each.name]["source"] = each.source;
+    text += fmt::format("{:<12}{}\n", each.name, each.source);
+  }
+  return as_json ? all.dump(2) + "\n" : text;
+}
+
+}  // namespace clpc::tools

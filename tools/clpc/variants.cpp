@@ -1,0 +1,126 @@
+#include "tools/clpc/variants.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "devices/vendors.hpp"
+
+namespace clpc::tools {
+namespace {
+
+using base::setup_failure;
+using bundle::Setting;
+
+/// Splits outside brackets and quotes, so that `(int2)(1,2)` stays one value.
+std::vector<std::string> split_values(const std::string& text, char separator) {
+  std::vector<std::string> values(1);
+  int depth = 0;
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == separator && depth == 0 && quote == 0) {
+      values.emplace_back();
+      continue;
+    }
+    values.back() += letter;
+    if (quote != 0 && letter == '\\' && i + 1 < text.size()) {
+      values.back() += text[++i];
+    } else if (quote != 0) {
+      quote = letter == quote ? '\0' : quote;
+    } else if (letter == '"' || letter == '\'') {
+      quote = letter;
+    } else {
+      depth += base::contains("([{", {&letter, 1}) ? 1 : 0;
+      depth -= base::contains(")]}", {&letter, 1}) ? 1 : 0;
+    }
+  }
+  std::ranges::transform(values, values.begin(), base::trimmed);
+  return values;
+}
+
+std::vector<Definitions> parse_alternatives(const std::string& option) {
+  const auto refuse = [&](const std::string& why) {
+    return setup_failure(fmt::format("'--variant {}' {}", option, why));
+  };
+  const std::size_t equals = option.find('=');
+  if (equals == std::string::npos) {
+    throw refuse("is not NAME=A,B or NAME:OTHER=A:X,B:Y");
+  }
+  const std::vector<std::string> names = split_values(option.substr(0, equals), ':');
+  std::vector<Definitions> alternatives;
+  std::set<std::vector<std::string>> seen;
+  for (const std::string& text : split_values(option.substr(equals + 1), ',')) {
+    const std::vector<std::string> values =
+        names.size() == 1 ? std::vector{text} : split_values(text, ':');
+    if (values.size() != names.size() || std::ranges::count(values, "") != 0) {
+      throw refuse(text.empty() ? "has an empty value"
+                                : fmt::format("needs a value for each name in '{}'", text));
+    }
+    if (!seen.insert(values).second) {
+      throw refuse("has '" + text + "' twice");
+    }
+    Definitions& definitions = alternatives.emplace_back();
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      definitions.push_back(bundle::checked_definition(names[i], values[i]));
+    }
+  }
+  return alternatives;
+}
+
+}  // namespace
+
+std::vector<Definitions> parse_variants(const std::vector<std::string>& options) {
+  std::vector<Definitions> variants(1);
+  std::set<std::string> names;
+  for (const std::string& option : options) {
+    const std::vector<Definitions> alternatives = parse_alternatives(option);
+    for (const Setting& definition : alternatives[0]) {
+      if (!names.insert(definition.name).second) {
+        throw setup_failure("--variant names '" + definition.name + "' twice");
+      }
+    }
+    if (variants.size() * alternatives.size() > max_variants) {
+      throw setup_failure(
+          fmt::format("--variant gives more than the limit of {} variants", max_variants));
+    }
+    std::vector<Definitions> product;
+    for (const Definitions& earlier : variants) {
+      for (const Definitions& alternative : alternatives) {
+        Definitions& both = product.emplace_back(earlier);
+        both.insert(both.end(), alternative.begin(), alternative.end());
+      }
+    }
+    variants = std::move(product);
+  }
+  return variants;
+}
+
+VendorDefinitions parse_vendor_macros(const std::vector<std::string>& options,
+                                      const Definitions& variant) {
+  std::vector<std::string> known;
+  for (const devices::Vendor& vendor : devices::vendors) {
+    known.emplace_back(vendor.name);
+  }
+  VendorDefinitions result;
+  for (const std::string& option : options) {
+    const std::size_t colon = option.find(':');
+    const std::string vendor = base::lower_case(option.substr(0, colon));
+    if (colon == std::string::npos || std::ranges::count(known, vendor) == 0) {
+      throw setup_failure(
+          fmt::format("--vendor-define takes VENDOR:NAME[=VALUE], not '{}'; the vendors are {}",
+                      option, base::join(known, ", ")));
+    }
+    const Setting definition = bundle::parse_definition(option.substr(colon + 1));
+    if (std::ranges::count(variant, definition.name, &Setting::name) != 0) {
+      throw setup_failure("both --variant and --vendor-define define '" + definition.name + "'");
+    }
+    result[vendor].push_back(definition);
+  }
+  return result;
+}
+
+}  // namespace clpc::tools

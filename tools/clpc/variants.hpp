@@ -1,0 +1,25 @@
+// The command line's `--variant` and `--vendor-define`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/pipeline/plan.hpp"
+
+namespace clpc::tools {
+
+inline constexpr std::size_t max_variants = 1024;
+
+using compiler::Definitions;
+using compiler::VendorDefinitions;
+
+/// The product of options like `T=float,double` and `W:H=8:8,16:4`, with the last one changing
+/// fastest. No option gives one variant with no definitions. Throws on a malformed one.
+std::vector<Definitions> parse_variants(const std::vector<std::string>& options);
+
+/// From options like `nvidia:NAME[=VALUE]`. Throws on a malformed one, and on a name that
+/// `variant` has.
+VendorDefinitions parse_vendor_macros(const std::vector<std::string>& options,
+                                      const Definitions& variant = {});
+
+}  // namespace clpc::tools

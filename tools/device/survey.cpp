@@ -1,0 +1,233 @@
+#include "tools/device/survey.hpp"
+
+#include <dlfcn.h>
+#ifdef __ELF__
+#include <link.h>
+#endif
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "base/packing.hpp"
+#include "base/text.hpp"
+#include "runtime/opencl/platforms.hpp"
+
+namespace clpc::device_tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Driver {
+  /// Empty for "all that the ICD loader finds".
+  fs::path icd_file;
+  std::string vendors;
+};
+
+using Platforms = std::vector<devices::Platform>;
+
+struct FoundPlatform {
+  devices::Platform description;
+  DeviceAddress address;
+};
+
+std::string icd_folder() {
+  std::string folder = "/etc/OpenCL/vendors";
+  for (const char* variable : {"OPENCL_VENDOR_PATH", "OCL_ICD_VENDORS"}) {
+    if (!base::environment(variable).empty()) {
+      folder = base::environment(variable);
+    }
+  }
+  return folder;
+}
+
+/// Empty where drivers are not registered by files in a folder, and so cannot be told apart.
+std::vector<fs::path> find_icd_files() {
+  std::vector<fs::path> files;
+  std::error_code ignored;
+  if (base::environment("OCL_ICD_FILENAMES").empty()) {
+    for (const fs::directory_entry& entry : fs::directory_iterator{icd_folder(), ignored}) {
+      if (entry.path().extension() == ".icd") {
+        files.push_back(fs::absolute(entry.path()));
+      }
+    }
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+std::vector<Driver> separate_drivers(const process::ScratchFolder& scratch) {
+  std::vector<Driver> drivers;
+  for (const fs::path& file : find_icd_files()) {
+    const std::string folder = scratch / std::to_string(drivers.size());
+    fs::create_directory(folder);
+    fs::create_symlink(file, folder / file.filename());
+    drivers.push_back({file, folder});
+  }
+  return drivers.empty() ? std::vector<Driver>(1) : drivers;
+}
+
+void use_vendors(const std::string& folder) {
+  if (!folder.empty()) {
+    // Older builds of Khronos' loader need the closing slash.
+    setenv("OCL_ICD_VENDORS", (folder + "/").c_str(), 1);
+  }
+}
+
+/// The shared libraries in this process, by absolute path.
+std::set<std::string> loaded_libraries() {
+  std::set<std::string> paths;
+#ifdef __ELF__
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
+        if (base::contains(library->dlpi_name, "/")) {
+          static_cast<std::set<std::string>*>(found)->insert(fs::absolute(library->dlpi_name));
+        }
+        return 0;
+      },
+      &paths);
+#endif
+  return paths;
+}
+
+std::vector<std::string> registry_paths() {
+  const std::vector<fs::path> files = find_icd_files();
+  std::vector<std::string> paths{files.begin(), files.end()};
+  std::error_code ignored;
+  if (fs::exists(icd_folder(), ignored)) {
+    paths.insert(paths.begin(), fs::absolute(icd_folder()));
+  }
+  return paths;
+}
+
+devices::Platform describe_platform(cl_platform_id id) {
+  devices::Platform platform;
+  platform.name = detail::platform_text(id, CL_PLATFORM_NAME);
+  platform.vendor = detail::platform_text(id, CL_PLATFORM_VENDOR);
+  platform.version = detail::platform_text(id, CL_PLATFORM_VERSION);
+  for (cl_device_id each : detail::find_devices(id)) {
+    const detail::LiveDevice& live = detail::LiveDevice::of(each);
+    devices::Description& device = platform.devices.emplace_back(live);
+    device.clock_mhz = live.number(CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    device.global_memory = live.number(CL_DEVICE_GLOBAL_MEM_SIZE);
+  }
+  return platform;
+}
+
+/// Gives packed `Platforms`.
+std::string describe_driver(const Driver& driver) {
+  use_vendors(driver.vendors);
+  Platforms platforms;
+  for (cl_platform_id id : detail::find_platforms()) {
+    platforms.push_back(describe_platform(id));
+  }
+  const std::set<std::string> libraries = loaded_libraries();
+  for (devices::Platform& platform : platforms) {
+    platform.libraries.assign(libraries.begin(), libraries.end());
+  }
+  if (platforms.empty() && !driver.icd_file.empty()) {
+    // The ICD loader keeps the reason to itself.
+    const std::string library = base::trimmed(base::read_file(driver.icd_file));
+    throw base::kernel_failure(dlopen(library.c_str(), RTLD_NOW) == nullptr
+                                   ? dlerror()
+                                   : "it offers no platform on this machine");
+  }
+  return base::pack(platforms);
+}
+
+std::string reason_of(const process::Outcome& outcome) {
+  return outcome.accident.empty() ? outcome.result : "it " + outcome.accident;
+}
+
+/// Puts first, in their order, the platforms that one process sees together.
+void sort_as_seen(std::vector<FoundPlatform>& platforms, const Platforms& together,
+                  std::ostream& log) {
+  auto next = platforms.begin();
+  for (const devices::Platform& seen : together) {
+    const auto found = std::find_if(next, platforms.end(), [&](const FoundPlatform& platform) {
+      return platform.description.name == seen.name && platform.description.version == seen.version;
+    });
+    if (found != platforms.end()) {
+      std::rotate(next, found, found + 1);
+      ++next;
+    }
+  }
+  for (; next != platforms.end(); ++next) {
+    base::warn(log, "the platform \"" + next->description.version +
+                        "\" starts alone, but not in one process with the other drivers");
+  }
+}
+
+}  // namespace
+
+const detail::LiveDevice& DeviceAddress::open() const {
+  use_vendors(vendors);
+  const std::vector<cl_platform_id> platforms = detail::find_platforms();
+  const std::vector<cl_device_id> devices = platform < platforms.size()
+                                                ? detail::find_devices(platforms[platform])
+                                                : std::vector<cl_device_id>{};
+  if (device >= devices.size()) {
+    throw base::setup_failure("the device has gone");
+  }
+  return detail::LiveDevice::of(devices[device]);
+}
+
+Survey::Survey(std::chrono::seconds time_limit, std::ostream& log) {
+  const std::vector<Driver> drivers = separate_drivers(scratch_);
+  std::vector<process::Outcome> outcomes(drivers.size());
+  process::Pool{drivers.size(), time_limit}.run(
+      drivers.size(),
+      [&](std::size_t task, std::ostream&) { return describe_driver(drivers[task]); },
+      [&](std::size_t task, process::Outcome outcome) { outcomes[task] = std::move(outcome); });
+
+  std::vector<FoundPlatform> found;
+  std::size_t started = 0;
+  for (std::size_t i = 0; i < drivers.size(); ++i) {
+    const Driver& driver = drivers[i];
+    const process::Outcome& outcome = outcomes[i];
+    if (outcome.succeeded()) {
+      ++started;
+      std::size_t index = 0;
+      for (const devices::Platform& platform : base::unpack<Platforms>(outcome.result)) {
+        found.push_back({platform, {driver.vendors, index++}});
+      }
+    } else if (driver.icd_file.empty() || (outcome.accident.empty() && outcome.exit_code != 1)) {
+      throw base::setup_failure(outcome.accident.empty() ? outcome.result
+                                                         : "an OpenCL driver " + outcome.accident);
+    } else {
+      base::warn(
+          log, "the driver '" + driver.icd_file.string() + "' cannot start: " + reason_of(outcome));
+    }
+  }
+  if (found.empty()) {
+    throw base::setup_failure(std::string{"no OpenCL driver was found.\n"} +
+                              devices::install_advice);
+  }
+
+  if (started > 1) {
+    const process::Outcome together =
+        process::Child{[](std::ostream&) { return describe_driver({}); }}.wait(time_limit);
+    if (together.succeeded()) {
+      sort_as_seen(found, base::unpack<Platforms>(together.result), log);
+    } else {
+      base::warn(log, "a program that loads all drivers cannot start: " + reason_of(together));
+    }
+  }
+  machine_.registry = registry_paths();
+  for (FoundPlatform& platform : found) {
+    add_platform(std::move(platform.description), platform.address);
+  }
+}
+
+void Survey::add_platform(devices::Platform platform, const DeviceAddress& address) {
+  platform.index = machine_.platforms.size();
+  std::size_t index = 0;
+  for (devices::Description& device : platform.devices) {
+    device.position = std::to_string(platform.index) + ":" + std::to_string(index);
+    devices_.push_back(device);
+    addresses_.push_back({address.vendors, address.platform, index++, platform.index});
+  }
+  machine_.platforms.push_back(std::move(platform));
+}
+
+}  // namespace clpc::device_tool
