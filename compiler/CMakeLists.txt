@@ -32,6 +32,9 @@ clpc_compiler_part(
   clpc_targets GLOB backend/*.cpp backend/*/*.cpp targets/*.cpp targets/*/*.cpp targets/*/*/*.cpp
   USES clpc_front_end clpc_ptxas SPIRV-Tools-static
   HEADERS <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
+include(targets/spirv/binary/Grammar.cmake)
+clpc_write_grammar("${CMAKE_CURRENT_BINARY_DIR}/grammar")
+target_include_directories(clpc_targets PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/grammar")
 target_compile_definitions(
   clpc_targets PRIVATE CLPC_LLVM_PROGRAMS="${LLVM_TOOLS_BINARY_DIR}"
                        CLPC_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")

@@ -27,6 +27,8 @@ struct Job {
   const bundle::Variant& variant;
   /// What an image that is compiled in `environment` must ask of the device's macros.
   std::vector<bundle::Setting> macro_conditions;
+  /// A failure with a message is then only a warning, since the source can stand in.
+  bool may_fail = false;
 };
 
 class Target {

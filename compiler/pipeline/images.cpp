@@ -55,10 +55,12 @@ class ImageBuilder {
       if (stage_of(*planned.target) != stage || (is_portable && audience.vendor == "nvidia")) {
         continue;
       }
-      const Job job{name_, input, planned.environment, variant, audience.macro_conditions[i]};
       const bool may_fail = (planned.is_default || (is_portable && !audience.vendor.empty())) &&
-                            audience.plan.with_source && !input.options.language.cpp;
-      for (Image& image : is_portable ? portable_images(*planned.target, job, may_fail)
+                            audience.plan.with_source && !input.options.language.cpp &&
+                            !input.options.warnings_are_errors();
+      const Job job{name_,   input, planned.environment, variant, audience.macro_conditions[i],
+                    may_fail};
+      for (Image& image : is_portable ? portable_images(*planned.target, job)
                                       : build_target(*planned.target, job, log_)) {
         if (is_portable) {
           image.conditions.insert(image.conditions.begin(), audience.conditions.begin(),
@@ -70,7 +72,7 @@ class ImageBuilder {
   }
 
  private:
-  std::vector<Image> portable_images(const Target& target, const Job& job, bool may_fail) {
+  std::vector<Image> portable_images(const Target& target, const Job& job) {
     const std::string digest = shares_ ? preprocessed_digest(job.input, job.environment) : "";
     const std::string key = target.name() + digest + definitions_text(job.macro_conditions);
     if (!digest.empty() && built_.contains(key)) {
@@ -81,7 +83,7 @@ class ImageBuilder {
       images = build_target(target, job, log_);
     } catch (const base::Failure& failure) {
       // What the front end has reported is an error in the program itself.
-      if (base::is_reported(failure) || !may_fail || job.input.options.warnings_are_errors()) {
+      if (base::is_reported(failure) || !job.may_fail) {
         throw;
       }
       complete_ = false;

@@ -1,4 +1,4 @@
-// The built-in functions that clpc translates in place of LLVM's back end.
+// The built-in functions that are more than one instruction of the same name.
 #include <climits>
 
 #include "runtime/opencl/live_device.hpp"
@@ -42,9 +42,12 @@ class Builtins : public ImageTest {
 };
 
 class SpirvBuiltins : public Builtins {};
+/// Those that SPIR-V 1.0 lacks.
+class LaterBuiltins : public Builtins {};
 
-ON_IMAGES(Builtins, "spirv:1.4 nvidia");
-ON_IMAGES(SpirvBuiltins, "spirv:1.4");
+ON_IMAGES(Builtins, "spirv nvidia");
+ON_IMAGES(SpirvBuiltins, "spirv");
+ON_IMAGES(LaterBuiltins, "spirv:1.4");
 
 TEST_P(Builtins, IntegerConversionsFollowTheSourcesSign) {
   EXPECT_THAT(written(9, R"(
@@ -153,7 +156,15 @@ TEST_P(SpirvBuiltins, VotesTakeAnyNonZeroValueAsTrue) {
               ElementsAre(1, 0, -6));
 }
 
-TEST_P(SpirvBuiltins, BallotsTakeAnEvenConstantAsTrue) {
+TEST_P(LaterBuiltins, ASubGroupHasItsRequiredSize) {
+  EXPECT_THAT(
+      results(R"(__attribute__((intel_reqd_sub_group_size(8), reqd_work_group_size(16, 1, 1)))
+      kernel void k(global int* out) { out[get_global_id(0)] = get_max_sub_group_size(); })",
+              16, {"-cl-std=CL3.0", "-cl-ext=+cl_intel_required_subgroup_size"}),
+      testing::Each(8));
+}
+
+TEST_P(LaterBuiltins, BallotsTakeAnEvenConstantAsTrue) {
   EXPECT_THAT(written(1, "out[0] = sub_group_ballot(2).x & 1;",
                       {"-cl-std=CL3.0", "-cl-ext=+cl_khr_subgroup_ballot"}),
               ElementsAre(1));

@@ -14,7 +14,7 @@ class Language : public ImageTest {};
 class SpirvLanguage : public ImageTest {};
 
 ON_IMAGES(EveryVersion, "spirv nvidia");
-ON_IMAGES(Language, "spirv:1.4 nvidia");
+ON_IMAGES(Language, "spirv nvidia");
 ON_IMAGES(SpirvLanguage, "spirv:1.4");
 
 TEST_P(EveryVersion, OneConditionChoosesBetweenVectors) {

@@ -27,7 +27,7 @@ class SpirvModule : public CommandTest {
   }
 
   Words needs(const std::string& source, Words options = {}) const {
-    options.insert(options.end(), {"-t", "spirv:1.0", "--no-source"});
+    options.insert(options.end(), {"-t", "spirv32:1.0", "--no-source"});
     EXPECT_THAT(compile(source, options), SucceedsSilently());
     const bundle::Contents contents = bundle::open_contents(path("test.clpb"));
     Words names;
@@ -114,7 +114,7 @@ TEST_F(SpirvModule, AnImageNeedsOnlyWhatItUses) {
                     "{ p[0] *= p[1]; }"),
               ElementsAre("cl_khr_fp16"));
   EXPECT_THAT(needs("kernel void k(global long* p) { atom_max(p, 1L); }"),
-              ElementsAre("cl_khr_int64_extended_atomics"));
+              ElementsAre(HasSubstr("__opencl_c_int64"), "cl_khr_int64_extended_atomics"));
   EXPECT_THAT(
       needs("kernel void k(write_only image3d_t i) { write_imagef(i, (int4)0, (float4)0); }"),
       ElementsAre("__opencl_c_images", "cl_khr_3d_image_writes"));
@@ -124,6 +124,65 @@ TEST_F(SpirvModule, AnImageNeedsOnlyWhatItUses) {
   EXPECT_THAT(needs("kernel void k(write_only pipe int p) { int x = 1; write_pipe(p, &x); }",
                     {"-cl-std=CL2.0"}),
               testing::Contains("__opencl_c_pipes"));
+}
+
+TEST_F(SpirvModule, AnImageNeedsItsIntegersScopesAndOrders) {
+  const auto of_atomic = [&](const std::string& statement) {
+    return needs("kernel void k(global atomic_int* p, global int* q, int n) {" + statement + "; }",
+                 {"-cl-std=CL3.0"});
+  };
+  EXPECT_THAT(needs("kernel void k(global long* p) { ++*p; }"),
+              ElementsAre("__opencl_c_int64 cles_khr_int64"));
+  EXPECT_THAT(of_atomic("atomic_inc(q); barrier(CLK_GLOBAL_MEM_FENCE); mem_fence(n)"), IsEmpty());
+  EXPECT_THAT(of_atomic("atomic_load_explicit(p, memory_order_relaxed, memory_scope_work_group)"),
+              IsEmpty());
+  EXPECT_THAT(of_atomic("atomic_load_explicit(p, memory_order_relaxed)"),
+              ElementsAre("__opencl_c_atomic_scope_device"));
+  EXPECT_THAT(of_atomic("atomic_load_explicit(p, n, memory_scope_work_group)"),
+              ElementsAre("__opencl_c_atomic_order_seq_cst"));
+  EXPECT_THAT(of_atomic("atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_release, "
+                        "memory_scope_device)"),
+              ElementsAre("__opencl_c_atomic_order_acq_rel", "__opencl_c_atomic_scope_device"));
+}
+
+TEST_F(SpirvModule, AFenceIsSequentiallyConsistent) {
+  for (const std::string fence : {"mem_fence", "read_mem_fence", "write_mem_fence"}) {
+    // 16 is that order, and 256 local memory.
+    EXPECT_THAT(text("kernel void k(void) { " + fence + "(CLK_LOCAL_MEM_FENCE); }"),
+                HasSubstr("OpMemoryBarrier %uint_2 %uint_272"));
+  }
+}
+
+TEST_F(SpirvModule, AVersionThatCannotHoldTheProgramIsLeftOut) {
+  const std::string source =
+      "\n__attribute__((intel_reqd_sub_group_size(8))) kernel void k(void) {}";
+  const std::string reason = "'intel_reqd_sub_group_size' needs SPIR-V 1.1";
+  EXPECT_THAT(
+      compile(source, {"-t", "spirv", "-Werror"}),
+      FailsWith(0, "test.cl:2:1: note: " + reason + ", so the bundle has no spirv:1.0 image"));
+  EXPECT_THAT(clpc({"inspect", "test.clpb"}).out,
+              AllOf(HasSubstr("spirv:1.4"), Not(HasSubstr("spirv:1.0"))));
+  EXPECT_THAT(compile(source, {"-t", "spirv:1.0"}), FailsWith(1, "test.cl:2:1: error: " + reason));
+  EXPECT_THAT(
+      compile("kernel void k(global int* p) {\n *p = sub_group_elect(); }",
+              {"-t", "spirv:1.2", "-cl-std=CL3.0", "-cl-ext=+cl_khr_subgroup_non_uniform_vote"}),
+      FailsWith(1, "test.cl:2:7: error: 'sub_group_elect' needs SPIR-V 1.3"));
+}
+
+TEST_F(SpirvModule, WhatHasNoRuleIsAnErrorAtItsLine) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"__builtin_trap();", "test.cl:2:1: error: cannot translate 'llvm.trap' to SPIR-V"},
+      {"__asm__(\"nop\");", "test.cl:2:1: error: cannot translate inline assembly to SPIR-V"},
+      {"*(global int5*)p += 1;",
+       "test.cl:2:18: error: cannot translate a value of LLVM's type <5 x i32>"},
+  };
+  for (const auto& [statement, message] : cases) {
+    const std::string source =
+        "typedef int int5 __attribute__((ext_vector_type(5))); kernel void k(global int* p) {\n" +
+        statement + "}";
+    EXPECT_THAT(compile(source, {"-t", "spirv"}), FailsWith(1, message));
+    EXPECT_THAT(compile(source, {}), FailsWith(0, "The bundle goes on without that image"));
+  }
 }
 
 TEST_F(SpirvModule, AnUndefinedFunctionIsAnErrorAtItsCall) {

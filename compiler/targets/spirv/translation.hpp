@@ -1,21 +1,12 @@
 #pragma once
 
-#include <set>
-
-#include "compiler/frontend/frontend.hpp"
-#include "compiler/targets/spirv/binary/validation.hpp"
+#include "compiler/backend/target.hpp"
+#include "compiler/targets/spirv/writer/writer.hpp"
 
 namespace clpc::compiler::spirv {
 
-struct Translated {
-  /// Has passed the validator.
-  Words words;
-  /// The values of its `needs` conditions.
-  std::set<std::string> needs;
-};
-
-/// Compiles a program to SPIR-V 1.`minor`. LLVM may crash in here, and runs only once in a process.
-Translated translate(const Input& input, const Environment& environment, unsigned minor,
-                     std::ostream& log);
+/// The job's program as a valid module of SPIR-V 1.`minor`. Throws `Untranslatable`, with the place
+/// in the user's file, for anything that has no rule.
+Written translate(const Job& job, unsigned minor, std::ostream& log);
 
 }  // namespace clpc::compiler::spirv

@@ -1,108 +1,86 @@
-// A SPIR-V module in a form that can be edited.
+// A SPIR-V module while it is being written. It knows nothing of LLVM.
 #pragma once
 
-#include <list>
 #include <map>
-#include <optional>
-#include <spirv/unified1/spirv.hpp11>
-#include <unordered_map>
+#include <set>
+#include <stdexcept>
+#include <string>
 
+#include "compiler/targets/spirv/binary/grammar.hpp"
 #include "compiler/targets/spirv/binary/validation.hpp"
 
 namespace clpc::compiler::spirv {
 
 using Id = std::uint32_t;
-using spv::Op;
 
-/// In words.
-inline constexpr std::size_t header_size = 5;
+/// There is no rule for something in the program. The message names that thing.
+struct Untranslatable : std::runtime_error {
+  explicit Untranslatable(const std::string& subject, unsigned minor = 0)
+      : std::runtime_error{subject}, needed_minor{minor} {}
 
-/// An enumerator of the specification, as an operand.
-template <class Enum>
-constexpr std::uint32_t word(Enum value) {
-  return static_cast<std::uint32_t>(value);
-}
-
-/// The string that starts at `operands[first]`.
-std::string text_at(const Words& operands, std::size_t first);
-
-struct Instruction {
-  Op opcode = Op::OpNop;
-  /// Zero if the instruction has none.
-  Id type = 0;
-  Id result = 0;
-  Words operands;
+  /// Unless it is zero, SPIR-V 1.x of this version has a rule.
+  unsigned needed_minor;
+  /// "FILE:LINE:COLUMN", if it is known.
+  std::string location;
 };
 
-using Instructions = std::list<Instruction>;
-using Position = Instructions::iterator;
+/// The words with a text after them.
+Words with_text(Words words, std::string_view text);
 
-/// To remove an instruction, assign `{}` to it: `OpNop` is not written.
 class Module {
  public:
-  /// The words need not pass the validator.
-  explicit Module(const Words& words);
-  Module(const Module&) = delete;
-  Module& operator=(const Module&) = delete;
+  Module(unsigned minor, unsigned address_bits);
 
-  Words words() const;
-  /// The x of version 1.x.
-  unsigned minor() const;
-  void set_minor(unsigned minor);
+  unsigned minor() const { return minor_; }
+  Id new_id() { return next_id_++; }
 
-  Instruction& definition(Id id) const;
-  /// The definition of a value's type.
-  const Instruction& type_of(Id value) const;
-  /// The number of components of a vector type, and 1 for any other type.
-  unsigned width(Id type) const;
-  /// The component type of a vector type, and any other type itself.
-  Id scalar(Id type) const;
-  /// Of a struct, an array or a vector.
-  Id member_type(Id type, std::size_t index) const;
+  /// Appends an instruction to a section, and requires what the grammar asks for it.
+  void add(Words& section, Op opcode, const Words& operands);
 
-  /// The low word of an integer constant; nothing for any other value.
-  std::optional<std::uint32_t> value_of(Id value) const;
-  /// The names of the functions that have no body.
-  std::map<Id, std::string> imported_functions() const;
-  /// The extended instruction set, which the back end always imports.
-  Id opencl_std() const;
+  /// A type, or with a `type` a constant. Equal ones get the same id.
+  Id declare(Op opcode, Id type, const Words& operands = {});
 
-  /// Finds or adds a type or a constant.
-  Id declare(Op opcode, Id type, const Words& operands);
-  Id integer_type(unsigned bits);
-  Id float_type(unsigned bits);
-  /// A vector of `scalar`, or for a width of 1 `scalar` itself.
-  Id vector_type(Id scalar, unsigned width);
-  Id add_string(const std::string& text);
+  void decorate(Id target, spv::Decoration decoration, const Words& values = {});
+  void name(Id target, std::string_view text);
+  /// For `OpLine`.
+  Id file(const std::string& path);
+  /// That of the instruction set OpenCL.std.
+  Id opencl_set() const { return opencl_set_; }
 
-  /// Adds an instruction that has a result to `code`, and returns the result.
-  Id insert(Position before, Op opcode, Id type, Words operands);
-  /// A pointer to bytes. It is declared first, so that any constant can have it.
-  Id byte_pointer_type(std::uint32_t storage_class);
-  /// The constant as a type that differs only in what pointers point to. May add to `globals`.
-  Id cast_constant(Position before, Id constant, Id type);
-  /// The same address as a pointer to `pointee`. Inserts a cast if that takes one.
-  Id cast_pointer(Position before, Id pointer, Id pointee);
-  /// Inserts a vector with `value` in each component.
-  Id splat(Position before, Id value, unsigned width);
+  /// Also notes what a device needs in order to have the capability.
+  void require(Capability capability);
+  /// Throws unless the module is of at least this version.
+  void require_version(unsigned minor) const;
 
-  bool has(spv::Capability capability) const;
-  void require(spv::Capability capability);
-  /// The words are a decoration and its operands.
-  void decorate(Id target, Words decoration);
+  /// Notes that a device needs one of these extensions or features, which spaces separate.
+  void need(const std::string& alternatives) { needs_.insert(alternatives); }
+  const std::set<std::string>& needs() const { return needs_; }
 
-  /// Capabilities, extensions, entry points and their modes, source text and names.
-  Instructions preamble;
-  Instructions decorations;
+  /// `language_version` is as in `__OPENCL_C_VERSION__`.
+  Words finish(unsigned language_version);
+
+  Words entry_points;
+  Words execution_modes;
   /// Types, constants and variables.
-  Instructions globals;
-  Instructions code;
+  Words globals;
+  Words functions;
 
  private:
-  void add(Instructions& section, Position before, Instruction instruction);
-
-  Words header_;
-  std::unordered_map<Id, Instruction*> definitions_;
+  unsigned minor_;
+  unsigned address_bits_;
+  Id next_id_ = 1;
+  Id opencl_set_ = new_id();
+  std::set<Capability> capabilities_;
+  std::set<std::string> extensions_;
+  std::set<std::string> needs_;
+  std::map<Words, Id> declared_;
+  std::map<std::string, Id> files_;
+  Words strings_;
+  Words names_;
+  Words decorations_;
 };
+
+inline constexpr const char* sub_groups =
+    "cl_khr_subgroups __opencl_c_subgroups cl_intel_subgroups";
 
 }  // namespace clpc::compiler::spirv

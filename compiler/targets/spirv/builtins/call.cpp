@@ -1,60 +1,58 @@
 #include "compiler/targets/spirv/builtins/call.hpp"
 
-#include <llvm/IR/Module.h>
-
-#include "compiler/backend/builtin_names.hpp"
-
 namespace clpc::compiler::spirv {
 
-llvm::Value* emit_placeholder(llvm::IRBuilder<>& builder, Placeholders& placeholders,
-                              const Placeholder& placeholder, llvm::Type* result,
-                              llvm::ArrayRef<llvm::Value*> arguments) {
-  llvm::SmallVector<llvm::Type*> parameters;
-  for (const llvm::Value* argument : arguments) {
-    parameters.push_back(argument->getType());
+std::optional<std::uint64_t> Call::constant(unsigned index) const {
+  const auto* number = llvm::dyn_cast<llvm::ConstantInt>(instruction.getArgOperand(index));
+  return number != nullptr ? std::optional{number->getZExtValue()} : std::nullopt;
+}
+
+llvm::Type* Call::element_of(unsigned index) const {
+  if (index >= parameters.size() || parameters[index].bits == 0) {
+    return nullptr;
   }
-  llvm::FunctionType* type = llvm::FunctionType::get(result, parameters, false);
-  llvm::Module& module = *builder.GetInsertBlock()->getModule();
-  llvm::Function* function = nullptr;
-  for (const auto& [name, known] : placeholders.instructions) {
-    if (known == placeholder && module.getFunction(name)->getFunctionType() == type) {
-      function = module.getFunction(name);
+  const ParameterType& parameter = parameters[index];
+  llvm::LLVMContext& context = builder.context.llvm;
+  llvm::Type* scalar = !parameter.is_float    ? builder.integer_type(parameter.bits)
+                       : parameter.bits == 16 ? llvm::Type::getHalfTy(context)
+                       : parameter.bits == 32 ? llvm::Type::getFloatTy(context)
+                                              : llvm::Type::getDoubleTy(context);
+  return parameter.width > 1 ? llvm::FixedVectorType::get(scalar, parameter.width) : scalar;
+}
+
+Words Call::operands(Words first) const {
+  for (unsigned i = 0; i < size(); ++i) {
+    first.push_back(operand(i));
+  }
+  return first;
+}
+
+Value Call::opencl(std::string_view instruction_name, const Words& operands) const {
+  const std::optional<std::uint32_t> number = opencl_instruction(instruction_name);
+  if (!number) {
+    throw Untranslatable{"'" + name + "'"};
+  }
+  Words whole{builder.module.opencl_set(), *number};
+  llvm::append_range(whole, operands);
+  return builder.emit(Op::OpExtInst, type, whole);
+}
+
+Value translate_builtin(Builder& builder, const llvm::CallInst& instruction) {
+  Call call{builder, instruction};
+  try {
+    for (Translation* family :
+         {translate_intrinsic, translate_work_item, translate_relation, translate_conversion,
+          translate_vector_access, translate_maths, translate_image, translate_barrier,
+          translate_atomic, translate_group, translate_object}) {
+      if (const std::optional<Value> result = family(call)) {
+        return *result;
+      }
     }
+  } catch (const Untranslatable& fault) {
+    throw fault.needed_minor != 0 ? Untranslatable{"'" + call.name + "'", fault.needed_minor}
+                                  : fault;
   }
-  if (function == nullptr) {
-    const std::string name = "clpc.placeholder." + std::to_string(placeholders.instructions.size());
-    placeholders.instructions[name] = placeholder;
-    function = llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
-    function->setCallingConv(llvm::CallingConv::SPIR_FUNC);
-  }
-  llvm::CallInst* call = builder.CreateCall(function, arguments);
-  call->setCallingConv(llvm::CallingConv::SPIR_FUNC);
-  return call;
-}
-
-NumberType number_type(const llvm::Type* type) {
-  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
-  return {type->isFPOrFPVectorTy(), type->getScalarSizeInBits(),
-          vector != nullptr ? vector->getNumElements() : 1};
-}
-
-Call::Call(llvm::CallInst& instruction, Placeholders& placeholders)
-    : builder{&instruction}, instruction_{instruction}, placeholders_{placeholders} {
-  const std::vector<ParameterType> types = source_parameters(function());
-  if (function().getName().starts_with("_Z")) {
-    name = source_name_ = source_name(function());
-  } else {
-    name = function().getName();
-  }
-  if (!types.empty() && types[0].bits != 0) {
-    first_type = {types[0].is_float, types[0].bits, types[0].width};
-    first_is_signed = types[0].is_signed;
-  }
-}
-
-llvm::Value* Call::emit(const Placeholder& placeholder, llvm::Type* result,
-                        llvm::ArrayRef<llvm::Value*> arguments) {
-  return emit_placeholder(builder, placeholders_, placeholder, result, arguments);
+  throw Untranslatable{"'" + call.name + "'"};
 }
 
 }  // namespace clpc::compiler::spirv

@@ -1,57 +1,60 @@
-// What the translations of built-in functions share.
+// One call of a built-in function or an intrinsic, and the families of rules for them.
 #pragma once
 
-#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Instructions.h>
 
-#include "compiler/targets/spirv/binary/placeholders.hpp"
+#include "compiler/backend/builtin_names.hpp"
+#include "compiler/targets/spirv/values/builder.hpp"
 
 namespace clpc::compiler::spirv {
 
-/// Inserts a call that will become the instruction.
-llvm::Value* emit_placeholder(llvm::IRBuilder<>& builder, Placeholders& placeholders,
-                              const Placeholder& placeholder, llvm::Type* result,
-                              llvm::ArrayRef<llvm::Value*> arguments);
-
-NumberType number_type(const llvm::Type* type);
-
-/// One call of a built-in function.
-class Call {
- public:
-  Call(llvm::CallInst& instruction, Placeholders& placeholders);
-
-  llvm::Type* type() const { return instruction_.getType(); }
-  unsigned size() const { return instruction_.arg_size(); }
-  llvm::Value* operator[](unsigned index) const { return instruction_.getArgOperand(index); }
-
-  llvm::SmallVector<llvm::Value*> arguments() const {
-    return llvm::to_vector_of<llvm::Value*>(instruction_.args());
-  }
-  llvm::Function& function() const { return *instruction_.getCalledFunction(); }
-
-  llvm::Value* emit(const Placeholder& placeholder, llvm::Type* result,
-                    llvm::ArrayRef<llvm::Value*> arguments);
-
+struct Call {
+  Builder& builder;
+  const llvm::CallInst& instruction;
   /// As in the source.
-  llvm::StringRef name;
-  /// The first parameter, or what it points to. Only the mangled name tells these.
-  NumberType first_type;
-  bool first_is_signed = false;
-  /// Inserts before the call.
-  llvm::IRBuilder<> builder;
+  std::string name = source_name(*instruction.getCalledFunction());
+  std::vector<ParameterType> parameters = source_parameters(*instruction.getCalledFunction());
+  llvm::Type* type = instruction.getType();
 
- private:
-  std::string source_name_;
-  llvm::CallInst& instruction_;
-  Placeholders& placeholders_;
+  unsigned size() const { return instruction.arg_size(); }
+  Value operator[](unsigned index) const {
+    return builder.value_of(instruction.getArgOperand(index));
+  }
+  /// Nothing unless the argument is a constant integer.
+  std::optional<std::uint64_t> constant(unsigned index) const;
+
+  /// The number or vector that the parameter is or points to; null for any other type.
+  llvm::Type* element_of(unsigned index) const;
+  /// The argument. A pointer is cast to what the function's name says, or else to bytes.
+  Id operand(unsigned index) const {
+    return builder.pointing_to((*this)[index], element_of(index)).id;
+  }
+  /// `first`, and then all arguments.
+  Words operands(Words first = {}) const;
+
+  /// An instruction of the set OpenCL.std, with the call's type.
+  Value opencl(std::string_view instruction_name, const Words& operands) const;
 };
 
-/// Gives what replaces the call. For another family's function, inserts nothing and gives null.
-using Translation = llvm::Value*(Call& call);
+/// Writes nothing, and gives nothing, for a function of another family.
+using Translation = std::optional<Value>(Call& call);
 
-Translation translate_atomic;
-Translation translate_barrier;
-Translation translate_conversion;
-Translation translate_vector_access;
-Translation translate_group_copy;
+Translation translate_atomic, translate_barrier, translate_conversion, translate_group,
+    translate_image, translate_intrinsic, translate_maths, translate_object, translate_relation,
+    translate_vector_access, translate_work_item;
+
+/// Throws if no family has a rule for it.
+Value translate_builtin(Builder& builder, const llvm::CallInst& instruction);
+
+/// For LLVM's own atomic instructions, which Clang's built-ins give. Nothing for any other.
+std::optional<Value> translate_atomic_instruction(Builder& builder,
+                                                  const llvm::Instruction& instruction);
+
+/// Null if no row of the table has that `name`.
+template <class Row, std::size_t size>
+const Row* find_row(const Row (&table)[size], llvm::StringRef name) {
+  const Row* row = std::ranges::find_if(table, [&](const Row& each) { return name == each.name; });
+  return row != std::end(table) ? row : nullptr;
+}
 
 }  // namespace clpc::compiler::spirv

@@ -1,192 +1,256 @@
-// Atomics, barriers and fences. The back end lacks many, gives others a weaker order and a smaller
-// scope than the source asks for, and crashes on an order that is not a constant.
+// Atomics, barriers and fences. Drivers want orders and scopes as constants, so one that is only
+// known at run time becomes the strongest, which keeps every promise of the others.
 #include "compiler/targets/spirv/builtins/call.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {
 
-using llvm::Value;
-using Semantics = spv::MemorySemanticsMask;
+using Order = spv::MemorySemanticsMask;
+using llvm::AtomicRMWInst;
 using spv::Scope;
 
-/// By the values of `memory_order`.
-constexpr Semantics orders[] = {Semantics::MaskNone,       Semantics::Acquire,
-                                Semantics::Acquire,        Semantics::Release,
-                                Semantics::AcquireRelease, Semantics::SequentiallyConsistent};
-/// By the values of `memory_scope`.
+constexpr Order relaxed = Order::MaskNone;
+constexpr Order sequential = Order::SequentiallyConsistent;
+
+/// By the values of `memory_order`, of `memory_scope`, and of the bits of `cl_mem_fence_flags`.
+constexpr Order orders[] = {relaxed,        Order::Acquire,        Order::Acquire,
+                            Order::Release, Order::AcquireRelease, sequential};
 constexpr Scope scopes[] = {Scope::Invocation, Scope::Workgroup, Scope::Device, Scope::CrossDevice,
                             Scope::Subgroup};
-/// By the bits of `cl_mem_fence_flags`.
-constexpr Semantics memories[] = {Semantics::WorkgroupMemory, Semantics::CrossWorkgroupMemory,
-                                  Semantics::ImageMemory};
-
-template <class Enum>
-Value* constant(Call& call, Enum value) {
-  return call.builder.getInt32(word(value));
-}
-
-/// `table[call[index]]`, or `otherwise` if there is no such argument. Constants fold.
-template <class Enum, std::size_t size>
-Value* look_up(Call& call, unsigned index, const Enum (&table)[size], Enum otherwise) {
-  Value* result = constant(call, otherwise);
-  for (std::uint32_t i = 0; i < size && index < call.size(); ++i) {
-    Value* matches = call.builder.CreateICmpEQ(call[index], constant(call, i));
-    result = call.builder.CreateSelect(matches, constant(call, table[i]), result);
-  }
-  return result;
-}
-
-/// Adds the memories that the first argument names.
-Value* with_memories(Call& call, Value* order) {
-  llvm::IRBuilder<>& builder = call.builder;
-  for (unsigned bit = 0; bit < std::size(memories); ++bit) {
-    Value* is_set = builder.CreateIsNotNull(builder.CreateAnd(call[0], 1U << bit));
-    order = builder.CreateOr(
-        order, builder.CreateSelect(is_set, constant(call, memories[bit]), builder.getInt32(0)));
-  }
-  return order;
-}
+constexpr Order memories[] = {Order::WorkgroupMemory, Order::CrossWorkgroupMemory,
+                              Order::ImageMemory};
 
 struct Atomic {
-  /// Without `atomic_`, `atom_` and `_explicit`.
+  /// Without `atomic_`, `atom_`, `fetch_` and `_explicit`.
   const char* name;
-  Op if_signed;
-  Op if_unsigned;
-  /// How many arguments lie between the pointer and the order.
+  /// How many arguments follow the pointer, before any order.
   unsigned values;
+  Op if_signed;
+  Op if_unsigned = if_signed;
 };
 
-/// OpenCL 1's, which are relaxed. They hold across the device, and programs count on that.
-constexpr Atomic old_atomics[] = {
-    {"add", Op::OpAtomicIAdd, Op::OpAtomicIAdd, 1},
-    {"sub", Op::OpAtomicISub, Op::OpAtomicISub, 1},
-    {"inc", Op::OpAtomicIIncrement, Op::OpAtomicIIncrement, 0},
-    {"dec", Op::OpAtomicIDecrement, Op::OpAtomicIDecrement, 0},
-    {"min", Op::OpAtomicSMin, Op::OpAtomicUMin, 1},
-    {"max", Op::OpAtomicSMax, Op::OpAtomicUMax, 1},
-    {"and", Op::OpAtomicAnd, Op::OpAtomicAnd, 1},
-    {"or", Op::OpAtomicOr, Op::OpAtomicOr, 1},
-    {"xor", Op::OpAtomicXor, Op::OpAtomicXor, 1},
-    {"xchg", Op::OpAtomicExchange, Op::OpAtomicExchange, 1},
-    {"cmpxchg", Op::OpAtomicCompareExchange, Op::OpAtomicCompareExchange, 2},
+constexpr Atomic atomics[] = {
+    {"load", 0, Op::OpAtomicLoad},
+    {"store", 1, Op::OpAtomicStore},
+    {"xchg", 1, Op::OpAtomicExchange},
+    {"exchange", 1, Op::OpAtomicExchange},
+    {"cmpxchg", 2, Op::OpAtomicCompareExchange},
+    {"add", 1, Op::OpAtomicIAdd},
+    {"sub", 1, Op::OpAtomicISub},
+    {"inc", 0, Op::OpAtomicIIncrement},
+    {"dec", 0, Op::OpAtomicIDecrement},
+    {"min", 1, Op::OpAtomicSMin, Op::OpAtomicUMin},
+    {"max", 1, Op::OpAtomicSMax, Op::OpAtomicUMax},
+    {"umin", 1, Op::OpAtomicUMin},
+    {"umax", 1, Op::OpAtomicUMax},
+    {"and", 1, Op::OpAtomicAnd},
+    {"or", 1, Op::OpAtomicOr},
+    {"xor", 1, Op::OpAtomicXor},
+    {"flag_test_and_set", 0, Op::OpAtomicFlagTestAndSet},
+    {"flag_clear", 0, Op::OpAtomicFlagClear},
 };
 
-constexpr Atomic c11_atomics[] = {
-    {"load", Op::OpAtomicLoad, Op::OpAtomicLoad, 0},
-    {"store", Op::OpAtomicStore, Op::OpAtomicStore, 1},
-    {"exchange", Op::OpAtomicExchange, Op::OpAtomicExchange, 1},
-    {"fetch_add", Op::OpAtomicIAdd, Op::OpAtomicIAdd, 1},
-    {"fetch_sub", Op::OpAtomicISub, Op::OpAtomicISub, 1},
-    {"fetch_min", Op::OpAtomicSMin, Op::OpAtomicUMin, 1},
-    {"fetch_max", Op::OpAtomicSMax, Op::OpAtomicUMax, 1},
-    {"fetch_and", Op::OpAtomicAnd, Op::OpAtomicAnd, 1},
-    {"fetch_or", Op::OpAtomicOr, Op::OpAtomicOr, 1},
-    {"fetch_xor", Op::OpAtomicXor, Op::OpAtomicXor, 1},
-    {"flag_test_and_set", Op::OpAtomicFlagTestAndSet, Op::OpAtomicFlagTestAndSet, 0},
-    {"flag_clear", Op::OpAtomicFlagClear, Op::OpAtomicFlagClear, 0},
-};
+Id order_operand(Builder& builder, Order order, std::uint32_t further = 0) {
+  if (order != relaxed) {
+    builder.module.need(order == sequential ? "__opencl_c_atomic_order_seq_cst"
+                                            : "__opencl_c_atomic_order_acq_rel");
+  }
+  return builder.constant(word(order) | further);
+}
 
-llvm::Type* integer_of(Call& call) {
-  return call.builder.getIntNTy(call.first_type.bits);
+Id scope_operand(Builder& builder, Scope scope) {
+  if (scope == Scope::Device || scope == Scope::CrossDevice) {
+    builder.module.need(scope == Scope::Device ? "__opencl_c_atomic_scope_device"
+                                               : "__opencl_c_atomic_scope_all_devices");
+  } else if (scope == Scope::Subgroup) {
+    builder.module.need(sub_groups);
+  }
+  return builder.constant(scope);
+}
+
+template <class Enum, std::size_t size>
+Enum look_up(const Call& call, unsigned index, const Enum (&table)[size], Enum usual,
+             Enum strongest) {
+  if (index >= call.size()) {
+    return usual;
+  }
+  const std::uint64_t value = call.constant(index).value_or(size);
+  return value < size ? table[value] : strongest;
+}
+
+Order order_at(const Call& call, unsigned index, Order strongest = sequential) {
+  return look_up(call, index, orders, sequential, strongest);
+}
+
+Id scope_at(const Call& call, unsigned index, Scope usual) {
+  return scope_operand(call.builder, look_up(call, index, scopes, usual, Scope::CrossDevice));
+}
+
+/// Those that the first argument names.
+std::uint32_t memories_of(const Call& call) {
+  // A device with no images may refuse a fence for them, and there nothing can need one.
+  const bool has_images = call.builder.module.needs().contains("__opencl_c_read_write_images");
+  const std::uint64_t flags = call.constant(0).value_or(has_images ? 7 : 3);
+  std::uint32_t mask = 0;
+  for (unsigned bit = 0; bit < std::size(memories); ++bit) {
+    mask |= (flags >> bit & 1) != 0 ? word(memories[bit]) : 0;
+  }
+  return mask;
 }
 
 /// Floats go as integers, which is all that some of the instructions take.
-Value* emit_atomic(Call& call, Op opcode, std::vector<Value*> operands) {
-  for (Value*& operand : operands) {
-    if (operand->getType()->isFloatingPointTy()) {
-      operand = call.builder.CreateBitCast(operand, integer_of(call));
-    }
-  }
-  Placeholder placeholder{.opcode = opcode, .pointee = NumberType{false, call.first_type.bits}};
-  if (call.first_type.bits == 64) {
-    placeholder.capability = spv::Capability::Int64Atomics;
-  }
-  const bool gives_number = !call.type()->isVoidTy() && opcode != Op::OpAtomicFlagTestAndSet;
-  return call.emit(placeholder, gives_number ? integer_of(call) : call.type(), operands);
+Value as_type(Builder& builder, const Value& value, llvm::Type* type) {
+  return value.type == type ? value : builder.emit(Op::OpBitcast, type, {value.id});
 }
 
-Value* translate_operation(Call& call, const Atomic& atomic, Semantics usual_order) {
-  Value* order = look_up(call, atomic.values + 1, orders, usual_order);
-  std::vector<Value*> operands{call[0], look_up(call, atomic.values + 2, scopes, Scope::Device),
-                               order};
-  if (atomic.values == 2) {
-    operands.insert(operands.end(), {order, call[2]});
+/// `settings` are the scope and the orders. `type` is that of the memory.
+Value write_atomic(Builder& builder, Op opcode, const Value& pointer, llvm::Type* type,
+                   const Words& settings, const std::vector<Value>& values) {
+  const unsigned bits = type->getScalarSizeInBits();
+  const bool only_moves = opcode == Op::OpAtomicLoad || opcode == Op::OpAtomicStore ||
+                          opcode == Op::OpAtomicExchange || opcode == Op::OpAtomicCompareExchange;
+  if ((bits != 32 && bits != 64) || (type->isFloatingPointTy() && !only_moves)) {
+    throw Untranslatable{"an atomic operation on this type"};
   }
-  if (atomic.values >= 1) {
-    operands.push_back(call[1]);
+  if (bits == 64) {
+    builder.module.require(Capability::Int64Atomics);
+    builder.module.need(opcode >= Op::OpAtomicSMin && opcode <= Op::OpAtomicXor
+                            ? "cl_khr_int64_extended_atomics"
+                            : "cl_khr_int64_base_atomics");
   }
-  const Op opcode = call.first_is_signed ? atomic.if_signed : atomic.if_unsigned;
-  return call.builder.CreateBitCast(emit_atomic(call, opcode, operands), call.type());
+  llvm::Type* integer = builder.integer_type(bits);
+  Words operands{builder.pointing_to(pointer, integer).id};
+  llvm::append_range(operands, settings);
+  for (const Value& value : values) {
+    operands.push_back(as_type(builder, value, integer).id);
+  }
+  if (opcode == Op::OpAtomicStore || opcode == Op::OpAtomicFlagClear) {
+    builder.perform(opcode, operands);
+    return {};
+  }
+  return opcode == Op::OpAtomicFlagTestAndSet
+             ? builder.emit(opcode, builder.integer_type(1), operands)
+             : as_type(builder, builder.emit(opcode, integer, operands), type);
+}
+
+/// OpenCL 1's are relaxed. They hold across the device, as programs count on and all devices allow.
+Value write_old_atomic(Call& call, const Atomic& atomic, Op opcode) {
+  Words settings(atomic.values == 2 ? 3 : 2, call.builder.constant(relaxed));
+  settings[0] = call.builder.constant(Scope::Device);
+  std::vector<Value> values;
+  for (unsigned i = atomic.values; i > 0; --i) {
+    values.push_back(call[i]);
+  }
+  return write_atomic(call.builder, opcode, call[0], call.element_of(0), settings, values);
 }
 
 /// Also for the weak form, which may fail for no reason but need not. Version 1.4 dropped it.
-Value* translate_compare_exchange(Call& call) {
-  Value* expected = call.builder.CreateLoad(integer_of(call), call[1]);
-  Value* found =
-      emit_atomic(call, Op::OpAtomicCompareExchange,
-                  {call[0], look_up(call, 5, scopes, Scope::Device),
-                   look_up(call, 3, orders, Semantics::SequentiallyConsistent),
-                   look_up(call, 4, orders, Semantics::SequentiallyConsistent), call[2], expected});
-  call.builder.CreateStore(found, call[1]);
-  return call.builder.CreateICmpEQ(found, expected);
-}
-
-Value* emit_barrier(Call& call, Scope group) {
-  return call.emit({Op::OpControlBarrier}, call.type(),
-                   {constant(call, group), look_up(call, 1, scopes, group),
-                    with_memories(call, constant(call, Semantics::SequentiallyConsistent))});
-}
-
-Value* emit_fence(Call& call, Semantics usual_order) {
-  return call.emit({Op::OpMemoryBarrier}, call.type(),
-                   {look_up(call, 2, scopes, Scope::Workgroup),
-                    with_memories(call, look_up(call, 1, orders, usual_order))});
+Value write_compare_exchange(Call& call) {
+  Builder& builder = call.builder;
+  llvm::Type* integer = builder.integer_type(call.parameters[0].bits);
+  const Id place = builder.pointing_to(call[1], integer).id;
+  const Value expected = builder.emit(Op::OpLoad, integer, {place});
+  const Order on_failure = order_at(call, 4);
+  const Order on_success = call.size() > 4 && !call.constant(4) ? sequential : order_at(call, 3);
+  const Value found =
+      write_atomic(builder, Op::OpAtomicCompareExchange, call[0], integer,
+                   {scope_at(call, 5, Scope::Device), order_operand(builder, on_success),
+                    order_operand(builder, on_failure)},
+                   {call[2], expected});
+  builder.perform(Op::OpStore, {place, found.id});
+  return builder.emit(Op::OpIEqual, call.type, {found.id, expected.id});
 }
 
 }  // namespace
 
-Value* translate_atomic(Call& call) {
+std::optional<Value> translate_atomic(Call& call) {
   llvm::StringRef name = call.name;
-  if (!name.consume_front("atomic_") && !name.consume_front("atom_")) {
-    return nullptr;
+  if ((!name.consume_front("atomic_") && !name.consume_front("atom_")) ||
+      call.element_of(0) == nullptr) {
+    return std::nullopt;
   }
+  name.consume_front("fetch_");
   name.consume_back("_explicit");
+  Builder& builder = call.builder;
   if (name == "init") {
-    return call.builder.CreateStore(call[1], call[0]);
+    builder.perform(Op::OpStore, call.operands());
+    return Value{};
   }
-  if (name == "compare_exchange_strong" || name == "compare_exchange_weak") {
-    return translate_compare_exchange(call);
+  if (name.starts_with("compare_exchange_")) {
+    return write_compare_exchange(call);
   }
-  if (call.first_type.is_float && name.starts_with("fetch_")) {
-    return nullptr;  // Arithmetic on floats is an extension to SPIR-V.
+  const Atomic* atomic = find_row(atomics, name);
+  if (atomic == nullptr) {
+    return std::nullopt;
   }
-  for (const Atomic& atomic : old_atomics) {
-    if (name == atomic.name) {
-      return translate_operation(call, atomic, Semantics::MaskNone);
-    }
+  const Op opcode = call.parameters[0].is_signed ? atomic->if_signed : atomic->if_unsigned;
+  if (!call.parameters[0].is_atomic) {
+    return write_old_atomic(call, *atomic, opcode);
   }
-  for (const Atomic& atomic : c11_atomics) {
-    if (name == atomic.name) {
-      return translate_operation(call, atomic, Semantics::SequentiallyConsistent);
-    }
-  }
-  return nullptr;
+  return write_atomic(builder, opcode, call[0], call.element_of(0),
+                      {scope_at(call, atomic->values + 2, Scope::Device),
+                       order_operand(builder, order_at(call, atomic->values + 1))},
+                      atomic->values == 0 ? std::vector<Value>{} : std::vector{call[1]});
 }
 
-Value* translate_barrier(Call& call) {
-  if (call.name == "barrier" || call.name == "work_group_barrier") {
-    return emit_barrier(call, Scope::Workgroup);
+std::optional<Value> translate_barrier(Call& call) {
+  Builder& builder = call.builder;
+  const std::string& name = call.name;
+  // OpenCL 1.2's devices take barriers and fences only as sequentially consistent.
+  const auto strongest = [&] { return builder.constant(word(sequential) | memories_of(call)); };
+  if (name == "barrier" || name == "work_group_barrier" || name == "sub_group_barrier") {
+    const Scope group = name.starts_with("sub") ? Scope::Subgroup : Scope::Workgroup;
+    builder.perform(Op::OpControlBarrier,
+                    {scope_operand(builder, group), scope_at(call, 1, group), strongest()});
+  } else if (name == "mem_fence" || name == "read_mem_fence" || name == "write_mem_fence") {
+    builder.perform(Op::OpMemoryBarrier, {builder.constant(Scope::Workgroup), strongest()});
+  } else if (name == "atomic_work_item_fence") {
+    builder.perform(Op::OpMemoryBarrier,
+                    {scope_at(call, 2, Scope::Workgroup),
+                     order_operand(builder, order_at(call, 1), memories_of(call))});
+  } else {
+    return std::nullopt;
   }
-  if (call.name == "sub_group_barrier") {
-    return emit_barrier(call, Scope::Subgroup);
+  return Value{};
+}
+
+std::optional<Value> translate_atomic_instruction(Builder& builder,
+                                                  const llvm::Instruction& instruction) {
+  if (!instruction.isAtomic()) {
+    return std::nullopt;
   }
-  if (call.name == "mem_fence" || call.name == "atomic_work_item_fence") {
-    return emit_fence(call, Semantics::AcquireRelease);
+  const auto operand = [&](unsigned index) {
+    return builder.value_of(instruction.getOperand(index));
+  };
+  const Id scope = scope_operand(builder, Scope::CrossDevice);
+  const Id order = order_operand(builder, sequential);
+  llvm::Type* type = instruction.getType();
+  if (llvm::isa<llvm::FenceInst>(instruction)) {
+    builder.perform(Op::OpMemoryBarrier,
+                    {scope, builder.constant(sequential | memories[0] | memories[1])});
+    return Value{};
   }
-  if (call.name == "read_mem_fence") {
-    return emit_fence(call, Semantics::Acquire);
+  if (llvm::isa<llvm::LoadInst>(instruction)) {
+    return write_atomic(builder, Op::OpAtomicLoad, operand(0), type, {scope, order}, {});
   }
-  return call.name == "write_mem_fence" ? emit_fence(call, Semantics::Release) : nullptr;
+  if (llvm::isa<llvm::StoreInst>(instruction)) {
+    return write_atomic(builder, Op::OpAtomicStore, operand(1), operand(0).type, {scope, order},
+                        {operand(0)});
+  }
+  if (const auto* update = llvm::dyn_cast<AtomicRMWInst>(&instruction)) {
+    const Atomic* atomic =
+        find_row(atomics, AtomicRMWInst::getOperationName(update->getOperation()));
+    if (atomic == nullptr) {
+      throw Untranslatable{"this atomic operation"};
+    }
+    return write_atomic(builder, atomic->if_signed, operand(0), type, {scope, order}, {operand(1)});
+  }
+  const Value found =
+      write_atomic(builder, Op::OpAtomicCompareExchange, operand(0), operand(1).type,
+                   {scope, order, order}, {operand(2), operand(1)});
+  const Value succeeded =
+      builder.emit(Op::OpIEqual, builder.integer_type(1), {found.id, operand(1).id});
+  return builder.emit(Op::OpCompositeConstruct, type, {found.id, succeeded.id});
 }
 
 }  // namespace clpc::compiler::spirv

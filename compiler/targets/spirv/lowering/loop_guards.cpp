@@ -1,11 +1,11 @@
-#include "compiler/targets/spirv/loop_guards.hpp"
-
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <optional>
+
+#include "compiler/targets/spirv/lowering/lowering.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {

@@ -1,0 +1,42 @@
+# Writes the rows of grammar.cpp's two tables, from SPIRV-Headers' grammar files.
+
+# Sets `result` to a list with the text of each instruction in the file, without spaces or quotes.
+function(clpc_read_grammar result file)
+  find_file(_clpc_grammar ${file} PATH_SUFFIXES spirv/unified1 NO_CACHE REQUIRED)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${_clpc_grammar}")
+  file(READ "${_clpc_grammar}" text)
+  # string(JSON) would parse the whole file again for each value.
+  string(REGEX REPLACE "[][ \t\r\n\";]" "" text "${text}")
+  string(REGEX REPLACE "operand_kinds:.*" "" text "${text}")
+  string(REPLACE "opname:" ";" instructions "${text}")
+  list(POP_FRONT instructions)
+  set(${result} "${instructions}" PARENT_SCOPE)
+endfunction()
+
+# Writes core_grammar.inc and opencl_grammar.inc.
+function(clpc_write_grammar folder)
+  clpc_read_grammar(instructions spirv.core.grammar.json)
+  set(rows "")
+  foreach(text IN LISTS instructions)
+    string(REGEX MATCH "opcode:([0-9]+)" _ "${text}")
+    set(opcode ${CMAKE_MATCH_1})
+    set(minor 0)
+    if(text MATCHES "[,{]version:1\\.([0-9])")
+      set(minor ${CMAKE_MATCH_1})
+    endif()
+    set(capability Kernel)
+    if(text MATCHES "capabilities:([A-Za-z0-9]+)")
+      set(capability ${CMAKE_MATCH_1})
+    endif()
+    string(APPEND rows "{${opcode}, {Capability::${capability}, ${minor}}},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${folder}/core_grammar.inc" CONTENT "${rows}")
+
+  clpc_read_grammar(instructions extinst.opencl.std.100.grammar.json)
+  set(rows "")
+  foreach(text IN LISTS instructions)
+    string(REGEX MATCH "^([a-z0-9_]+),opcode:([0-9]+)" _ "${text}")
+    string(APPEND rows "{\"${CMAKE_MATCH_1}\", ${CMAKE_MATCH_2}},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${folder}/opencl_grammar.inc" CONTENT "${rows}")
+endfunction()

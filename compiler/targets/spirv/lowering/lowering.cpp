@@ -1,0 +1,66 @@
+#include "compiler/targets/spirv/lowering/lowering.hpp"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "compiler/backend/builtin_names.hpp"
+#include "compiler/backend/ir_steps.hpp"
+
+namespace clpc::compiler::spirv {
+namespace {
+
+/// PoCL 7.1 crashes on a function that takes or gives an event. The IR does not tell which
+/// pointers lead to one, so no function remains.
+void inline_around_events(llvm::Module& module) {
+  if (std::ranges::none_of(module, [](const llvm::Function& each) {
+        return source_name(each) == "wait_group_events";
+      })) {
+    return;
+  }
+  for (llvm::Function& function : module) {
+    if (function.hasInternalLinkage()) {
+      always_inline(function);
+    }
+  }
+}
+
+/// A block holds the address of its function, which SPIR-V cannot express. Calls do not use it.
+void forget_block_addresses(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::User* user : llvm::make_early_inc_range(function.users())) {
+      if (llvm::isa<llvm::ConstantExpr>(user) && function.getName().contains("block_invoke")) {
+        user->replaceAllUsesWith(llvm::Constant::getNullValue(user->getType()));
+      }
+    }
+  }
+}
+
+/// The driver optimises, and knows its device. These passes make no type or operation that Clang
+/// did not, and halve the module.
+void simplify(llvm::Module& module) {
+  run_passes(module,
+             "always-inline,globaldce,function(mem2reg,lower-expect,lower-constant-intrinsics)");
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) {
+      llvm::EliminateUnreachableBlocks(function);
+    }
+  }
+}
+
+}  // namespace
+
+void lower(llvm::Module& module, unsigned minor) {
+  for (const auto step : {refuse_global_constructors, hide_all_but_kernels, inline_kernel_twins,
+                          inline_around_events, forget_block_addresses, simplify}) {
+    step(module);
+  }
+  if (minor < 4) {
+    guard_loop_counters(module);
+  }
+  for (const auto step : {expand_arithmetic, expand_memory_operations, reshape_initialisers}) {
+    step(module);
+  }
+}
+
+}  // namespace clpc::compiler::spirv

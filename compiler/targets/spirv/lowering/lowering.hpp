@@ -1,0 +1,26 @@
+// Rewrites Clang's IR into the part of LLVM that the writer has rules for.
+#pragma once
+
+namespace llvm {
+class Module;
+}
+
+namespace clpc::compiler::spirv {
+
+/// All the steps, for SPIR-V 1.`minor`.
+void lower(llvm::Module& module, unsigned minor);
+
+/// Replaces the built-ins and intrinsics that are only arithmetic with that arithmetic.
+void expand_arithmetic(llvm::Module& module);
+
+/// Replaces `memset`, `memmove` and structs that are passed by value with loads, stores and copies.
+void expand_memory_operations(llvm::Module& module);
+
+/// Splits the tables that are too long for one instruction, and breaks cycles between variables.
+void reshape_initialisers(llvm::Module& module);
+
+/// Before 1.4 no instruction says that a sum cannot overflow, and Intel's CPU runtime overruns
+/// `for (int i = 0; i <= n; ++i)` if it may. This says so with a branch to `unreachable`.
+void guard_loop_counters(llvm::Module& module);
+
+}  // namespace clpc::compiler::spirv

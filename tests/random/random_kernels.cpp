@@ -1,0 +1,145 @@
+// Long runs of random programs. Compiling and comparing are apart, so that they can be on two
+// machines.
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+#include <set>
+#include <thread>
+
+#include "base/process/child.hpp"
+#include "base/process/scratch.hpp"
+#include "base/text.hpp"
+#include "random/comparison.hpp"
+#include "random/generator.hpp"
+#include "random/reducer.hpp"
+
+namespace clpc::test::random {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+constexpr const char* usage = R"(usage:
+  random_kernels compile DIR FIRST_SEED COUNT [OPTION...]   writes DIR/SEED.cl and DIR/SEED.clpb
+  random_kernels compare DIR IMAGE...                       on the device that CLPC_DEVICE selects
+  random_kernels reduce FILE.cl IMAGE [OPTION...]           prints a smaller program that differs too
+The options are clpc's. With -cl-std=CL3.0, programs have generic pointers.)";
+
+const unsigned cores = std::max(std::thread::hardware_concurrency(), 1U);
+
+Words compile_command(const std::string& folder, const Words& files, const Words& options) {
+  Words command{CLPC,   "-w", "--no-cache",         "--emit", "clpb", "--out-dir",
+                folder, "-j", std::to_string(cores)};
+  command.insert(command.end(), files.begin(), files.end());
+  command.insert(command.end(), options.begin(), options.end());
+  return command;
+}
+
+/// Twice, since a compiler that reads unset memory gives other bytes each time.
+int compile(const std::string& folder, unsigned first, unsigned count, const Words& options) {
+  const bool has_generic = std::count(options.begin(), options.end(), "-cl-std=CL3.0") != 0;
+  fs::create_directories(folder);
+  Words files;
+  for (unsigned seed = first; seed < first + count; ++seed) {
+    files.push_back(folder + "/" + std::to_string(seed) + ".cl");
+    base::write_file(files.back(), generate(seed, has_generic));
+  }
+  const process::ScratchFolder again;
+  for (const std::string& output : {folder, again.path()}) {
+    process::run_program(compile_command(output, files, options)).take(std::cerr, "clpc");
+  }
+  unsigned unstable = 0;
+  for (const std::string& file : files) {
+    const fs::path bundle = fs::path{file}.replace_extension(".clpb");
+    if (base::read_file(bundle) != base::read_file(again / bundle.filename())) {
+      std::cout << file << ": two compiles differ\n";
+      ++unstable;
+    }
+  }
+  std::cout << count << " programs compiled, " << unstable << " to other bytes the second time\n";
+  return unstable == 0 ? 0 : 1;
+}
+
+/// Empty if all images agree with the source. Loads a driver, so it is for a child.
+std::string describe_difference(const std::string& path, const Words& images, std::ostream& log) {
+  const Verdict verdict = compare_with_source(Bundle::open(path), Queue{}, images);
+  if (verdict.driver_disagrees_with_itself) {
+    log << path << ": the driver's optimiser changes the source's values\n";
+  }
+  return verdict.wrong.empty() ? "" : "other values from " + base::join(verdict.wrong, " and ");
+}
+
+int compare(const std::string& folder, const Words& images) {
+  std::set<std::string> sorted;
+  for (const fs::directory_entry& entry : fs::directory_iterator{folder}) {
+    if (entry.path().extension() == ".clpb") {
+      sorted.insert(entry.path());
+    }
+  }
+  const Words paths{sorted.begin(), sorted.end()};
+  unsigned differences = 0;
+  process::Pool{cores}.run(
+      paths.size(),
+      [&](std::size_t task, std::ostream& log) {
+        alarm(120);
+        return describe_difference(paths[task], images, log);
+      },
+      [&](std::size_t task, const process::Outcome& outcome) {
+        std::cout << outcome.output;
+        if (!outcome.succeeded() || !outcome.result.empty()) {
+          std::cout << paths[task] << ": " << outcome.accident << outcome.result << '\n';
+          ++differences;
+        }
+      });
+  std::cout << paths.size() << " programs compared, " << differences << " with a difference\n";
+  return differences == 0 && !paths.empty() ? 0 : 1;
+}
+
+int print_reduced(const std::string& file, const std::string& image, const Words& options) {
+  const process::ScratchFolder scratch;
+  const auto fault_of = [&](const std::string& program) {
+    base::write_file(scratch / "k.cl", program);
+    if (!process::run_program(compile_command(scratch.path(), {scratch / "k.cl"}, options))
+             .succeeded()) {
+      return std::string{};
+    }
+    const process::Outcome outcome = process::Child{[&](std::ostream& log) {
+                                       return describe_difference(scratch / "k.clpb", {image}, log);
+                                     }}.wait(std::chrono::seconds{120});
+    return outcome.accident + outcome.result.substr(0, outcome.result.find('\n'));
+  };
+  const std::string fault = fault_of(base::read_file(file));
+  if (fault.empty()) {
+    throw std::runtime_error{"'" + file + "' does not compile, or shows no difference"};
+  }
+  std::cout << reduce(base::read_file(file),
+                      [&](const std::string& program) { return fault_of(program) == fault; });
+  return 0;
+}
+
+int run(const Words& words) {
+  setenv("CLPC_CACHE_DIR", "", 1);
+  if (words.size() >= 4 && words[0] == "compile") {
+    return compile(words[1], std::stoul(words[2]), std::stoul(words[3]),
+                   {words.begin() + 4, words.end()});
+  }
+  if (words.size() >= 3 && words[0] == "compare") {
+    return compare(words[1], {words.begin() + 2, words.end()});
+  }
+  if (words.size() >= 3 && words[0] == "reduce") {
+    return print_reduced(words[1], words[2], {words.begin() + 3, words.end()});
+  }
+  throw std::runtime_error{usage};
+}
+
+}  // namespace
+}  // namespace clpc::test::random
+
+int main(int argc, char** argv) try {
+  return clpc::test::random::run({argv + 1, argv + argc});
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}
