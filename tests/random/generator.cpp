@@ -200,8 +200,10 @@ class Generator {
       jump_or_barrier(setting);
     } else if (choice < 13) {
       branches(setting);
-    } else {
+    } else if (choice < 15) {
       loop(setting);
+    } else {
+      sum(setting);
     }
   }
 
@@ -313,6 +315,36 @@ class Generator {
       line(setting, "}");
     }
     values_.variables.pop_back();
+  }
+
+  /// Loops that only add, which a driver may vectorise or replace with a formula.
+  void sum(Setting setting) {
+    const std::string total = new_name("s");
+    line(setting, "{ int " + total + " = 0;");
+    adding_loop(setting, total,
+                "(int)(rooms.constant_room[" + to_string(dice_.below(8)) + "] % 43)", 2);
+    line(setting, "HASH(" + total + "); " + total + "_end:; }");
+  }
+
+  void adding_loop(Setting setting, const std::string& total, const std::string& bound, int depth) {
+    const std::string i = new_name("i");
+    ++setting.depth;
+    line(setting,
+         text({"for (int ", i, " = ", dice_.word({"0", "1", total + " & 3"}), "; ", i, " < ", bound,
+               dice_.word({"", " && " + total + " >= 0"}), "; ++", i, ") {"}));
+    for (unsigned left = 2 + dice_.below(2); left > 0; --left) {
+      const unsigned choice = dice_.below(3);
+      if (choice == 0 && depth > 1) {
+        adding_loop(setting, total, i, depth - 1);
+      } else if (choice == 1) {
+        line(setting, text({"  if (", i, dice_.word({" > 100) ", " > 20) ", " == 2) "}),
+                            dice_.word({"break", "continue", "goto " + total + "_end"}), ";"}));
+      } else {
+        line(setting,
+             "  " + total + " += " + dice_.word({"1000", i, "table[" + i + " & 7]"}) + ";");
+      }
+    }
+    line(setting, "}");
   }
 
   Dice dice_;

@@ -1,11 +1,10 @@
 // Long runs of random programs. Compiling and comparing are apart, so that they can be on two
 // machines.
-#include <unistd.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
-#include <set>
 #include <thread>
 
 #include "base/process/child.hpp"
@@ -71,28 +70,54 @@ std::string describe_difference(const std::string& path, const Words& images, st
   return verdict.wrong.empty() ? "" : "other values from " + base::join(verdict.wrong, " and ");
 }
 
-int compare(const std::string& folder, const Words& images) {
-  std::set<std::string> sorted;
-  for (const fs::directory_entry& entry : fs::directory_iterator{folder}) {
-    if (entry.path().extension() == ".clpb") {
-      sorted.insert(entry.path());
-    }
-  }
-  const Words paths{sorted.begin(), sorted.end()};
+/// Counts the programs that differ. A child takes `batch` of them, since a driver is slow to start.
+/// If it crashes, they are taken singly.
+unsigned count_differences(const Words& paths, const Words& images, std::size_t batch) {
+  const auto batch_of = [&](std::size_t task) {
+    const auto at = [&](std::size_t index) {
+      return paths.begin() + static_cast<std::ptrdiff_t>(std::min(index * batch, paths.size()));
+    };
+    return Words{at(task), at(task + 1)};
+  };
   unsigned differences = 0;
+  Words suspects;
   process::Pool{cores}.run(
-      paths.size(),
+      (paths.size() + batch - 1) / batch,
       [&](std::size_t task, std::ostream& log) {
-        alarm(120);
-        return describe_difference(paths[task], images, log);
+        const rlimit seconds{300, 300};
+        setrlimit(RLIMIT_CPU, &seconds);
+        std::string lines;
+        for (const std::string& path : batch_of(task)) {
+          const std::string difference = describe_difference(path, images, log);
+          lines += difference.empty() ? "" : base::join({path, difference}, ": ") + "\n";
+        }
+        return lines;
       },
       [&](std::size_t task, const process::Outcome& outcome) {
-        std::cout << outcome.output;
-        if (!outcome.succeeded() || !outcome.result.empty()) {
-          std::cout << paths[task] << ": " << outcome.accident << outcome.result << '\n';
+        if (outcome.succeeded()) {
+          std::cout << outcome.output << outcome.result << std::flush;
+          differences += std::count(outcome.result.begin(), outcome.result.end(), '\n');
+        } else if (batch > 1) {
+          const Words failed = batch_of(task);
+          suspects.insert(suspects.end(), failed.begin(), failed.end());
+        } else {
+          std::cout << outcome.output << paths[task] << ": " << outcome.accident << outcome.result
+                    << '\n';
           ++differences;
         }
       });
+  return differences + (suspects.empty() ? 0 : count_differences(suspects, images, 1));
+}
+
+int compare(const std::string& folder, const Words& images) {
+  Words paths;
+  for (const fs::directory_entry& entry : fs::directory_iterator{folder}) {
+    if (entry.path().extension() == ".clpb") {
+      paths.push_back(entry.path());
+    }
+  }
+  std::sort(paths.begin(), paths.end());
+  const unsigned differences = count_differences(paths, images, 20);
   std::cout << paths.size() << " programs compared, " << differences << " with a difference\n";
   return differences == 0 && !paths.empty() ? 0 : 1;
 }

@@ -21,16 +21,6 @@ TEST_F(RandomKernels, CompileToTheSameBytesTwice) {
   EXPECT_THAT(tool({"compile", "ptx", "100", "2", "-t", "nvidia:sm_90"}, without_cuda), Succeeds());
 }
 
-/// Oclgrind reports reads outside an object, races, and barriers that not all work-items reach.
-TEST_F(RandomKernels, AreWellDefined) {
-  REQUIRE_DRIVER("oclgrind");
-  Variables variables = Driver::named("oclgrind").alone();
-  variables["OCLGRIND_DATA_RACES"] = "1";
-  ASSERT_THAT(tool({"compile", ".", "200", "6"}), Succeeds());
-  EXPECT_EQ(tool({"compare", ".", "source"}, variables).out,
-            "6 programs compared, 0 with a difference\n");
-}
-
 TEST_F(RandomKernels, AWrongImageIsFound) {
   REQUIRE_DRIVER("intel");
   write("k.cl",

@@ -128,8 +128,10 @@ TEST_F(SpirvModule, AnImageNeedsOnlyWhatItUses) {
 
 TEST_F(SpirvModule, AnImageNeedsItsIntegersScopesAndOrders) {
   const auto of_atomic = [&](const std::string& statement) {
-    return needs("kernel void k(global atomic_int* p, global int* q, int n) {" + statement + "; }",
-                 {"-cl-std=CL3.0"});
+    return needs(
+        "kernel void k(global atomic_int* p, global int* q, int n) {" + statement + "; }",
+        {"-cl-std=CL3.0",
+         "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue"});
   };
   EXPECT_THAT(needs("kernel void k(global long* p) { ++*p; }"),
               ElementsAre("__opencl_c_int64 cles_khr_int64"));
@@ -169,6 +171,13 @@ TEST_F(SpirvModule, AVersionThatCannotHoldTheProgramIsLeftOut) {
       FailsWith(1, "test.cl:2:7: error: 'sub_group_elect' needs SPIR-V 1.3"));
 }
 
+TEST_F(SpirvModule, AVolumeIsReadWithThreeGradients) {
+  EXPECT_THAT(text(R"(kernel void k(global float4* p, image3d_t volume, sampler_t sampler) {
+      *p = read_imagef(volume, sampler, p[1], p[2], p[3]); })",
+                   {"-cl-std=CL2.0", "-cl-ext=+cl_khr_mipmap_image"}),
+              AllOf(HasSubstr("OpVectorShuffle %v3float"), HasSubstr(" Grad ")));
+}
+
 TEST_F(SpirvModule, WhatHasNoRuleIsAnErrorAtItsLine) {
   const std::pair<std::string, std::string> cases[] = {
       {"__builtin_trap();", "test.cl:2:1: error: cannot translate 'llvm.trap' to SPIR-V"},
@@ -203,7 +212,7 @@ TEST_F(SpirvModule, WhatWouldNotRunIsRefused) {
                       {"-cl-std=CLC++"}),
               FailsWith(1, "has a constructor that must run on the device"));
   EXPECT_THAT(compile(R"(kernel void k(global int* p) {
-      enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *p = 1; }); })",
+      ndrange_t range; enqueue_kernel(get_default_queue(), 0, range, ^{ *p = 1; }); })",
                       {"-cl-std=CL2.0", "-t", "spirv"}),
               FailsWith(1, "cannot translate 'enqueue_kernel'"));
 }

@@ -45,6 +45,13 @@ TEST_P(Shapes, AStructThatStartsWithAPointerKeepsItsSize) {
               ElementsAre(3));
 }
 
+TEST_P(Shapes, AConstantIsReadAsAVector) {
+  EXPECT_THAT(computed(3, "constant uchar4 bytes = as_uchar4(0x04030201);", R"(
+      vstore2(as_int2(0x500000006L), 0, out);
+      out[2] = (as_char4(1.0f) + (char)in[0]).w + bytes.z;)"),
+              ElementsAre(6, 5, 0x43));
+}
+
 TEST_P(Shapes, LoopsShareACounter) {
   const Buffer<int> out{queue, 1};
   load(R"(kernel void k(global int* o, int a, int b) {

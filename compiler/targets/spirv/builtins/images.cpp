@@ -24,8 +24,9 @@ Value write_constant_sampler(Call& call) {
           call.type};
 }
 
-/// Adds the arguments from `first` up to `end`: a sample, a level, or two gradients.
-void add_image_operands(Call& call, Words& operands, unsigned first, unsigned end) {
+/// Adds the arguments from `first` on: a sample, a level, or two gradients.
+void add_image_operands(Call& call, Words& operands, unsigned first) {
+  const unsigned end = call.size();
   if (first == end) {
     return;
   }
@@ -34,7 +35,14 @@ void add_image_operands(Call& call, Words& operands, unsigned first, unsigned en
                           : end - first == 2 ? ImageOperand::Grad
                                              : ImageOperand::Lod));
   for (unsigned i = first; i < end; ++i) {
-    operands.push_back(call[i].id);
+    // A volume's gradients have a fourth component in OpenCL C alone.
+    Value value = call[i];
+    if (width_of(value.type) == 4) {
+      value = call.builder.emit(Op::OpVectorShuffle,
+                                llvm::FixedVectorType::get(value.type->getScalarType(), 3),
+                                {value.id, value.id, 0, 1, 2});
+    }
+    operands.push_back(value.id);
   }
   if (!is_multisampled) {
     call.builder.module.require(Capability::ImageMipmap);
@@ -59,7 +67,7 @@ Value read_sampled(Call& call) {
       module.declare(Op::OpTypeSampledImage, 0, {builder.type_of(call[0].type)});
   Words operands{module.new_id(), call[2].id};
   builder.perform(Op::OpSampledImage, {sampled_type, operands[0], call[0].id, call[1].id});
-  add_image_operands(call, operands, 3, call.size());
+  add_image_operands(call, operands, 3);
   if (call.size() == 3) {
     llvm::append_values(operands, word(ImageOperand::Lod),
                         builder.number(llvm::Type::getFloatTy(builder.context.llvm), 0));
@@ -76,19 +84,18 @@ Value read_pixel(Call& call) {
     return converted(call.builder, read_sampled(call), call.type);
   }
   Words operands{call[0].id, call[1].id};
-  add_image_operands(call, operands, 2, call.size());
+  add_image_operands(call, operands, 2);
   return converted(call.builder,
                    call.builder.emit(Op::OpImageRead, pixel_type(call.type), operands), call.type);
 }
 
 void write_pixel(Call& call) {
-  const Value pixel = call[call.size() - 1];
-  Words operands{call[0].id, call[1].id, converted(call.builder, pixel, pixel_type(pixel.type)).id};
-  add_image_operands(call, operands, 2, call.size() - 1);
   if (call.size() > 3) {
-    call.builder.module.need("cl_khr_mipmap_image_writes");
+    // The validator refuses a level here.
+    throw Untranslatable{"a write to a mipmap's level"};
   }
-  call.builder.perform(Op::OpImageWrite, operands);
+  const Value pixel = converted(call.builder, call[2], pixel_type(call[2].type));
+  call.builder.perform(Op::OpImageWrite, {call[0].id, call[1].id, pixel.id});
 }
 
 /// The sides, and then an array's length.

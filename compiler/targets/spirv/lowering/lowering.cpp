@@ -36,11 +36,13 @@ void forget_block_addresses(llvm::Module& module) {
   }
 }
 
-/// The driver optimises, and knows its device. These passes make no type or operation that Clang
-/// did not, and halve the module.
+/// The driver optimises, and knows its device. These passes make no type that Clang did not, and
+/// halve the module. Clang leaves a scope by one block that dispatches on where to go next. Without
+/// `jump-threading`, which undoes that, Intel's CPU runtime can vectorise the loop wrongly.
 void simplify(llvm::Module& module) {
   run_passes(module,
-             "always-inline,globaldce,function(mem2reg,lower-expect,lower-constant-intrinsics)");
+             "always-inline,globaldce,"
+             "function(mem2reg,lower-expect,lower-constant-intrinsics,jump-threading)");
   for (llvm::Function& function : module) {
     if (!function.isDeclaration()) {
       llvm::EliminateUnreachableBlocks(function);

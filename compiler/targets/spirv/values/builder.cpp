@@ -3,6 +3,8 @@
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Operator.h>
 
+#include <llvm/Analysis/ConstantFolding.h>
+
 #include "compiler/targets/spirv/values/operations.hpp"
 
 namespace clpc::compiler::spirv {
@@ -41,6 +43,11 @@ Value Builder::value_of(const llvm::Value* source) {
   }
   if (llvm::isa<llvm::GlobalValue, llvm::BlockAddress>(source)) {
     throw Untranslatable{"the address of a function or a label"};
+  }
+  // Clang spells `as_char4(5)` with a vector of one component, which SPIR-V lacks.
+  if (const auto* cast = llvm::dyn_cast<llvm::ConstantExpr>(source);
+      cast != nullptr && cast->getOpcode() == llvm::Instruction::BitCast) {
+    source = llvm::ConstantFoldConstant(cast, context.layout);
   }
   // These are written where they are used, since a cast that is never used would still make the
   // module need generic pointers.

@@ -108,7 +108,9 @@ void decorate_assumptions(Module& module, Id result, const Instruction& instruct
     return;
   }
   if (llvm::isa<llvm::FPMathOperator>(instruction)) {
-    const llvm::FastMathFlags flags = instruction.getFastMathFlags();
+    llvm::FastMathFlags flags = instruction.getFastMathFlags();
+    // What may be fused is the kernel's execution mode, and no part of `Fast`.
+    flags.setAllowContract();
     const std::uint32_t mode = (flags.noNaNs() ? word(Mode::NotNaN) : 0) |
                                (flags.noInfs() ? word(Mode::NotInf) : 0) |
                                (flags.noSignedZeros() ? word(Mode::NSZ) : 0) |
