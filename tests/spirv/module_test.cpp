@@ -171,6 +171,11 @@ TEST_F(SpirvModule, AVersionThatCannotHoldTheProgramIsLeftOut) {
       FailsWith(1, "test.cl:2:7: error: 'sub_group_elect' needs SPIR-V 1.3"));
 }
 
+TEST_F(SpirvModule, EachFunctionHasANameOfItsOwn) {
+  EXPECT_THAT(text("int f(int n) { return n; } kernel void k(global int* p) { *p = f(1); }"),
+              ContainsRegex("OpName [^ ]+ \"f\\.[0-9]+\""));
+}
+
 TEST_F(SpirvModule, AVolumeIsReadWithThreeGradients) {
   EXPECT_THAT(text(R"(kernel void k(global float4* p, image3d_t volume, sampler_t sampler) {
       *p = read_imagef(volume, sampler, p[1], p[2], p[3]); })",

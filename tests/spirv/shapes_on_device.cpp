@@ -46,9 +46,9 @@ TEST_P(Shapes, AStructThatStartsWithAPointerKeepsItsSize) {
 }
 
 TEST_P(Shapes, AConstantIsReadAsAVector) {
-  EXPECT_THAT(computed(3, "constant uchar4 bytes = as_uchar4(0x04030201);", R"(
+  EXPECT_THAT(computed(3, "", R"(
       vstore2(as_int2(0x500000006L), 0, out);
-      out[2] = (as_char4(1.0f) + (char)in[0]).w + bytes.z;)"),
+      out[2] = (as_char4(1.0f) + (char)in[0]).w + as_uchar4(0x04030201).z;)"),
               ElementsAre(6, 5, 0x43));
 }
 

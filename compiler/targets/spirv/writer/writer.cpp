@@ -134,9 +134,10 @@ Written write_module(const llvm::Module& program, const Interface& interface,
       context.module.name(function_id(context, function), function.getName());
     } else if (!function.isDeclaration()) {
       write_function(context, function, {}, options.debug);
-      // Never by its symbol, which a driver could take for that of a built-in function.
-      context.module.name(function_id(context, function),
-                          options.debug ? source_name(function) + ".function" : "");
+      // Rusticl crashes on a function with no name. A driver could take its symbol for a
+      // built-in's.
+      const Id id = function_id(context, function);
+      context.module.name(id, source_name(function).substr(0, 100) + "." + std::to_string(id));
     }
   }
   std::set<Id> listable;
