@@ -29,7 +29,11 @@ clpc_set_warnings(clpc_compiler)
 set_target_properties(clpc_compiler PROPERTIES OUTPUT_NAME clpc EXPORT_NAME clpc
                                                INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(clpc_compiler PRIVATE clpc_commands)
+# With CLPC_BUILD_GCL, the main of compat/ takes the place of this one.
+add_library(clpc_main OBJECT clpc.cpp)
+clpc_set_warnings(clpc_main)
+target_link_libraries(clpc_main PRIVATE clpc_commands)
 if(NOT CLPC_BUILD_GCL)
-  target_sources(clpc_compiler PRIVATE clpc.cpp)
+  target_link_libraries(clpc_compiler PRIVATE clpc_main)
 endif()
 install(TARGETS clpc_compiler EXPORT clpc)

@@ -37,8 +37,8 @@ void measure(std::vector<std::string> compiler) {
                    "#include \"whole.hpp\"\nclpc::Bundle get() { return kernels::k::bundle(); }");
 
   compiler.insert(compiler.end(),
-                  {"-std=c++17", "-O2", "-c", "-I", SOURCE_FOLDER "/runtime/include", "-I",
-                   SOURCE_FOLDER "/base/include", ""});
+                  {"-std=c++17", "-O2", "-c", "-I", std::string{SOURCE_FOLDER} + "/runtime/include",
+                   "-I", std::string{SOURCE_FOLDER} + "/base/include", ""});
   const auto compile = [&](const char* file, int runs) {
     compiler.back() = file;
     std::vector<Cost> costs;

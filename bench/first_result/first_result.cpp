@@ -37,7 +37,8 @@ class Contest {
   Contest(std::string sample, std::filesystem::path self)
       : sample_{std::move(sample)}, self_{std::move(self)} {
     base::write_file(bundle_, write_contents(bundle_of(sample_).state().contents));
-    process::run_program({CLPC "-device", "add", bundle_, "-o", bundle_, "--quiet-start"})
+    process::run_program(
+        {std::string{CLPC} + "-device", "add", bundle_, "-o", bundle_, "--quiet-start"})
         .take(std::cerr, "clpc-device");
     base::write_file(binary_, bundle::open_contents(bundle_).variants[0].images[0].payload.copy());
   }

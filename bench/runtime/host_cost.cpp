@@ -31,9 +31,10 @@ int main(int count, char**) try {
 
 /// Gives the processor time that the compiler took.
 double compile(Words arguments) {
-  arguments.insert(arguments.begin(),
-                   {COMPILER, "-std=c++17", "-O2", "-I", SOURCE_FOLDER "/runtime/include", "-I",
-                    SOURCE_FOLDER "/base/include", "-I", GENERATED_HEADERS});
+  arguments.insert(
+      arguments.begin(),
+      {COMPILER, "-std=c++17", "-O2", "-I", std::string{SOURCE_FOLDER} + "/runtime/include", "-I",
+       std::string{SOURCE_FOLDER} + "/base/include", "-I", GENERATED_HEADERS});
   return clpc::bench::cost_of(arguments).processor_seconds;
 }
 

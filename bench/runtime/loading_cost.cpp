@@ -76,7 +76,7 @@ void measure() {
   const std::string one = folder / "one.clpb";
   const std::string twenty = folder / "twenty.clpb";
   write_file(portable, write_contents(kernels::six::bundle().state().contents));
-  bench::output_of({CLPC "-device", "add", portable, "-o", one});
+  bench::output_of({std::string{CLPC} + "-device", "add", portable, "-o", one});
   std::printf("From opening a bundle to a checked result on %s,\nwith caches empty (medians):\n",
               bench::run_cold([&] { return write_bundles(one, twenty); }).c_str());
 

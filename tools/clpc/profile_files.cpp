@@ -116,7 +116,7 @@ json shipped_json(const std::string& name) {
   const json optional{
       {"vendor", device.vendor}, {"profile", device.profile}, {"faults", device.faults}};
   for (const auto& [key, value] : optional.items()) {
-    if (!value.empty() && value != "") {
+    if (!(value.is_string() ? value.get<std::string>().empty() : value.empty())) {
       profile[key] = value;
     }
   }

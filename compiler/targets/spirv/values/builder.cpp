@@ -1,6 +1,7 @@
 #include "compiler/targets/spirv/values/builder.hpp"
 
 #include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
 
 #include <llvm/Analysis/ConstantFolding.h>
