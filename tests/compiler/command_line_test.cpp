@@ -175,14 +175,13 @@ TEST_F(CommandLine, CrashWhileParsingNamesTheFile) {
               FailsWith(1, "while reading 'k.cl' for any target, Clang crashed"));
 }
 
-TEST_F(CommandLine, FailureInsideLlvmNamesTheFileAndTarget) {
+TEST_F(CommandLine, WhatATargetCannotBuildIsAnErrorOnlyIfItWasAskedFor) {
   write("k.cl",
         "kernel void k(global ulong* out) { out[0] = (ulong)__builtin_return_address(0); }");
-  EXPECT_THAT(clpc({"k.cl", "-t", "spirv:1.4", "-o", "k.clpb"}),
-              FailsWith(1, "cannot build 'k.cl' for spirv:1.4"));
-  EXPECT_THAT(clpc({"k.cl", "--no-source", "-o", "k.clpb"}),
-              FailsWith(1, "cannot build 'k.cl' for spirv"));
-  EXPECT_THAT(clpc({"k.cl", "-o", "k.spv"}), FailsWith(1, "cannot build 'k.cl' for spirv:1.0"));
+  const auto is_refused = FailsWith(1, "k.cl:1:52: error: cannot translate 'llvm.returnaddress'");
+  EXPECT_THAT(clpc({"k.cl", "-t", "spirv:1.4", "-o", "k.clpb"}), is_refused);
+  EXPECT_THAT(clpc({"k.cl", "--no-source", "-o", "k.clpb"}), is_refused);
+  EXPECT_THAT(clpc({"k.cl", "-o", "k.spv"}), is_refused);
   EXPECT_THAT(files(), ElementsAre("fill.cl", "k.cl"));
 
   EXPECT_THAT(clpc({"k.cl", "-o", "k.clpb"}),

@@ -6,14 +6,12 @@
 namespace clpc::test {
 namespace {
 
-class RandomPrograms : public DeviceTest {};
+class RandomPrograms : public DeviceTest, public testing::WithParamInterface<Words> {};
 
-TEST_F(RandomPrograms, GiveTheSourcesValuesFromEveryImage) {
+TEST_P(RandomPrograms, GiveTheSourcesValuesFromEveryImage) {
   const Driver& driver = Driver::current();
   const std::string given = base::environment("CLPC_TEST_SEED");
   const unsigned first = given.empty() ? 1 : std::stoul(given);
-  const Words images = driver.takes_spirv ? Words{"spirv:1.4", "spirv:1.0"}
-                                          : Words{driver.is_gpu ? "nvidia" : "native"};
   for (unsigned seed = first; seed < first + (driver.name == "intel" || driver.is_gpu ? 16 : 2);
        ++seed) {
     const bool has_generic = driver.takes_spirv && seed % 2 == 0;
@@ -22,10 +20,23 @@ TEST_F(RandomPrograms, GiveTheSourcesValuesFromEveryImage) {
                                    driver.is_gpu        ? CLPC_TEST_NVIDIA
                                    : driver.takes_spirv ? "spirv"
                                                         : "native"});
-    EXPECT_THAT(random::compare_with_source(bundle, queue, images).wrong, testing::IsEmpty())
+    EXPECT_THAT(random::compare_with_source(bundle, queue, GetParam()).wrong, testing::IsEmpty())
         << "seed " << seed;
   }
 }
+
+/// Oclgrind takes no pointers in a constant's initialiser, even from source.
+std::vector<Words> images_to_compare() {
+  const Driver& driver = Driver::current();
+  if (driver.name == "oclgrind") {
+    return {};
+  }
+  return {driver.takes_spirv ? Words{"spirv:1.4", "spirv:1.0"}
+                             : Words{driver.is_gpu ? "nvidia" : "native"}};
+}
+
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(RandomPrograms);
+INSTANTIATE_TEST_SUITE_P(, RandomPrograms, testing::ValuesIn(images_to_compare()));
 
 }  // namespace
 }  // namespace clpc::test
