@@ -1,7 +1,11 @@
 #include "base/files.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/file.h>
+#endif
 
 #include <atomic>
 #include <cerrno>
@@ -30,10 +34,35 @@ Error file_error(const std::string& action, const std::string& path, int code) {
 std::string temporary_beside(const std::string& path) {
   static std::atomic<unsigned> count{0};
   const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-  const std::string name = ".clpc-" + std::to_string(getpid()) + "-" + std::to_string(now) + "-" +
-                           std::to_string(count++) + ".tmp";
+  const std::string name = staged_prefix + std::to_string(getpid()) + "-" + std::to_string(now) +
+                           "-" + std::to_string(count++) + staged_suffix;
   return path_text(native_path(path).replace_filename(name));
 }
+
+#ifdef _WIN32
+std::size_t read_at(std::FILE* file, char* to, std::size_t size, std::uint64_t offset) {
+  _lock_file(file);
+  const bool is_there = _fseeki64(file, static_cast<std::int64_t>(offset), SEEK_SET) == 0;
+  const std::size_t count = is_there ? std::fread(to, 1, size, file) : 0;
+  _unlock_file(file);
+  return count;
+}
+
+File hold(std::FILE* /*file*/) {
+  return nullptr;
+}
+#else
+/// Uses no position, which threads would share, and so would the two sides of a `fork()`.
+ssize_t read_at(std::FILE* file, char* to, std::size_t size, std::uint64_t offset) {
+  return pread(fileno(file), to, size, static_cast<off_t>(offset));
+}
+
+/// Locks the file until the result is closed too, or the process ends.
+File hold(std::FILE* file) {
+  flock(fileno(file), LOCK_EX);
+  return File{fdopen(fcntl(fileno(file), F_DUPFD_CLOEXEC, 0), "w")};
+}
+#endif
 
 }  // namespace
 
@@ -41,7 +70,7 @@ File open_file(const std::string& path, const char* mode) {
 #ifdef _WIN32
   return File{_wfopen(native_path(path).c_str(), native_path(mode).c_str())};
 #else
-  return File{std::fopen(path.c_str(), mode)};
+  return File{std::fopen(path.c_str(), (std::string{mode} + "e").c_str())};
 #endif
 }
 
@@ -62,10 +91,12 @@ InputFile::InputFile(std::string path) : path_{std::move(path)} {
 
 std::string InputFile::read(std::uint64_t offset, std::uint64_t size) const {
   std::string bytes(static_cast<std::size_t>(size), '\0');
-  const std::lock_guard lock{position_};
-  if (std::fseek(file_.get(), static_cast<long>(offset), SEEK_SET) != 0 ||
-      std::fread(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
-    throw Error{"cannot read '" + path_ + "': it ends early"};
+  for (std::size_t done = 0; done < bytes.size();) {
+    const auto count = read_at(file_.get(), &bytes[done], bytes.size() - done, offset + done);
+    if (count <= 0) {
+      throw Error{"cannot read '" + path_ + "': it ends early"};
+    }
+    done += static_cast<std::size_t>(count);
   }
   return bytes;
 }
@@ -85,6 +116,7 @@ StagedFile::StagedFile(std::string path, std::string_view content)
   if (!file) {
     throw file_error("write", path_, errno);
   }
+  lock_ = hold(file.get());
   const bool written = std::fwrite(content.data(), 1, content.size(), file.get()) == content.size();
   if (std::fclose(file.release()) != 0 || !written) {
     const int code = errno;

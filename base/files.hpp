@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <cstdio>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -15,7 +14,7 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
-/// `std::fopen` for a path in UTF-8. Null on failure, with `errno` set.
+/// `std::fopen` for a path in UTF-8, closed at an `exec`. Null on failure, with `errno` set.
 File open_file(const std::string& path, const char* mode);
 
 /// A regular file that stays open, so that replacing it does not change what is read.
@@ -30,12 +29,15 @@ class InputFile {
   std::string path_;
   File file_;
   std::uint64_t size_ = 0;
-  mutable std::mutex position_;
 };
 
 std::string read_file(const std::string& path);
 
-/// New content under a temporary name beside `path`. It is removed unless it is committed.
+inline constexpr const char* staged_prefix = ".clpc-";
+inline constexpr const char* staged_suffix = ".tmp";
+
+/// New content under a temporary name beside `path`. It is removed unless it is committed. The file
+/// is locked from before its first byte, so one with bytes and no lock is a killed process's.
 class StagedFile {
  public:
   StagedFile(std::string path, std::string_view content);
@@ -48,6 +50,7 @@ class StagedFile {
  private:
   std::string path_;
   std::string temporary_;
+  File lock_;
 };
 
 void write_file(const std::string& path, std::string_view content);

@@ -40,6 +40,8 @@ struct Kernel {
   WorkSize required_size{};
   /// From `--local-size`.
   std::vector<WorkSize> local_sizes;
+  /// The names of those that point to `constant`.
+  std::vector<std::string> constant_parameters = {};
 };
 
 /// Images are tried in this order. The values are stored.

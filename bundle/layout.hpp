@@ -39,7 +39,15 @@ enum : std::uint8_t {
 };
 }
 namespace kernel_tag {
-enum : std::uint8_t { name = 1, parameter, optional, partial_groups, required_size, local_size };
+enum : std::uint8_t {
+  name = 1,
+  parameter,
+  optional,
+  partial_groups,
+  required_size,
+  local_size,
+  constant_parameter,
+};
 }
 namespace image_tag {
 enum : std::uint8_t { name = 1, kind, preference, options, condition, payload, usage, proven };

@@ -7,6 +7,16 @@
 namespace clpc::bundle {
 namespace {
 
+/// An earlier release's native image has the first few of today's conditions. It would be tried
+/// first, and on machines that it is not for.
+bool is_replaced_by(const Image& old, const Image& image) {
+  const auto& fewer = old.conditions;
+  const bool is_looser = old.name.rfind("native:", 0) == 0 &&
+                         fewer.size() < image.conditions.size() &&
+                         std::equal(fewer.begin(), fewer.end(), image.conditions.begin());
+  return old.name == image.name && (is_looser || fewer == image.conditions);
+}
+
 void merge_kernel(Kernel& kernel, const Kernel& other) {
   kernel.optional = kernel.optional || other.optional;
   if (kernel.required_size != other.required_size) {
@@ -40,9 +50,8 @@ void merge_variant(Variant& variant, const Variant& other) {
 
 void add_image(Variant& variant, Image image) {
   auto& images = variant.images;
-  const auto same = std::find_if(images.begin(), images.end(), [&](const Image& other) {
-    return other.name == image.name && other.conditions == image.conditions;
-  });
+  const auto same = std::find_if(images.begin(), images.end(),
+                                 [&](const Image& other) { return is_replaced_by(other, image); });
   if (same != images.end()) {
     *same = std::move(image);
     return;

@@ -69,6 +69,7 @@ RecordWriter kernel_record(const Kernel& kernel) {
     record.record(kernel_tag::local_size, size_record(size));
   }
   record.texts(kernel_tag::parameter, kernel.parameter_names);
+  record.texts(kernel_tag::constant_parameter, kernel.constant_parameters);
   return record;
 }
 

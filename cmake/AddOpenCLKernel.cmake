@@ -92,6 +92,26 @@ function(_clpc_add_rule output byproduct comment)
   set(outputs ${outputs} "${output}" PARENT_SCOPE)
 endfunction()
 
+# Warns if another program of the caller's `target` has the same name in the generated code.
+function(_clpc_claim_scope name)
+  # An underscore for each character that is no letter or digit. In UTF-8, later bytes are 128 to 191.
+  string(ASCII 128 45 191 later_bytes)
+  string(REGEX REPLACE "[${later_bytes}]" "" scope "${name}")
+  string(MAKE_C_IDENTIFIER "${scope}" scope)
+  if(arg_NAMESPACE)
+    string(PREPEND scope "${arg_NAMESPACE}::")
+  else()
+    string(PREPEND scope "kernels::")
+  endif()
+  get_property(other TARGET ${target} PROPERTY "CLPC_OWNER_OF_${scope}.${extension}")
+  if(NOT "${other}" STREQUAL "")
+    message(WARNING "add_opencl_kernel: the programs '${other}' and '${name}' of ${target} are "
+                    "both ${scope}, so no file can use both. Give one a call of its own, with "
+                    "another NAME")
+  endif()
+  set_property(TARGET ${target} PROPERTY "CLPC_OWNER_OF_${scope}.${extension}" "${name}")
+endfunction()
+
 # Adds the rules for one program of the caller's `target`, and appends to its `outputs`.
 function(_clpc_add_program name sources condition)
   get_property(headers TARGET ${target} PROPERTY CLPC_HEADERS)
@@ -101,6 +121,7 @@ function(_clpc_add_program name sources condition)
                         "a call of its own, with another NAME")
   endif()
   set_property(TARGET ${target} APPEND PROPERTY CLPC_HEADERS "${name}.${extension}")
+  _clpc_claim_scope("${name}")
 
   # The header is only rewritten when a signature changes, so it cannot be the rule's output.
   set(header "${folder}/${name}.${extension}")

@@ -1,10 +1,12 @@
 // In the place of tools/clpc.cpp, so that one program is both clpc and openclc.
 #include <iostream>
 
+#include "base/process/start.hpp"
 #include "compat/openclc/openclc.hpp"
 #include "tools/clpc/commands.hpp"
 
 int main(int argc, char** argv) try {
+  clpc::process::prepare();
   if (const auto status = clpc::openclc::run_if_asked({argv, argv + argc}, std::cout, std::cerr)) {
     return static_cast<int>(*status);
   }

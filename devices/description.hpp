@@ -142,10 +142,4 @@ struct Machine {
   }
 };
 
-/// Each `NAME=VALUE` in this process with which users change what some driver's compiler does.
-Names compiler_variables();
-
-/// Changes whenever the driver could make other machine code of one program: the caches' key.
-std::string compiler_identity(const Description& device);
-
 }  // namespace clpc::devices

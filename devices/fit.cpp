@@ -4,24 +4,11 @@
 
 #include "base/text.hpp"
 #include "devices/gpu_rules.hpp"
+#include "devices/identity.hpp"
 #include "devices/vendors.hpp"
 
 namespace clpc::devices {
 namespace {
-
-struct IdentityPart {
-  const char* condition;
-  std::string Description::* value;
-  const char* label;
-};
-
-constexpr IdentityPart identity_parts[] = {
-    {"platform_name", &Description::platform_name, "platform"},
-    {"device_name", &Description::name, "device"},
-    {"driver_version", &Description::driver_version, "driver version"},
-    {"platform_version", &Description::platform_version, "platform version"},
-    {"device_version", &Description::version, "device version"},
-};
 
 std::string test_spirv(const std::string& version, const Description& device) {
   const std::string versions = base::join(device.spirv_versions, " ");
@@ -119,13 +106,8 @@ std::string objection_to(const bundle::Setting& condition, const Description& de
   if (condition.name == condition::compiler_test) {
     return test_with_compiler(condition.value, device, holds_in_compiler);
   }
-  for (const IdentityPart& part : identity_parts) {
-    if (condition.name == part.condition) {
-      const std::string& actual = device.*part.value;
-      return actual == condition.value ? ""
-                                       : std::string{"it is for the "} + part.label + " '" +
-                                             condition.value + "', not '" + actual + "'";
-    }
+  if (std::optional<std::string> objection = test_identity(condition, device)) {
+    return *objection;
   }
   for (const auto& [name, test] : tests) {
     if (condition.name == name) {
@@ -146,14 +128,6 @@ std::string objection_to(const bundle::Image& image, const Description& device,
     }
   }
   return {};
-}
-
-std::vector<bundle::Setting> driver_identity(const Description& device) {
-  std::vector<bundle::Setting> conditions;
-  for (const IdentityPart& part : identity_parts) {
-    conditions.push_back({part.condition, device.*part.value});
-  }
-  return conditions;
 }
 
 }  // namespace clpc::devices

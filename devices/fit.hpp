@@ -32,8 +32,4 @@ using CompilerTest = std::function<bool(const std::string& option, const std::st
 std::string objection_to(const bundle::Image& image, const Description& device,
                          const CompilerTest& holds_in_compiler);
 
-/// The conditions that hold only for this device under this very driver. Drivers are known to
-/// accept another version's binary and then compute wrong results, so each must match exactly.
-std::vector<bundle::Setting> driver_identity(const Description& device);
-
 }  // namespace clpc::devices

@@ -33,5 +33,6 @@ foreach(target clpc_runtime clpc_c)
   target_include_directories(${target} SYSTEM INTERFACE "$<BUILD_INTERFACE:${opencl_headers}>")
 endforeach()
 
+include(CArchive.cmake)
 install(TARGETS clpc_runtime clpc_c EXPORT clpc)
 install(DIRECTORY include/clpc TYPE INCLUDE)

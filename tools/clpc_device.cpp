@@ -3,6 +3,7 @@
 
 #include "base/failure.hpp"
 #include "base/process/child.hpp"
+#include "base/process/start.hpp"
 #include "tools/device/commands.hpp"
 
 namespace {
@@ -79,9 +80,13 @@ void run(int argc, char** argv, clpc::device_tool::Arguments& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+  clpc::process::prepare();
   clpc::device_tool::Arguments arguments;
   try {
     run(argc, argv, arguments);
+    if (!std::cout.flush()) {
+      throw setup_failure("cannot write to standard output");
+    }
     return 0;
   } catch (const std::exception& error) {
     if (arguments.error_file.empty() || clpc::base::is_reported(error)) {

@@ -15,6 +15,7 @@
 #include <list>
 #include <thread>
 
+#include "base/process/stack_guard.hpp"
 #include "base/text.hpp"
 
 namespace clpc::process {
@@ -43,6 +44,7 @@ std::string contents_of(std::FILE* file) {
 
 [[noreturn]] void be_child(const Child::Work& work, std::FILE* result_file, std::FILE* output) {
   end_with_parent();
+  guard_stack();
   dup2(fileno(output), STDOUT_FILENO);
   dup2(fileno(output), STDERR_FILENO);
   std::string result;
@@ -164,6 +166,10 @@ Outcome Child::wait(TimeLimit limit) {
   outcome.exit_code = WEXITSTATUS(status);
   if (!result_) {
     outcome.is_reported = true;
+  } else if (outcome.exit_code == stack_overflow_status) {
+    outcome.accident = "reached the limit of " + base::bytes_text(stack_limit()) +
+                       " of stack. Split any expression or statement that has thousands of terms "
+                       "or levels, or raise the limit with 'ulimit -s'";
   } else if (outcome.result.empty()) {
     outcome.accident = "stopped with exit status " + std::to_string(outcome.exit_code);
   } else {

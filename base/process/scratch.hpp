@@ -19,7 +19,11 @@ class ScratchFolder {
   std::string path_;
 };
 
-/// Throws unless a file can be written at `path`. Lets a command fail before its long work.
+/// Removes the staged files that killed processes left in the folder, the first time it is named.
+void remove_leftovers(const std::string& folder);
+
+/// Throws unless a file can be written at `path`. Lets a command fail before its long work. Also
+/// removes the leftovers beside it.
 void check_writable(const std::string& path);
 
 }  // namespace clpc::process

@@ -13,6 +13,7 @@
 #include "base/files.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "clpc/error.hpp"
 
 namespace clpc::base {
@@ -81,8 +82,8 @@ struct Descriptor {
 }  // namespace
 
 std::string root_folder() {
-  // Whoever starts a set-user-ID program must not choose where it writes, or what it runs.
-  if (getuid() != geteuid()) {
+  // Whoever starts such a program must not choose where it writes, or what it runs.
+  if (is_privileged()) {
     return {};
   }
   if (const char* chosen = std::getenv("CLPC_CACHE_DIR")) {

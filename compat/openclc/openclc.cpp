@@ -11,6 +11,7 @@
 #include "compat/openclc/blocks.hpp"
 #include "compat/openclc/request.hpp"
 #include "compiler/emit/depfile.hpp"
+#include "compiler/frontend/response_files.hpp"
 #include "tools/clpc/commands.hpp"
 
 namespace clpc::openclc {
@@ -144,7 +145,7 @@ std::optional<Status> run_if_asked(const std::vector<std::string>& command, std:
   if (command.empty()) {
     return std::nullopt;
   }
-  const std::vector<std::string> words =
+  const auto [words, response_files] =
       compiler::expand_response_files({command.begin() + 1, command.end()});
   if (fs::path{command[0]}.filename() != "openclc" && std::ranges::none_of(words, names_product)) {
     return std::nullopt;
@@ -157,8 +158,9 @@ std::optional<Status> run_if_asked(const std::vector<std::string>& command, std:
   Request request = parse_request(words);
   // An option comes first, so that no file is taken for one of clpc's commands.
   request.clpc_words.insert(request.clpc_words.begin(), "-O2");
-  const Arguments arguments =
+  Arguments arguments =
       tools::parse_arguments(request.clpc_words, compiler::shipped_targets(), out);
+  arguments.depfile.response_files = response_files;
   if (arguments.command == tools::Command::done) {
     return Status::success;
   }

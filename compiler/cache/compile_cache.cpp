@@ -20,12 +20,21 @@ namespace tag {
 enum : std::uint8_t { bundle = 1, messages, dependency, path, state };
 }
 
-/// Empty if an `#include` would find nothing there.
-std::string state_of(const std::string& path, const SourceOptions& options) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored)
-             ? base::digest(read_source(path)) + options.mapped(path)
-             : "";
+/// Empty where an `#include` would find nothing. Each also names the first of the paths that is the
+/// same file, which `#pragma once` goes by.
+std::vector<std::string> states_of(const std::vector<std::string>& paths,
+                                   const SourceOptions& options) {
+  std::vector<std::string> states;
+  std::map<std::string, std::size_t> firsts;
+  for (const std::string& path : paths) {
+    std::error_code ignored;
+    const std::size_t first = firsts.emplace(file_identity(path), states.size()).first->second;
+    states.push_back(std::filesystem::is_regular_file(path, ignored)
+                         ? base::digest(read_source(path)) + std::to_string(first) + " " +
+                               options.mapped(path)
+                         : "");
+  }
+  return states;
 }
 
 std::string encode(const BuiltProgram& program, const std::string& messages,
@@ -34,18 +43,12 @@ std::string encode(const BuiltProgram& program, const std::string& messages,
   entry.text(tag::bundle, write_contents(program.contents))
       .text(tag::messages, messages)
       .texts(tag::dependency, program.dependencies);
-  for (const std::string& path : program.searched) {
-    entry.text(tag::path, path).text(tag::state, state_of(path, options));
-  }
-  return entry.bytes();
+  const std::vector<std::string> paths{program.searched.begin(), program.searched.end()};
+  return entry.texts(tag::path, paths).texts(tag::state, states_of(paths, options)).bytes();
 }
 
 bool is_current(const bundle::Record& entry, const SourceOptions& options) {
-  std::vector<std::string> states = entry.texts(tag::path);
-  for (std::string& each : states) {
-    each = state_of(each, options);
-  }
-  return states == entry.texts(tag::state);
+  return states_of(entry.texts(tag::path), options) == entry.texts(tag::state);
 }
 
 /// The compiler may have seen such a file before the change.

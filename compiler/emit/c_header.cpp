@@ -104,19 +104,23 @@ std::string c_bundle_function(const std::string& bundle, const HeaderPlan& plan,
                      bytes.at_file_scope, prefix, bytes.in_function, bundle.size());
 }
 
-std::string program_functions(const std::string& prefix, const std::string& bundle_prefix,
-                              const std::string& selector) {
+std::string create_function(const std::string& name, const std::string& callee,
+                            const std::string& prefix, const std::string& bundle_prefix,
+                            const std::string& selector) {
   return fmt::format(R"(
-typedef struct {0}Program {0}Program;
-
-static inline {0}Program* {0}create(
+static inline {0}Program* {0}{3}(
     cl_context context, cl_device_id device, const char* options, cl_int* status) {{
   size_t size = 0;
   const void* bytes = {2}bundle(&size);
-  return ({0}Program*)clpc_program_create(
+  return ({0}Program*){4}(
       bytes, size, {1}, context, device, options, status);
 }}
+)",
+                     prefix, string_literal(selector), bundle_prefix, name, callee);
+}
 
+std::string program_functions(const std::string& prefix) {
+  return fmt::format(R"(
 /* For the clpc_program functions. */
 static inline clpc_program* {0}program({0}Program* program) {{
   return (clpc_program*)program;
@@ -126,7 +130,7 @@ static inline void {0}release({0}Program* program) {{
   clpc_program_release({0}program(program));
 }}
 )",
-                     prefix, string_literal(selector), bundle_prefix);
+                     prefix);
 }
 
 /// The types and functions whose names start with `prefix`.
@@ -141,7 +145,17 @@ std::string launchers(const LauncherSet& set, const std::string& prefix,
           ? ""
           : "\n" + shielded_from_macros(mirrors.identifiers(), mirrors.definitions());
   code += mirrors.aliases().empty() ? "" : "\n" + mirrors.aliases();
-  code += program_functions(prefix, bundle_prefix, set.selector);
+  // A kernel or a type that has this name keeps it.
+  std::string in_background = "create_in_background";
+  while (std::ranges::count(names, in_background) != 0 ||
+         base::contains(code, prefix + in_background)) {
+    in_background += '_';
+  }
+  code += fmt::format("\ntypedef struct {0}Program {0}Program;\n", prefix);
+  code += create_function("create", "clpc_program_create", prefix, bundle_prefix, set.selector);
+  code += create_function(in_background, "clpc_program_create_in_background", prefix, bundle_prefix,
+                          set.selector);
+  code += program_functions(prefix);
   for (std::size_t i = 0; i < names.size(); ++i) {
     code += c_launcher(interface.kernels[i], i, prefix, names[i], mirrors);
   }

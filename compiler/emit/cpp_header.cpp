@@ -10,6 +10,8 @@ namespace {
 
 constexpr const char* namespace_members = "Program bundle";
 constexpr const char* class_members = "Program has_kernel image kernel launch native state";
+/// These take no argument, so they can share their names with launchers.
+constexpr const char* overloaded_members = "is_ready wait";
 
 std::string parameter_type(const Parameter& parameter, const Mirrors& mirrors) {
   constexpr const char* accesses[] = {"read_write", "read_only", "write_only"};
@@ -105,6 +107,9 @@ std::string program_class(const LauncherSet& set, const Mirrors& mirrors,
   identifiers.insert(names.begin(), names.end());
   for (std::size_t i = 0; i < names.size(); ++i) {
     text += launcher(interface.kernels[i], i, names[i], mirrors);
+    if (base::has_word(overloaded_members, names[i])) {
+      text += "  using clpc::Program::" + names[i] + ";\n";
+    }
   }
   return text + "\n private:\n  CLPC_HIDDEN static clpc::Bundle clpc_bundle();\n};\n";
 }
@@ -135,8 +140,9 @@ std::string cpp_header(const bundle::Contents& contents, const std::string& bund
     }
     classes += text;
     loaders += fmt::format(
-        "\ninline clpc::Bundle {}Program::clpc_bundle() {{\n  return ::{}::bundle();\n}}\n", inner,
-        scope);
+        "\ninline clpc::Bundle {}Program::clpc_bundle() {{\n  return "
+        "::{}::clpc_{}::bundle();\n}}\n",
+        inner, scope, plan.identity);
   }
   if (sets.size() > 1) {
     classes += "/// The first is the default.\nusing namespace " + sets[0].scope + ";\n\n";

@@ -13,7 +13,7 @@ namespace {
 namespace condition = devices::condition;
 
 constexpr std::size_t max_branches = 64;
-/// Proving that N macros do not matter takes 2^N runs of the preprocessor.
+/// Proving that N macros do not matter takes 2^N runs of the front end.
 constexpr std::size_t max_harmless_macros = 4;
 
 std::vector<std::optional<std::string>> other_answers(const MacroUse& use) {
@@ -21,7 +21,7 @@ std::vector<std::optional<std::string>> other_answers(const MacroUse& use) {
   if (use.name == version_macro) {
     answers.assign(std::begin(opencl_versions), std::end(opencl_versions));
     std::erase(answers, use.value);
-  } else {
+  } else if (use.is_branched_on) {
     answers.push_back(use.value ? std::nullopt : std::optional<std::string>{"1"});
   }
   return answers;
@@ -40,29 +40,37 @@ bool is_integer(const std::string& text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
 }
 
+/// With other answers it must be the same program, and ask nothing that nobody has tried.
+bool changes_nothing(const Fingerprint& other, const Fingerprint& original) {
+  return other.is_same_program(original) &&
+         std::ranges::all_of(other.macro_uses, [&](const MacroUse& use) {
+           const auto known = std::ranges::find(original.macro_uses, use.name, &MacroUse::name);
+           // A driver's macro can have any value, and only 1 was tried.
+           const bool is_flag = use.name.starts_with("cl_") || use.name.starts_with("__opencl_c_");
+           return known != original.macro_uses.end() &&
+                  (known->expanded || !use.expanded || is_flag);
+         });
+}
+
 /// The macros that give the same program in any combination of answers.
 std::set<std::string> harmless_macros(const Input& input, const Environment& environment,
-                                      const std::vector<MacroUse>& uses,
-                                      const std::string& digest) {
+                                      const std::vector<MacroUse>& uses) {
   std::set<std::string> harmless;
   std::vector<Environment> combinations{environment};
+  std::optional<Fingerprint> original;
   for (const MacroUse& use : uses) {
-    if (use.expanded || harmless.size() == max_harmless_macros) {
+    if (use.expanded || !use.is_branched_on || harmless.size() == max_harmless_macros) {
       continue;
+    }
+    if (!original) {
+      original = fingerprint(input, environment);
     }
     std::vector<Environment> flipped;
     for (const Environment& combination : combinations) {
       flipped.push_back(answering(combination, use.name, other_answers(use).front()));
     }
-    // A flip must not lead to tests of further macros either, whose answers nobody has tried.
     if (std::ranges::all_of(flipped, [&](const Environment& other) {
-          std::ostringstream ignored;
-          return preprocessed_digest(input, other) == digest &&
-                 std::ranges::all_of(
-                     parse(input, other, Depth::declarations, ignored).preprocessing.macro_uses,
-                     [&](const MacroUse& tested) {
-                       return std::ranges::count(uses, tested.name, &MacroUse::name) != 0;
-                     });
+          return changes_nothing(fingerprint(input, other), *original);
         })) {
       harmless.insert(use.name);
       combinations.insert(combinations.end(), flipped.begin(), flipped.end());
@@ -71,11 +79,12 @@ std::set<std::string> harmless_macros(const Input& input, const Environment& env
   return harmless;
 }
 
-std::string equivalent_versions(const Input& input, const Environment& environment,
-                                const std::string& digest) {
+std::string equivalent_versions(const Input& input, const Environment& environment) {
+  const Fingerprint original = fingerprint(input, environment);
   std::vector<std::string> versions;
   for (const char* version : opencl_versions) {
-    if (preprocessed_digest(input, answering(environment, version_macro, version)) == digest) {
+    const Environment other = answering(environment, version_macro, version);
+    if (other == environment || changes_nothing(fingerprint(input, other), original)) {
       versions.emplace_back(version);
     }
   }
@@ -114,7 +123,7 @@ std::vector<Branch> explore_branches(const Input& input, const Environment& envi
 }
 
 std::string condition_text(const MacroUse& use) {
-  if (use.value && use.name == version_macro) {
+  if (use.value && (use.name == version_macro || !use.is_branched_on)) {
     return use.name + " == " + *use.value;
   }
   return (use.value ? "defined(" : "!defined(") + use.name + ")";
@@ -122,14 +131,10 @@ std::string condition_text(const MacroUse& use) {
 
 std::vector<bundle::Setting> macro_conditions(const Input& input, const Environment& environment,
                                               const std::vector<MacroUse>& uses) {
-  if (uses.empty()) {
-    return {};
-  }
-  const std::string digest = preprocessed_digest(input, environment);
   const bool tests_version = std::ranges::count(uses, version_macro, &MacroUse::name) != 0;
   // The version and another macro can each be harmless alone, but not together.
   const std::set<std::string> harmless =
-      tests_version ? std::set<std::string>{} : harmless_macros(input, environment, uses, digest);
+      tests_version ? std::set<std::string>{} : harmless_macros(input, environment, uses);
 
   std::vector<bundle::Setting> conditions;
   std::vector<std::string> tests;
@@ -139,8 +144,7 @@ std::vector<bundle::Setting> macro_conditions(const Input& input, const Environm
       continue;
     }
     if (use.name == version_macro) {
-      conditions.push_back(
-          {condition::opencl_version, equivalent_versions(input, environment, digest)});
+      conditions.push_back({condition::opencl_version, equivalent_versions(input, environment)});
     } else if (owner == MacroOwner::device) {
       conditions.push_back({use.value ? condition::defined : condition::undefined, use.name});
     } else {

@@ -7,6 +7,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 
 #include "base/failure.hpp"
+#include "compiler/frontend/built_in.hpp"
 #include "compiler/frontend/invocation.hpp"
 
 namespace clpc::compiler {
@@ -88,7 +89,7 @@ class WholeProgramAction : public clang::EmitLLVMOnlyAction {
 
   bool is_builtin(const clang::Decl& declaration) const {
     return declaration.isImplicit() ||
-           getCompilerInstance().getSourceManager().isInSystemHeader(declaration.getLocation());
+           is_built_in(getCompilerInstance().getSourceManager(), declaration.getLocation());
   }
 };
 
@@ -97,18 +98,8 @@ class WholeProgramAction : public clang::EmitLLVMOnlyAction {
 std::unique_ptr<llvm::Module> generate_ir(const Input& input, const Environment& environment,
                                           const std::vector<std::string>& clang_options,
                                           llvm::LLVMContext& context, std::ostream& log) {
-  // Always -O2, which only shapes the IR here: -O0 would drop the bodies of `inline` functions.
-  std::vector<std::string> options{"-emit-llvm-only", "-w", "-O2", "-disable-llvm-passes",
-                                   "-ffp-contract=on"};
-  if (input.options.debug) {
-    options.insert(options.end(),
-                   {"-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=."});
-  }
-  options.insert(options.end(), clang_options.begin(), clang_options.end());
-  Input optimised = input;
-  std::erase(optimised.options.opencl_options, "-cl-opt-disable");
   WholeProgramAction action{&context};
-  if (!run_clang(action, optimised, environment, options, log)) {
+  if (!run_code_generator(action, input, environment, clang_options, log)) {
     throw base::ReportedFailure{};
   }
   return action.takeModule();

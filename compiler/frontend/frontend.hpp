@@ -40,9 +40,12 @@ struct MacroUse {
   std::optional<std::string> value;
   /// More than its being defined mattered.
   bool expanded = false;
+  /// False if the name was only pasted, quoted or given to a pragma while it was undefined, and for
+  /// a question to the compiler, whose whole text is then the name: `__has_builtin(x)`.
+  bool is_branched_on = true;
 };
 
-/// A line of a file, which has its canonical path.
+/// A line of a file, which is named by `file_identity`.
 struct Place {
   std::string file;
   unsigned line = 0;
@@ -84,13 +87,23 @@ enum class Depth : std::uint8_t {
 /// Clang's diagnostics go to `log`.
 Parse parse(const Input& input, const Environment& environment, Depth depth, std::ostream& log);
 
-/// Equal for two environments if the compiler sees the same program in both. Empty on an error.
-std::string preprocessed_digest(const Input& input, const Environment& environment);
+struct Fingerprint {
+  /// Of the tokens and of the code that Clang makes of them, so that nothing which changes the
+  /// program can leave it the same. Empty on an error.
+  std::string digest;
+  std::vector<MacroUse> macro_uses;
+
+  bool is_same_program(const Fingerprint& other) const {
+    return !digest.empty() && digest == other.digest;
+  }
+};
+
+Fingerprint fingerprint(const Input& input, const Environment& environment);
+
+/// The same for every path and link to one file.
+std::string file_identity(const std::string& path);
 
 /// The time that `__DATE__` and its kin give, in seconds since 1970: `SOURCE_DATE_EPOCH`, or zero.
 std::string source_date();
-
-/// Replaces each `@file` with the arguments in it, split as GCC does.
-std::vector<std::string> expand_response_files(const std::vector<std::string>& arguments);
 
 }  // namespace clpc::compiler

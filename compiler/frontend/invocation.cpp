@@ -4,19 +4,19 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/raw_os_ostream.h>
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
 #include "bundle/definitions.hpp"
+#include "compiler/frontend/built_in.hpp"
+#include "compiler/frontend/macro_limits.hpp"
 #include "compiler/frontend/vendor_builtins.hpp"
 #include "devices/extensions.hpp"
 
 namespace clpc::compiler {
 namespace {
-
-constexpr const char* builtins_header = CLPC_CLANG_HEADERS "/opencl-c-base.h";
 
 std::set<std::string> chosen_extensions(const Environment& environment,
                                         const SourceOptions& options) {
@@ -130,7 +130,8 @@ bool run_clang(clang::FrontendAction& action, const Input& input, const Environm
   option_printer.setPrefix("clpc");
   clang::DiagnosticsEngine option_errors{clang::DiagnosticIDs::create(), plain, &option_printer,
                                          false};
-  clang::CompilerInstance compiler;
+  auto owner = std::make_unique<clang::CompilerInstance>();
+  clang::CompilerInstance& compiler = *owner;
   if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), words, option_errors)) {
     throw base::ReportedFailure{base::Status::bad_setup};
   }
@@ -149,20 +150,28 @@ bool run_clang(clang::FrontendAction& action, const Input& input, const Environm
   compiler.createDiagnostics(
       new clang::TextDiagnosticPrinter{stream, compiler.getDiagnosticOpts()});
   compiler.setVerboseOutputStream(stream);
-  return compiler.ExecuteAction(action);
+  limit_macros(compiler);
+  try {
+    return compiler.ExecuteAction(action);
+  } catch (const MacroLimitReached& limit) {
+    stream << limit.what();
+    llvm::BuryPointer(std::move(owner));
+    return false;
+  }
 }
 
-std::vector<std::string> expand_response_files(const std::vector<std::string>& arguments) {
-  llvm::SmallVector<const char*> words;
-  for (const std::string& argument : arguments) {
-    words.push_back(argument.c_str());
+bool run_code_generator(clang::FrontendAction& action, Input input, const Environment& environment,
+                        const std::vector<std::string>& further_options, std::ostream& log) {
+  // Always -O2, which only shapes the IR here: -O0 would drop the bodies of `inline` functions.
+  std::vector<std::string> options{"-emit-llvm-only", "-w", "-O2", "-disable-llvm-passes",
+                                   "-ffp-contract=on"};
+  if (input.options.debug) {
+    options.insert(options.end(),
+                   {"-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=."});
   }
-  llvm::BumpPtrAllocator allocator;
-  llvm::cl::ExpansionContext context{allocator, llvm::cl::TokenizeGNUCommandLine};
-  if (llvm::Error error = context.expandResponseFiles(words)) {
-    throw base::setup_failure(llvm::toString(std::move(error)));
-  }
-  return {words.begin(), words.end()};
+  options.insert(options.end(), further_options.begin(), further_options.end());
+  std::erase(input.options.opencl_options, "-cl-opt-disable");
+  return run_clang(action, input, environment, options, log);
 }
 
 }  // namespace clpc::compiler

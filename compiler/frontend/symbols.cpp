@@ -262,7 +262,9 @@ Symbols read_symbols(const Input& input, const std::vector<Environment>& environ
   Symbols symbols;
   std::set<std::string> seen;
   for (const Environment& environment : environments) {
-    if (environments.size() > 1 && !seen.insert(preprocessed_digest(input, environment)).second) {
+    const std::string digest =
+        environments.size() > 1 ? fingerprint(input, environment).digest : "";
+    if (!digest.empty() && !seen.insert(digest).second) {
       continue;
     }
     SymbolAction action{symbols, &environment == environments.data()};

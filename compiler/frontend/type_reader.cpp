@@ -8,6 +8,8 @@
 
 #include "base/text.hpp"
 
+#include "compiler/frontend/built_in.hpp"
+
 namespace clpc::compiler {
 namespace {
 
@@ -206,7 +208,7 @@ void TypeReader::read_fields(const clang::RecordDecl& record, std::uint64_t base
 void TypeReader::add_alias(const clang::TypedefNameDecl& alias, const TypePointer& type) {
   const std::string name = alias.getNameAsString();
   if (alias.getLocation().isValid() &&
-      !context_.getSourceManager().isInSystemHeader(alias.getLocation()) && name != type->name &&
+      !is_built_in(context_.getSourceManager(), alias.getLocation()) && name != type->name &&
       type->kind != TypeKind::opaque &&
       std::ranges::find(aliases_, name, &Alias::name) == aliases_.end()) {
     aliases_.push_back({name, type});

@@ -135,6 +135,9 @@ void store_interface(const Interface& interface, bundle::Variant& variant) {
     RecordWriter parameters;
     for (const Parameter& parameter : signature.parameters) {
       kernel.parameter_names.push_back(parameter.name);
+      if (parameter.kind == ParameterKind::constant_pointer) {
+        kernel.constant_parameters.push_back(parameter.name);
+      }
       parameters.record(
           kernel_tag::parameter,
           RecordWriter{}

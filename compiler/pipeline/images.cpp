@@ -73,7 +73,7 @@ class ImageBuilder {
 
  private:
   std::vector<Image> portable_images(const Target& target, const Job& job) {
-    const std::string digest = shares_ ? preprocessed_digest(job.input, job.environment) : "";
+    const std::string digest = shares_ ? fingerprint(job.input, job.environment).digest : "";
     const std::string key = target.name() + digest + definitions_text(job.macro_conditions);
     if (!digest.empty() && built_.contains(key)) {
       return built_[key];

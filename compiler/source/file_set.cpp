@@ -77,9 +77,9 @@ bool is_utf16(std::string_view bytes) {
          has_zeros_at(1);
 }
 
-SourceFile scanned(const std::string& path, std::string_view bytes) {
+SourceFile scanned(const std::string& identity, std::string_view bytes) {
   SourceFile file;
-  file.path = path;
+  file.identity = identity;
   file.text = normalised(bytes);
   file.directives = scan_directives(file.text);
   find_guards(file);
@@ -121,10 +121,13 @@ bool FileSet::is_there(const std::string& path) {
 
 Inclusion FileSet::open(const std::string& path) {
   searched_.insert(path);
-  const std::string canonical = fs::weakly_canonical(path);
-  auto file = files_.find(canonical);
+  const std::string identity = file_identity(path);
+  auto file = files_.find(identity);
   if (file == files_.end()) {
-    file = files_.emplace(canonical, scanned(canonical, read_source(path))).first;
+    file = files_.emplace(identity, scanned(identity, read_source(path))).first;
+  }
+  // Either of two hard links can be replaced alone.
+  if (canonical_names_.insert(fs::weakly_canonical(path)).second) {
     names_.push_back(path);
   }
   return {&file->second, path};

@@ -15,8 +15,8 @@ namespace clpc::compiler {
 inline constexpr std::size_t max_source_size = std::size_t{64} << 20;
 
 struct SourceFile {
-  /// Canonical.
-  std::string path;
+  /// From `file_identity`.
+  std::string identity;
   /// With no byte order mark, and with every line ended by a plain newline.
   std::string text;
   Directives directives;
@@ -65,6 +65,7 @@ class FileSet {
   const SourceOptions& options_;
   std::map<std::string, SourceFile> files_;
   std::vector<std::string> names_;
+  std::set<std::string> canonical_names_;
   std::set<std::string> searched_;
 };
 

@@ -103,7 +103,7 @@ class Flattener {
                                     definition_numbers_[macro][place]));
       }
       const std::string condition = base::join(tests, " && ");
-      if (include.place == Place{from.file->path, static_cast<unsigned>(line)} &&
+      if (include.place == Place{from.file->identity, static_cast<unsigned>(line)} &&
           std::ranges::count(choices, condition, &Choice::condition) == 0) {
         choices.push_back(
             {condition, include.name, files_.find(include.name, include.angled, from, next)});
@@ -161,7 +161,7 @@ class Flattener {
     if (once && std::ranges::count(certain_, &file) != 0) {
       return;
     }
-    const auto nesting = observed_.nesting.find(file.path);
+    const auto nesting = observed_.nesting.find(file.identity);
     if (std::ranges::count(open_, &file) >=
         std::max(2U, nesting != observed_.nesting.end() ? nesting->second : 0)) {
       write("#error \"clpc: this file includes itself more deeply than it did at build time\"\n");
@@ -244,7 +244,7 @@ class Flattener {
       return answered;
     }
     position.advance(file.text, directive.words[0].begin);
-    const auto number = numbers->second.find({file.path, static_cast<unsigned>(position.line)});
+    const auto number = numbers->second.find({file.identity, static_cast<unsigned>(position.line)});
     write(bundle::define_directive(
         bundle::definition_marker(first),
         std::to_string(number != numbers->second.end() ? number->second : 0)));

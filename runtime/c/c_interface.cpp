@@ -36,8 +36,13 @@ auto guarded(cl_int* status, Action action) noexcept -> decltype(action()) {
     } catch (const clpc::Error& error) {
       result = error.status();
       last_error = error.what();
+    } catch (const std::bad_alloc&) {
+      throw;
+    } catch (const std::exception& error) {
+      result = CL_INVALID_OPERATION;
+      last_error = error.what();
     }
-  } catch (const std::exception&) {
+  } catch (const std::bad_alloc&) {
     result = CL_OUT_OF_HOST_MEMORY;
     last_error = "out of memory";  // Short enough to need none.
   }
@@ -135,6 +140,29 @@ clpc_program* clpc_program_create(const void* bundle, size_t size, const char* i
   return guarded(status, [&] {
     return new clpc_program{{bundle, size}, interface_digest, context, device, parse(options)};
   });
+}
+
+clpc_program* clpc_program_create_in_background(const void* bundle, size_t size,
+                                                const char* interface_digest, cl_context context,
+                                                cl_device_id device, const char* options,
+                                                cl_int* status) {
+  return guarded(status, [&] {
+    return new clpc_program{
+        {bundle, size}, interface_digest, context, device, parse(options).in_background()};
+  });
+}
+
+int clpc_program_is_ready(clpc_program* program) {
+  return program == nullptr || program->is_ready() ? 1 : 0;
+}
+
+cl_int clpc_program_wait(clpc_program* program) {
+  cl_int status = CL_SUCCESS;
+  guarded(&status, [&] {
+    require(program).wait();
+    return true;
+  });
+  return status;
 }
 
 void clpc_program_release(clpc_program* program) {

@@ -1,5 +1,8 @@
 #include "runtime/launch/background.hpp"
 
+#ifndef _WIN32
+#include <pthread.h>
+#endif
 #ifdef __linux__
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -12,6 +15,8 @@
 #include <mutex>
 #include <system_error>
 
+#include "runtime/opencl/process_end.hpp"
+
 namespace clpc::detail {
 namespace {
 
@@ -19,8 +24,18 @@ class Turns {
  public:
   /// Never destroyed, since a global's task can outlive it.
   static Turns& shared() {
-    static Turns& turns = *new Turns;
-    return turns;
+    static Turns* turns = [] {
+      std::atexit([] { shared().stop(); });
+#ifndef _WIN32
+      // A child has none of the threads, and none of the driver's locks that they held will open.
+      pthread_atfork(nullptr, nullptr, [] {
+        exiting = exiting || turns->running_ != 0;
+        turns = new Turns;
+      });
+#endif
+      return new Turns;
+    }();
+    return *turns;
   }
 
   void queue(const BackgroundTask* task) {
@@ -69,10 +84,6 @@ class Turns {
   static inline thread_local bool is_in_task = false;
 
  private:
-  Turns() {
-    std::atexit([] { shared().stop(); });
-  }
-
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<const BackgroundTask*> waiting_;
@@ -100,7 +111,7 @@ BackgroundTask::BackgroundTask(std::function<void()> work) : work_{std::move(wor
   stop_when_main_ends();
   Turns::shared().queue(this);
   try {
-    thread_ = std::thread{[this] { run(); }};
+    thread_ = new std::thread{[this] { run(); }};
   } catch (const std::system_error&) {
     Turns::shared().withdraw(this);
     work_();
@@ -108,9 +119,10 @@ BackgroundTask::BackgroundTask(std::function<void()> work) : work_{std::move(wor
 }
 
 BackgroundTask::~BackgroundTask() {
-  Turns::shared().withdraw(this);
-  if (thread_.joinable()) {
-    thread_.join();
+  if (thread_ != nullptr && !origin_.is_inherited()) {
+    Turns::shared().withdraw(this);
+    thread_->join();
+    delete thread_;
   }
 }
 

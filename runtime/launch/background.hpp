@@ -3,6 +3,8 @@
 #include <functional>
 #include <thread>
 
+#include "base/this_process.hpp"
+
 namespace clpc::detail {
 
 /// Work on a thread of its own. Tasks start in order, and no more run at once than there are cores.
@@ -21,7 +23,9 @@ class BackgroundTask {
   void run();
 
   std::function<void()> work_;
-  std::thread thread_;
+  base::Origin origin_;
+  /// A child of `fork()` can neither join nor destroy it.
+  std::thread* thread_ = nullptr;
 };
 
 }  // namespace clpc::detail

@@ -15,10 +15,33 @@ KernelArguments::KernelArguments(const bundle::Kernel& kernel, cl_kernel native,
       count_{kernel.parameter_names.size()},
       keys_(count_),
       max_local_memory_{device.limits.local_memory},
+      max_constant_memory_{device.limits.constant_memory},
       has_svm_{device.has_svm} {
   // Asked before any argument is set, since local arguments count into it.
-  api().clGetKernelWorkGroupInfo(native, device.native(), CL_KERNEL_LOCAL_MEM_SIZE,
-                                 sizeof own_local_memory_, &own_local_memory_, nullptr);
+  check(api().clGetKernelWorkGroupInfo(native, device.native(), CL_KERNEL_LOCAL_MEM_SIZE,
+                                       sizeof own_local_memory_, &own_local_memory_, nullptr),
+        "ask for its local memory");
+}
+
+std::string KernelArguments::oversized_constant(const Argument* arguments) const {
+  const auto& constants = kernel_.constant_parameters;
+  for (std::size_t i = 0; i < count_; ++i) {
+    const std::string& name = kernel_.parameter_names[i];
+    const Argument& argument = arguments[i];
+    if (std::count(constants.begin(), constants.end(), name) == 0 || argument.value == nullptr ||
+        (argument.kind != Kind::held && argument.kind != Kind::foreign_buffer)) {
+      continue;
+    }
+    const auto size =
+        query<std::size_t>(api().clGetMemObjectInfo,
+                           static_cast<cl_mem>(const_cast<void*>(argument.value)), CL_MEM_SIZE);
+    if (size > max_constant_memory_) {
+      return "the buffer for '" + name + "' has " + std::to_string(size) +
+             " bytes, and the device's limit for constant memory is " +
+             std::to_string(max_constant_memory_);
+    }
+  }
+  return {};
 }
 
 void KernelArguments::check_local_memory(const Argument* arguments) const {
@@ -67,7 +90,7 @@ void KernelArguments::set(const Argument* arguments, std::size_t count) {
   }
 }
 
-cl_int KernelArguments::set_checked(cl_uint index, const Argument& argument) const {
+cl_int KernelArguments::set_checked(cl_uint index, const Argument& argument) {
   const auto memory = static_cast<cl_mem>(const_cast<void*>(argument.value));
   switch (argument.kind) {
     case Kind::local:
@@ -77,6 +100,7 @@ cl_int KernelArguments::set_checked(cl_uint index, const Argument& argument) con
       if (!has_svm_) {
         throw Error{"the device has no shared virtual memory", CL_INVALID_OPERATION};
       }
+      has_seen_svm_ = true;
       return api().clSetKernelArgSVMPointer(native_, index, argument.value);
     case Kind::too_small:
     case Kind::too_large:

@@ -18,9 +18,16 @@ class KernelArguments {
   /// Throws, with the parameter's name, if an argument is not fit to pass.
   void set(const Argument* arguments, std::size_t count);
 
+  /// Whether any launch has passed shared virtual memory.
+  bool has_seen_svm() const { return has_seen_svm_; }
+
+  /// Names a buffer for a `constant` parameter that is past the device's limit; empty if none is.
+  /// Such a launch is not refused, since several drivers run it rightly.
+  std::string oversized_constant(const Argument* arguments) const;
+
  private:
   void check_local_memory(const Argument* arguments) const;
-  cl_int set_checked(cl_uint index, const Argument& argument) const;
+  cl_int set_checked(cl_uint index, const Argument& argument);
 
   const bundle::Kernel& kernel_;
   cl_kernel native_;
@@ -30,7 +37,9 @@ class KernelArguments {
   std::vector<std::uint64_t> keys_;
   std::uint64_t own_local_memory_ = 0;
   std::uint64_t max_local_memory_;
+  std::uint64_t max_constant_memory_;
   bool has_svm_;
+  bool has_seen_svm_ = false;
 };
 
 }  // namespace clpc::detail

@@ -4,6 +4,7 @@
 
 #include "base/log.hpp"
 #include "clpc/error.hpp"
+#include "runtime/objects/svm_uses.hpp"
 #include "runtime/trace/trace.hpp"
 
 namespace clpc::detail {
@@ -36,6 +37,24 @@ class NativeEvents {
   cl_uint count_ = 0;
 };
 
+/// A driver may hold a command back until its own queue is flushed, and nothing on another queue
+/// does that. A queue that has been released was flushed then.
+void send_if_elsewhere(cl_event event, cl_command_queue queue) {
+  const auto other = query<cl_command_queue>(api().clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
+  if (other != nullptr && other != queue &&
+      query<cl_int>(api().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) == CL_QUEUED) {
+    check(api().clFlush(other), "flush the queue of an event that it waits for");
+  }
+}
+
+void note_svm_uses(const Launch& launch, const Handle<cl_event>& done) {
+  for (std::size_t i = 0; i < launch.argument_count; ++i) {
+    if (launch.arguments[i].kind == Argument::Kind::svm) {
+      note_svm_use(launch.arguments[i].value, launch.queue, done);
+    }
+  }
+}
+
 }  // namespace
 
 void Launcher::require() const {
@@ -47,13 +66,10 @@ void Launcher::require() const {
 }
 
 void Launcher::prepare() {
-  require();
-  if (native_.get() == nullptr) {
-    native_ = create_kernel(program_, kernel_.name);
-  }
   const auto ask = [&](cl_kernel_work_group_info property, auto& value) {
-    api().clGetKernelWorkGroupInfo(native_.get(), device_.native(), property, sizeof value, &value,
-                                   nullptr);
+    check(api().clGetKernelWorkGroupInfo(native_.get(), device_.native(), property, sizeof value,
+                                         &value, nullptr),
+          "ask for its work-group size");
   };
   GroupLimits limits;
   ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, limits.required);
@@ -69,16 +85,21 @@ void Launcher::prepare() {
   is_traced_ = trace::is_on();
   watches_local_size_ = origin_ == bundle::ImageKind::machine_code && limits.required[0] == 0 &&
                         base::is_logging() && device_.is_pocl();
+  watches_constants_ = !kernel_.constant_parameters.empty() && base::is_logging();
   arguments_.emplace(kernel_, native_.get(), device_);
   geometry_.emplace(kernel_, limits);
 }
 
 Handle<cl_event> Launcher::launch(const Launch& launch) {
   const std::lock_guard guard{lock_};
-  if (!geometry_) {
-    prepare();
+  if (native_.get() == nullptr) {
+    require();
+    native_ = create_kernel(program_, kernel_.name);
   }
   try {
+    if (!geometry_) {
+      prepare();
+    }
     arguments_->set(launch.arguments, launch.argument_count);
     return enqueue(launch);
   } catch (const Error& error) {
@@ -89,8 +110,12 @@ Handle<cl_event> Launcher::launch(const Launch& launch) {
 Handle<cl_event> Launcher::enqueue(const Launch& launch) {
   const bool is_empty = !geometry_->plan(launch.range);
   const NativeEvents after{launch.after};
+  for (cl_uint i = 0; i < after.count(); ++i) {
+    send_if_elsewhere(after.data()[i], launch.queue);
+  }
+  const bool follows_svm = arguments_->has_seen_svm();
   cl_event event = nullptr;
-  cl_event* wanted = launch.after.wants_event() || is_traced_ ? &event : nullptr;
+  cl_event* wanted = launch.after.wants_event() || is_traced_ || follows_svm ? &event : nullptr;
   if (is_empty) {
     // Whoever waits for this launch must still come after what it would have waited for.
     check(api().clEnqueueMarkerWithWaitList(launch.queue, after.count(), after.data(), wanted),
@@ -101,6 +126,9 @@ Handle<cl_event> Launcher::enqueue(const Launch& launch) {
   if (watches_local_size_) {
     report_undeclared_size(dimensions);
   }
+  if (watches_constants_) {
+    report_oversized_constant(launch);
+  }
   const trace::Moment start = is_traced_ ? trace::now() : 0;
   const std::size_t* offset = launch.range.global_offset();
   const WorkSize& local = geometry_->local();
@@ -109,9 +137,12 @@ Handle<cl_event> Launcher::enqueue(const Launch& launch) {
       (offset[0] | offset[1] | offset[2]) != 0 ? offset : nullptr, geometry_->global().data(),
       local[0] != 0 ? local.data() : nullptr, after.count(), after.data(), wanted);
   if (status != CL_SUCCESS) {
-    report_refusal(dimensions, status);
+    report_refusal(launch, status);
   }
   auto done = Handle<cl_event>::adopt(event);
+  if (follows_svm) {
+    note_svm_uses(launch, done);
+  }
   if (is_traced_) {
     trace::launch({kernel_.name, size_text(geometry_->global(), dimensions), local_text(dimensions),
                    launch.queue, done, start},
@@ -135,13 +166,25 @@ std::string Launcher::local_text(unsigned dimensions) const {
   return local[0] != 0 ? size_text(local, dimensions) : "the driver's choice";
 }
 
-void Launcher::report_refusal(unsigned dimensions, cl_int status) const {
+void Launcher::report_oversized_constant(const Launch& launch) {
+  if (const std::string excess = arguments_->oversized_constant(launch.arguments);
+      !excess.empty()) {
+    watches_constants_ = false;
+    base::log(kernel_.name + ": " + excess);
+  }
+}
+
+void Launcher::report_refusal(const Launch& launch, cl_int status) const {
+  const unsigned dimensions = launch.range.dimensions();
+  const std::string excess = arguments_->oversized_constant(launch.arguments);
   std::string range = size_text(geometry_->global(), dimensions);
   if (geometry_->local()[0] != 0) {
     range += " with the local size " + local_text(dimensions) + " (its limit for this kernel is " +
              std::to_string(geometry_->limits().kernel_max_items) + " work-items)";
   }
-  throw Error{"the driver refused the range " + range + ": " + status_text(status), status};
+  throw Error{"the driver refused the range " + range + ": " + status_text(status) +
+                  (excess.empty() ? "" : "; ") + excess,
+              status};
 }
 
 }  // namespace clpc::detail

@@ -45,7 +45,8 @@ class Launcher {
   Handle<cl_event> enqueue(const Launch& launch);
   void report_undeclared_size(unsigned dimensions);
   std::string local_text(unsigned dimensions) const;
-  [[noreturn]] void report_refusal(unsigned dimensions, cl_int status) const;
+  void report_oversized_constant(const Launch& launch);
+  [[noreturn]] void report_refusal(const Launch& launch, cl_int status) const;
 
   const bundle::Kernel& kernel_;
   cl_program program_;
@@ -62,6 +63,7 @@ class Launcher {
   std::optional<Geometry> geometry_;
   bool is_traced_ = false;
   bool watches_local_size_ = false;
+  bool watches_constants_ = false;
 };
 
 }  // namespace clpc::detail

@@ -76,6 +76,11 @@ DeviceProgram& ProgramState::on(cl_device_id device) {
   if (DeviceProgram* program = find(device)) {
     return *program;
   }
+  if (is_orphan() && !ready_) {
+    throw Error{"the program '" + bundle_.name() +
+                    "' was still loading when this process was forked; wait() for it before fork()",
+                CL_INVALID_PROGRAM};
+  }
   const std::lock_guard lock{mutex_};
   if (DeviceProgram* program = find(device)) {
     return *program;

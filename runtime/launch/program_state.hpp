@@ -37,7 +37,7 @@ class ProgramState : public Counted {
   /// For the device that the program was constructed with.
   DeviceProgram& first() { return on(first_device_); }
   /// Whether `first` returns or throws at once.
-  bool is_ready() const { return ready_; }
+  bool is_ready() const { return ready_ || is_orphan(); }
 
   /// The kernel's index, or the number of kernels if there is none of that name.
   std::size_t find_kernel(const std::string& name) const;
@@ -52,6 +52,8 @@ class ProgramState : public Counted {
   DeviceProgram& on(cl_device_id device);
   DeviceProgram& load(cl_device_id device);
   DeviceProgram* find(cl_device_id device) const;
+  /// The thread that was to load it stayed behind in the parent.
+  bool is_orphan() const { return options_.loads_in_background() && origin_.is_inherited(); }
 
   Bundle bundle_;
   Options options_;
@@ -59,6 +61,7 @@ class ProgramState : public Counted {
   const std::size_t kernel_count_ = variant_.kernels.size();
   Handle<cl_context> context_;
   cl_device_id first_device_;
+  base::Origin origin_;
 
   std::mutex mutex_;
   std::unique_ptr<DeviceProgram> devices_;

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "bundle/record.hpp"
 #include "clpc/error.hpp"
+#include "devices/identity.hpp"
 #include "runtime/loading/driver_options.hpp"
 
 namespace clpc::detail {
@@ -24,7 +25,7 @@ std::string key_for(const Request& request) {
       added.push_back(definition);
     }
   }
-  std::string key = base::pack(revision, compiler_identity(request.device),
+  std::string key = base::pack(revision, devices::driver_identity(request.device),
                                request.variant.program_digest, request.variant.definitions, added);
   for (const bundle::Image& image : request.variant.images) {
     if (image.kind != bundle::ImageKind::machine_code) {

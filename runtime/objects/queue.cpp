@@ -30,6 +30,10 @@ void Queue::wrap(cl_command_queue native) {
   detail::watch_for_exit();
 }
 
+void Queue::flush() const {
+  check(api().clFlush(native()), "flush the queue");
+}
+
 void Queue::finish() const {
   check(api().clFinish(native()), "finish the queue");
 }

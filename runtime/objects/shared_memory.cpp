@@ -4,6 +4,7 @@
 
 #include "clpc/error.hpp"
 #include "runtime/objects/memory.hpp"
+#include "runtime/objects/svm_uses.hpp"
 #include "runtime/opencl/live_device.hpp"
 #include "runtime/opencl/process_end.hpp"
 
@@ -22,13 +23,20 @@ void* allocate_svm(QueueView queue, std::size_t bytes) {
     fail(CL_MEM_OBJECT_ALLOCATION_FAILURE,
          "allocate " + std::to_string(bytes) + " bytes of shared virtual memory");
   }
+  follow_svm(pointer, bytes, queue.native());
   return pointer;
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): `api()` cannot fail once an object exists.
 void free_svm(const Queue& queue, void* pointer) noexcept {
-  if (pointer != nullptr && !is_exiting()) {
-    // Unlike a buffer, this memory is not kept alive by the commands that use it.
+  if (pointer == nullptr || is_exiting()) {
+    return;
+  }
+  if (const auto launches = stop_following_svm(pointer)) {
+    for (const Handle<cl_event>& launch : *launches) {
+      cl_event event = launch.get();
+      api().clWaitForEvents(1, &event);
+    }
     api().clFinish(queue.native());
     api().clSVMFree(queue.context(), pointer);
   }

@@ -1,7 +1,7 @@
 #include "runtime/opencl/api.hpp"
 
 #include "base/library.hpp"
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "clpc/error.hpp"
 #include "devices/selector.hpp"
 
@@ -37,7 +37,7 @@ constexpr const char* library_names[] = {
 };
 
 void* open_opencl() {
-  const std::string named = base::environment("CLPC_OPENCL_LIBRARY");
+  const std::string named = base::trusted_environment("CLPC_OPENCL_LIBRARY");
   std::string first_reason;
   std::string later_reason;
   for (const char* name : library_names) {

@@ -25,6 +25,7 @@ namespace clpc::detail {
   X(clRetainCommandQueue)                     \
   X(clReleaseCommandQueue)                    \
   X(clGetCommandQueueInfo)                    \
+  X(clFlush)                                  \
   X(clFinish)                                 \
   X(clCreateBuffer)                           \
   X(clCreateImage)                            \

@@ -6,7 +6,7 @@
 #include <list>
 #include <mutex>
 
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "runtime/trace/trace_file.hpp"
 
 namespace clpc::detail::trace {
@@ -100,19 +100,25 @@ class Recorder {
   std::forward_list<QueueTrack> queues_;
 };
 
-/// Null if there is no trace. Never destroyed, since a global's destructor may launch.
+/// Null if there is no trace, and in a child of `fork()`, which would write over its parent's.
+/// Never destroyed, since a global's destructor may launch.
 Recorder* recorder() {
+  static const base::Origin origin;
   static Recorder* const instance = []() -> Recorder* {
-    const std::string path = base::environment("CLPC_TRACE");
+    const std::string path = base::trusted_environment("CLPC_TRACE");
     auto made = path.empty() ? nullptr : std::make_unique<Recorder>(path);
     if (!made || !made->is_open()) {
       return nullptr;
     }
     // The driver has started by now, so this comes before its own clean-up.
-    std::atexit([] { recorder()->finish(); });
+    std::atexit([] {
+      if (is_on()) {
+        recorder()->finish();
+      }
+    });
     return made.release();
   }();
-  return instance;
+  return instance != nullptr && !origin.is_inherited() ? instance : nullptr;
 }
 
 }  // namespace

@@ -26,6 +26,16 @@ TEST_F(AddOpenclKernel, ExpressionsFollowTheConfiguration) {
   EXPECT_THAT(rebuild({}, "Debug"), IsEmpty());
 }
 
+TEST_F(AddOpenclKernel, WarnsOfFilesThatGiveOneName) {
+  write_main();
+  for (const char* name : {"x-y.cl", "x_y.cl", "xéy.cl", "z.cl"}) {
+    source(name, fill_kernel);
+  }
+  EXPECT_THAT(configure(app_with("SOURCES x-y.cl x_y.cl")), FailsWith(0, "'x-y' and 'x_y' of app"));
+  EXPECT_THAT(configure(app_with("SOURCES xéy.cl x_y.cl")), FailsWith(0, "'xéy' and 'x_y' of app"));
+  EXPECT_THAT(configure(app_with("SOURCES x-y.cl z.cl")), SucceedsSilently());
+}
+
 TEST_F(AddOpenclKernel, TakesGeneratedSourcesAndDefaultTargets) {
   write_main();
   source("template.txt", kernel_giving("9"));

@@ -26,6 +26,31 @@ class HostCode : public CommandTest {
   }
 };
 
+TEST_F(HostCode, KernelsShareTheNamesOfMembersThatTakeNothing) {
+  generate(
+      "kernel void wait(void) {} kernel void is_ready(void) {} kernel void "
+      "create_in_background(void) {}");
+  write("use.cpp", R"(#include "k.hpp"
+    #include "k.h"
+    bool use(const kernels::k::Program& program, clpc::Queue& queue) {
+      program.wait();
+      program.wait(queue, 1);
+      program.is_ready(queue, 1);
+      kernels_k_create_in_background(kernels_k_create_in_background_(0, 0, 0, 0), 0, clpc_range_1d(1), 0);
+      return program.is_ready();
+    })");
+  EXPECT_THAT(compile("g++", "use.cpp"), SucceedsSilently());
+}
+
+TEST_F(HostCode, StemsThatGiveOneNameAreWarnedOf) {
+  write("x-y.cl", fill_kernel);
+  write("x_y.cl", "kernel void other(void) {}");
+  EXPECT_THAT(clpc({"x-y.cl", "x_y.cl", "--out-dir", ".", "--emit", "hpp"}),
+              FailsWith(0, "warning: 'x-y.cl' and 'x_y.cl' are both named 'x_y'"));
+  write("use.cpp", "#include \"x-y.hpp\"\n#include \"x_y.hpp\"\n");
+  EXPECT_THAT(compile("g++", "use.cpp"), SucceedsSilently());
+}
+
 /// A call that must compile, and one beside it that must not.
 struct Misuse {
   const char* right;

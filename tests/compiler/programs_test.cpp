@@ -240,6 +240,31 @@ TEST_F(Programs, InputPastALimitIsRefusedUnderACap) {
   EXPECT_THAT(build_capped(variants), FailsWith(2, "larger than the limit of 1 GiB"));
 }
 
+TEST_F(Programs, MacrosThatDoubleAndEndlessSumsAreRefusedUnderACap) {
+  std::string nested = "1";
+  for (int i = 0; i < 30; ++i) {
+    nested = "D(" + nested + ")";
+  }
+  for (const std::string definition : {"x x", "PASTE(x, x)", "QUOTE(x x)"}) {
+    const std::string start =
+        "#define PASTE(a, b) a##b\n#define QUOTE(a) #a\n#define D(x) " + definition + "\n";
+    for (const std::string& use : {nested, "#if " + nested + "\n#endif"}) {
+      write("k.cl", start + use);
+      EXPECT_THAT(build_capped(), FailsWith(1, "limit of 4 MiB")) << definition;
+    }
+  }
+  std::string sum = "kernel void k(global int* p) { *p = *p";
+  for (int i = 0; i < 65536; ++i) {
+    sum += " + *p";
+  }
+  write("k.cl", sum + "; }");
+  for (const Words& command : {Words{"k.cl", "-o", "k.clpb"}, Words{"check", "k.cl"}}) {
+    Words capped{"prlimit", "--stack=8388608", built("bin/clpc")};
+    capped.insert(capped.end(), command.begin(), command.end());
+    EXPECT_THAT(run(capped), FailsWith(1, "reached the limit of 8 MiB of stack"));
+  }
+}
+
 TEST_F(Programs, Utf16IsNamedInAHeaderAndWithoutAByteOrderMark) {
   for (const std::string& text :
        {std::string{"\xFF\xFE/\0/\0", 6}, std::string{"/\0/\0", 4}, std::string{"\0/\0/", 4}}) {

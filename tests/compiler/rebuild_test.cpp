@@ -106,6 +106,62 @@ TEST_F(CompileCache, NoticesEveryFileThatAnIncludeWouldFind) {
   EXPECT_FALSE(hits());
 }
 
+TEST_F(CompileCache, NoticesTwoHeadersBecomingOneFile) {
+  const char* header = "#pragma once\n#ifdef VALUE\n#define OTHER 2\n#endif\n#define VALUE 1\n";
+  write("k.cl",
+        "#include <value.h>\n#include NAMED\n#ifndef OTHER\n#define OTHER 1\n#endif\n"
+        "kernel void k(global int* p) { *p = OTHER; }");
+  write("second/value.h", header);
+  write("second/other.h", header);
+  EXPECT_FALSE(hits());
+  fs::remove(path("second/other.h"));
+  fs::create_hard_link(path("second/value.h"), path("second/other.h"));
+  EXPECT_FALSE(hits());
+  EXPECT_THAT(read("k.d"), testing::AllOf(HasSubstr("value.h"), HasSubstr("other.h")));
+}
+
+TEST_F(CompileCache, NoticesEveryDriversVariablesAndEveryAmdLibrary) {
+  write("k.cl", fill_kernel);
+  const auto misses = [&](const std::string& target) {
+    const test::Run result = clpc({"k.cl", "-t", target, "-o", "k.clpb"}, variables);
+    EXPECT_THAT(result, Succeeds());
+    return base::contains(result.err, "not in the compile cache");
+  };
+  EXPECT_TRUE(misses("native"));
+  for (const char* name :
+       {"CLOVER_EXTRA_BUILD_OPTIONS", "CLVK_SPIRV_ARCH", "HSA_OVERRIDE_GFX_VERSION"}) {
+    variables[name] = "1";
+    EXPECT_TRUE(misses("native")) << name;
+  }
+  ASSERT_THAT(run({"sh", "-c", "mkdir rocm && cp -rL /usr/lib/*/amdgcn rocm"}), Succeeds());
+  variables["ROCM_PATH"] = path("rocm");
+  EXPECT_TRUE(misses("amd:gfx1030"));
+  EXPECT_FALSE(misses("amd:gfx1030"));
+  write("rocm/amdgcn/bitcode/oclc_daz_opt_off.bc", read("rocm/amdgcn/bitcode/oclc_daz_opt_on.bc"));
+  EXPECT_TRUE(misses("amd:gfx1030"));
+}
+
+TEST_F(Rebuilds, DepfileListsResponseFiles) {
+  write("k.cl", fill_kernel);
+  write("outer.rsp", "@inner.rsp");
+  write("inner.rsp", "-DX");
+  const auto both = testing::AllOf(HasSubstr("outer.rsp"), HasSubstr("inner.rsp"));
+  ASSERT_THAT(clpc({"k.cl", "@outer.rsp", "-o", "k.clpb", "-MD"}), Succeeds());
+  EXPECT_THAT(read("k.d"), both);
+  ASSERT_THAT(clpc({"check", "k.cl", "@outer.rsp", "--stamp", "ok", "-MD"}), Succeeds());
+  EXPECT_THAT(read("ok.d"), both);
+}
+
+TEST_F(Rebuilds, LeftoversOfAKilledRunGoAndThoseOfALiveOneStay) {
+  write("k.cl", fill_kernel);
+  write("out/.clpc-1-2-3.tmp", "half");
+  write("out/notes.tmp", "the user's");
+  base::StagedFile live{path("out/live"), "whole"};
+  ASSERT_THAT(clpc({"k.cl", "-o", "out/k.clpb"}), Succeeds());
+  live.commit();
+  EXPECT_THAT(files(), testing::ElementsAre("k.cl", "out/k.clpb", "out/live", "out/notes.tmp"));
+}
+
 TEST_F(CompileCache, AnotherClpcOrADamagedEntryMisses) {
   EXPECT_FALSE(hits());
   for (const fs::directory_entry& entry : fs::directory_iterator{path("cache/compile")}) {
@@ -115,7 +171,7 @@ TEST_F(CompileCache, AnotherClpcOrADamagedEntryMisses) {
 
   write("k.cl", fill_kernel);
   fs::copy_file(built("bin/clpc"), path("clpc"));
-  ASSERT_THAT(clpc({"k.cl", "-o", "k.clpb"}, variables), Succeeds());
+  ASSERT_THAT(run({built("bin/clpc"), "k.cl", "-o", "k.clpb"}, variables), Succeeds());
   const Words copy{"./clpc", "k.cl", "-o", "k.clpb"};
   EXPECT_THAT(run(copy, variables), FailsWith(0, "taken from the compile cache"));
   fs::resize_file(path("clpc"), fs::file_size(path("clpc")) + 1);

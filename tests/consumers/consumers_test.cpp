@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "consumers/consumer.hpp"
+#include "support/drivers.hpp"
 
 namespace clpc::test {
 namespace {
@@ -114,6 +115,19 @@ TEST_F(Consumer, UsesMeson) {
   ASSERT_THAT(run({"meson", "setup", build, project}, variables), Succeeds());
   ASSERT_THAT(run({"ninja", "-C", build}), Succeeds());
   check_rebuilds({"ninja", "-C", build}, build + "/app");
+}
+
+TEST_F(Consumer, PkgConfigLeavesTheCxxLibraryStatic) {
+  REQUIRE_DRIVER("intel");
+  install("prefix");
+  write("main.cpp", R"(#include <clpc/clpc.hpp>
+int main() { return clpc::Buffer<int>{clpc::Queue{}, std::vector{7}}.read(clpc::Queue{})[0]; })");
+  ASSERT_THAT(run({"sh", "-c",
+                   "c++ -std=c++17 main.cpp $(pkg-config --cflags --libs clpc) -static-libstdc++"},
+                  with_pkg_config("prefix")),
+              Succeeds());
+  EXPECT_THAT(run({"ldd", "a.out"}).out, Not(HasSubstr("libstdc++")));
+  EXPECT_EQ(run({"./a.out"}, Driver::named("intel").alone()).status, 7);
 }
 
 /// With the static library, and with the shared one that bindings use.

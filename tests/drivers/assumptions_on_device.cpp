@@ -39,6 +39,37 @@ TEST_P(Assumptions, OnOtherMacrosAreTriedInTheDriversCompiler) {
               HasSubstr("does not hold in the device's compiler"));
 }
 
+constexpr const char* size_of_struct = R"(
+struct S { char c; long l; };
+kernel void k(global int* out) { *out = sizeof(struct S); })";
+
+TEST_P(Assumptions, AVendorsDefinitionCountsInAPragmaAndInASystemHeader) {
+  const Words options{"-DN=4", "--vendor-define=intel:N=1", "--vendor-define=pocl:N=1"};
+  write("own.h", "#pragma GCC system_header\nint n(void) { return N; }");
+  EXPECT_EQ(results(std::string{"#pragma pack(N)"} + size_of_struct, 1, options)[0], 9);
+  EXPECT_EQ(results(std::string{"_Pragma(\"pack(N)\")"} + size_of_struct, 1, options)[0], 9);
+  EXPECT_EQ(
+      results("#include \"own.h\"\nkernel void k(global int* p) { *p = n(); }", 1, options)[0], 1);
+}
+
+TEST_P(Assumptions, AreRecordedWhereverTheyChangeTheCode) {
+  write("own.h",
+        "#pragma GCC system_header\n#ifdef cl_khr_fp16\n#define N 1\n#else\n#define N 2\n#endif");
+  const std::string either = "#ifdef cl_khr_fp16\n#define N 1\n#else\n#define N 2\n#endif\n";
+  const std::string loop = "\nfor (int i = 0; i < 8; ++i) p[i] *= 3; }";
+  for (const std::string& source :
+       {either + "#pragma pack(N)" + size_of_struct,
+        either + "kernel void k(global int* p) {\n#pragma unroll N" + loop,
+        std::string{"#include \"own.h\"\nkernel void k(global int* p) { *p = N; }"},
+        std::string{"#ifdef cl_khr_fp16\n#pragma OPENCL FP_CONTRACT \\\nOFF\n#else\n"
+                    "#pragma OPENCL FP_CONTRACT \\\nON\n#endif\n"
+                    "kernel void k(global float* p) { *p = p[1] * p[2] + p[3]; }"},
+        std::string{"kernel void k(global int* p) {\n#ifdef HALF_MAX\n*p = 1;\n#endif\n}"}}) {
+    compile(source);
+    EXPECT_THAT(clpc({"inspect", "test.clpb"}).out, HasSubstr("defined: cl_khr_fp16")) << source;
+  }
+}
+
 ON_IMAGES(Assumptions, "spirv:1.4");
 
 }  // namespace

@@ -16,8 +16,10 @@ int sum_through_c(cl_context context, cl_device_id device, cl_command_queue queu
   cl_mem out = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof results, NULL, NULL);
   cl_mem constant = clCreateBuffer(context, CL_MEM_READ_ONLY, sizeof results, NULL, NULL);
 
-  kernels_typed_Program* program = kernels_typed_create(context, device, NULL, NULL);
-  if (kernels_typed_records(program, queue, clpc_range_1d(1), out, &particle, &wide,
+  kernels_typed_Program* program = kernels_typed_create_in_background(context, device, NULL, NULL);
+  if (clpc_program_wait(kernels_typed_program(program)) == CL_SUCCESS &&
+      clpc_program_is_ready(kernels_typed_program(program)) &&
+      kernels_typed_records(program, queue, clpc_range_1d(1), out, &particle, &wide,
                             kernels_typed_Mode_FAST, &word, &packed, &done) == CL_SUCCESS) {
     clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof results, results, 1, &done, NULL);
     clReleaseEvent(done);

@@ -10,6 +10,7 @@
 #include <boost/compute/container/vector.hpp>
 #include <boost/compute/memory/local_buffer.hpp>
 
+#include "clpc/clpc.h"
 #include "pictures.hpp"
 #include "support/on_device.hpp"
 #include "typed.hpp"
@@ -36,6 +37,13 @@ class Interoperation : public DeviceTest {
   cl::Buffer values{context, start.begin(), start.end(), false};
   const typed::Program program{with_native_images(typed::bundle()), context, device};
 };
+
+TEST_F(Interoperation, COnlySaysOutOfMemoryWhenItIs) {
+  const clpc_range range = clpc_range_1d(1);
+  EXPECT_EQ(clpc_launch(nullptr, 0, own_queue.get(), &range, nullptr, SIZE_MAX, nullptr),
+            CL_INVALID_OPERATION);
+  EXPECT_THAT(clpc_last_error(), HasSubstr("vector"));
+}
 
 TEST_F(Interoperation, RawHandlesAndOpenclHpp) {
   const Event first = program.add_int(own_queue.get(), 2, values.get(), 10);

@@ -83,6 +83,19 @@ TEST_F(GpuTargets, PtxDeclaresParametersAsTheDriverDoes) {
 .reqntid 8, 4, 1)"));
 }
 
+TEST_F(GpuTargets, NamesThatPtxCannotHoldAreRefusedForKernelsAndChangedOtherwise) {
+  EXPECT_THAT(compile_to_ptx("\nkernel void glätten(void) {}"),
+              FailsWith(1, "k.cl:2: error: the kernel name 'glätten', which is not ASCII,"));
+  EXPECT_THAT(compile_to_ptx("kernel void WARP_SZ(void) {}"),
+              FailsWith(1, "k.cl:1: error: the kernel name 'WARP_SZ', which PTX reserves,"));
+  ASSERT_THAT(compile_to_ptx(R"(constant int größe[] = {1, 5, 2};
+    __attribute__((noinline)) int WARP_SZ(int i) { return größe[i]; }
+    kernel void k(global int* p) { local int ä[4]; ä[*p] = p[1]; barrier(1); *p = WARP_SZ(ä[p[2]]); })"),
+              Succeeds());
+  EXPECT_THAT(read("k.ptx"), AllOf(Not(HasSubstr("WARP_SZ")), Not(HasSubstr("\xC3")),
+                                   Not(HasSubstr(std::string(1, '\0')))));
+}
+
 TEST_F(GpuTargets, OptionsChooseNvidiasArithmetic) {
   const char* source =
       "kernel void k(global float* x) { x[0] = sqrt(x[1] / x[2]); x[3] = sin(x[4]); }";

@@ -1,4 +1,4 @@
-file(GLOB sources comparison.cpp expressions.cpp generator.cpp reducer.cpp)
+file(GLOB sources comparison.cpp expressions.cpp generator.cpp macro_programs.cpp reducer.cpp)
 add_library(random_programs STATIC ${sources})
 clpc_test_part(random_programs)
 clpc_compile_by_folder(random_programs)

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/text.hpp"
 #include "random/generator.hpp"
 
 namespace clpc::test::random {
@@ -33,7 +34,16 @@ Verdict compare_with_source(const Bundle& bundle, const Queue& queue,
   const std::vector<unsigned> optimised = values_from(bundle, queue, Options{}.image("source"));
   std::vector<unsigned> plain;
   for (const std::string& image : images) {
-    const std::vector<unsigned> values = values_from(bundle, queue, Options{}.image(image));
+    std::vector<unsigned> values;
+    try {
+      values = values_from(bundle, queue, Options{}.image(image));
+    } catch (const Error& error) {
+      if (!base::contains(error.what(), ": it assumed ")) {
+        throw;
+      }
+      verdict.passed_over.push_back(image);
+      continue;
+    }
     if (values != optimised && plain.empty()) {
       plain =
           values_from(bundle, queue, Options{}.image("source").build_options("-cl-opt-disable"));

@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "random/comparison.hpp"
 #include "random/generator.hpp"
+#include "random/macro_programs.hpp"
 #include "random/reducer.hpp"
 
 namespace clpc::test::random {
@@ -22,6 +23,7 @@ using Words = std::vector<std::string>;
 
 constexpr const char* usage = R"(usage:
   random_kernels compile DIR FIRST_SEED COUNT [OPTION...]   writes DIR/SEED.cl and DIR/SEED.clpb
+  random_kernels macros DIR FIRST_SEED COUNT [OPTION...]    the same, for programs about macros
   random_kernels compare DIR IMAGE...                       on the device that CLPC_DEVICE selects
   random_kernels reduce FILE.cl IMAGE [OPTION...]           prints a smaller program that differs too
 The options are clpc's. With -cl-std=CL3.0, programs have generic pointers.)";
@@ -37,13 +39,22 @@ Words compile_command(const std::string& folder, const Words& files, const Words
 }
 
 /// Twice, since a compiler that reads unset memory gives other bytes each time.
-int compile(const std::string& folder, unsigned first, unsigned count, const Words& options) {
+int compile(const std::string& folder, unsigned first, unsigned count, Words options,
+            bool about_macros) {
+  if (about_macros) {
+    options.insert(options.end(), macro_options.begin(), macro_options.end());
+  }
   const bool has_generic = std::count(options.begin(), options.end(), "-cl-std=CL3.0") != 0;
   fs::create_directories(folder);
   Words files;
   for (unsigned seed = first; seed < first + count; ++seed) {
     files.push_back(folder + "/" + std::to_string(seed) + ".cl");
-    base::write_file(files.back(), generate(seed, has_generic));
+    const MacroProgram program =
+        about_macros ? generate_with_macros(seed) : MacroProgram{generate(seed, has_generic), {}};
+    base::write_file(files.back(), program.source);
+    for (const auto& [name, text] : program.headers) {
+      base::write_file(fs::path{folder} / name, text);
+    }
   }
   const process::ScratchFolder again;
   for (const std::string& output : {folder, again.path()}) {
@@ -66,6 +77,9 @@ std::string describe_difference(const std::string& path, const Words& images, st
   const Verdict verdict = compare_with_source(Bundle::open(path), Queue{}, images);
   if (verdict.driver_disagrees_with_itself) {
     log << path << ": the driver's optimiser changes the source's values\n";
+  }
+  if (!verdict.passed_over.empty()) {
+    log << path << ": the device does not meet what its images assumed\n";
   }
   return verdict.wrong.empty() ? "" : "other values from " + base::join(verdict.wrong, " and ");
 }
@@ -146,9 +160,9 @@ int print_reduced(const std::string& file, const std::string& image, const Words
 
 int run(const Words& words) {
   setenv("CLPC_CACHE_DIR", "", 1);
-  if (words.size() >= 4 && words[0] == "compile") {
+  if (words.size() >= 4 && (words[0] == "compile" || words[0] == "macros")) {
     return compile(words[1], std::stoul(words[2]), std::stoul(words[3]),
-                   {words.begin() + 4, words.end()});
+                   {words.begin() + 4, words.end()}, words[0] == "macros");
   }
   if (words.size() >= 3 && words[0] == "compare") {
     return compare(words[1], {words.begin() + 2, words.end()});

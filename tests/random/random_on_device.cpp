@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "random/comparison.hpp"
 #include "random/generator.hpp"
+#include "random/macro_programs.hpp"
 #include "support/on_device.hpp"
 
 namespace clpc::test {
@@ -20,10 +21,34 @@ TEST_P(RandomPrograms, GiveTheSourcesValuesFromEveryImage) {
                                    driver.is_gpu        ? CLPC_TEST_NVIDIA
                                    : driver.takes_spirv ? "spirv"
                                                         : "native"});
-    EXPECT_THAT(random::compare_with_source(bundle, queue, GetParam()).wrong, testing::IsEmpty())
-        << "seed " << seed;
+    const random::Verdict verdict = random::compare_with_source(bundle, queue, GetParam());
+    EXPECT_EQ(verdict.wrong.size() + verdict.passed_over.size(), 0) << "seed " << seed;
   }
 }
+
+class RandomMacros : public ImageTest {};
+
+TEST_P(RandomMacros, NeverGiveAnImageOtherValuesThanTheSource) {
+  const std::string given = base::environment("CLPC_TEST_SEED");
+  const unsigned first = given.empty() ? 1 : std::stoul(given);
+  unsigned compared = 0;
+  // PoCL takes many times as long over each.
+  for (unsigned seed = first; seed < first + (Driver::current().name == "intel" ? 40 : 6); ++seed) {
+    const random::MacroProgram program = random::generate_with_macros(seed);
+    for (const auto& [name, text] : program.headers) {
+      write(name, text);
+    }
+    Words options = random::macro_options;
+    options.push_back("-t" + target());
+    const random::Verdict verdict =
+        random::compare_with_source(compile(program.source, options), queue, {GetParam()});
+    EXPECT_THAT(verdict.wrong, testing::IsEmpty()) << "seed " << seed;
+    compared += verdict.passed_over.empty() ? 1 : 0;
+  }
+  EXPECT_GT(compared, 1);
+}
+
+ON_IMAGES(RandomMacros, "spirv:1.4");
 
 /// Oclgrind takes no pointers in a constant's initialiser, even from source.
 std::vector<Words> images_to_compare() {

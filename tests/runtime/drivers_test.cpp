@@ -101,12 +101,23 @@ TEST_F(Drivers, RuntimeMovesOnWhenAnImageFails) {
       {"fail binary build", "the driver could not build it"},
       {"empty program", "the driver built it, but could not create the kernel 'square'"},
       {"new version", "it is for the driver version"},
+      {"narrow vectors", "it is for the vector widths"},
   };
   for (const auto& [fault, reason] : faults) {
     const test::Run result = run({built("kernels/square")}, with_fault(fault));
     EXPECT_THAT(result, FailsWith(0, std::string{"passed over native:binary: "} + reason));
     EXPECT_THAT(result.out, HasSubstr("1000 of 1000 squares are right, from source"));
   }
+}
+
+TEST_F(Drivers, NativeImageFollowsOnlyTheVariablesThatChangeItsCode) {
+  ASSERT_THAT(build_native(), Succeeds());
+  const auto image_under = [&](const Variables& variables) {
+    return json::parse(clpc_device({"load", "fill.clpb", "--json"}, variables).out)["image"];
+  };
+  EXPECT_EQ(image_under({{"POCL_EXTRA_BUILD_FLAGS", "-DX"}}), "source");
+  EXPECT_EQ(image_under({{"POCL_MAX_PTHREAD_COUNT", "1"}, {"AMD_OCL_BUILD_OPTIONS", "-DX"}}),
+            "native:binary");
 }
 
 TEST_F(Drivers, NeverSeeADamagedImage) {

@@ -123,7 +123,7 @@ TEST_F(MachineCache, ErrorListsEveryImageWithItsReasonAndTheLog) {
   variables.insert({"OCLGRIND_BUILD_OPTIONS", "-DFACTOR=nonsense"});
   EXPECT_THAT(load(variables).err,
               testing::ContainsRegex("cannot load the program 'put' on 'Oclgrind Simulator':\n"
-                                     "  native:binary: the driver refused it[^\n]*\n"
+                                     "  native:binary: it is for the driver's variables[^\n]*\n"
                                      "  spirv:1.4: the device takes no SPIR-V\n"
                                      "  spirv:1.0: the device takes no SPIR-V\n"
                                      "  source: the driver could not build it.*\n"

@@ -49,6 +49,10 @@ static cl_int get_device_info(cl_device_id device, cl_device_info property, size
                         (property == CL_DEVICE_NAME && fault_is("other device")))) {
     *(char*)value = '9';
   }
+  if (value != NULL && property == CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT &&
+      fault_is("narrow vectors")) {
+    *(cl_uint*)value /= 2;
+  }
   return status;
 }
 
@@ -123,6 +127,30 @@ static cl_int get_program_info(cl_program program, cl_program_info property, siz
   return real.clGetProgramInfo(program, property, room, value, size);
 }
 
+static cl_int flush(cl_command_queue queue) {
+  if (fault_is("show flushes")) {
+    fputs("flushed\n", stderr);
+  }
+  return real.clFlush(queue);
+}
+
+static cl_int get_group_info(cl_kernel kernel, cl_device_id device,
+                             cl_kernel_work_group_info property, size_t room, void* value,
+                             size_t* size) {
+  return fault_is("give no group size") && property == CL_KERNEL_WORK_GROUP_SIZE
+             ? CL_OUT_OF_RESOURCES
+             : real.clGetKernelWorkGroupInfo(kernel, device, property, room, value, size);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t* offset, const size_t* global, const size_t* local, cl_uint count,
+                     const cl_event* after, cl_event* event) {
+  return fault_is("refuse launch")
+             ? CL_OUT_OF_RESOURCES
+             : real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count,
+                                           after, event);
+}
+
 static void clean_up(void) {
   has_cleaned_up = fault_is("crash after clean-up");
 }
@@ -161,6 +189,9 @@ static void take_over(cl_icd_dispatch* table) {
   table->clGetProgramInfo = get_program_info;
   table->clReleaseProgram = release_program;
   table->clReleaseMemObject = release_memory;
+  table->clFlush = flush;
+  table->clGetKernelWorkGroupInfo = get_group_info;
+  table->clEnqueueNDRangeKernel = launch;
   atexit(clean_up);
 }
 

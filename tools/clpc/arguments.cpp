@@ -7,6 +7,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "compiler/frontend/response_files.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -188,7 +189,8 @@ Arguments parse_arguments(const std::vector<std::string>& words, TargetTable tar
   const auto* subcommand = std::ranges::find_if(
       subcommands, [&](const Subcommand& each) { return !words.empty() && words[0] == each.name; });
   CLI::App app{usage, "clpc"};
-  std::vector<std::string> rest = expand_response_files(words);
+  auto [rest, response_files] = expand_response_files(words);
+  arguments.depfile.response_files = std::move(response_files);
   if (subcommand != std::end(subcommands)) {
     arguments.command = subcommand->command;
     app.name("clpc " + words[0])->description(subcommand->summary);

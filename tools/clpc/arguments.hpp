@@ -20,6 +20,7 @@ struct DepfileOptions {
   /// Already escaped.
   std::vector<std::string> targets;
   bool phony = false;
+  std::vector<std::string> response_files;
 };
 
 /// What only `clpc check` takes. For it, `name` links the inputs and `output` takes the findings.

@@ -237,8 +237,9 @@ void write_stamp(const Arguments& arguments, const Files& read) {
   }
 }
 
-Files with_profile_files(Files files, const Arguments& arguments) {
+Files with_option_files(Files files, const Arguments& arguments) {
   std::ranges::copy_if(profile_arguments(arguments), std::back_inserter(files), is_profile_file);
+  std::ranges::copy(arguments.depfile.response_files, std::back_inserter(files));
   return files;
 }
 
@@ -253,11 +254,11 @@ Status check(const Arguments& arguments, std::ostream& out, std::ostream& log) {
     throw setup_failure("no input file; see clpc check --help");
   }
   const Checker checker{arguments};
-  check_outputs(arguments, with_profile_files(arguments.inputs, arguments));
+  check_outputs(arguments, with_option_files(arguments.inputs, arguments));
 
   Status status = Status::success;
   const Report report = checker.run(status, log);
-  const Files read = with_profile_files(report.files, arguments);
+  const Files read = with_option_files(report.files, arguments);
   check_outputs(arguments, read);
   print(report, checker.profile_names(), arguments, out, log);
   if (report.count(checks::Severity::error) != 0) {

@@ -6,8 +6,10 @@
 #include <map>
 #include <sstream>
 
+#include "base/process/scratch.hpp"
 #include "base/text.hpp"
 #include "compiler/compiler.hpp"
+#include "compiler/emit/names.hpp"
 #include "tools/clpc/batch.hpp"
 #include "tools/clpc/commands.hpp"
 #include "tools/clpc/outputs.hpp"
@@ -154,6 +156,23 @@ std::map<std::string, std::string> plan_paths(const Arguments& arguments, const 
   return paths;
 }
 
+void warn_of_shared_namespaces(const Arguments& arguments, const OutputKind& kind,
+                               std::ostream& log) {
+  if (arguments.output_folder.empty() || !kind.extension.starts_with('h') || kind.is_bare_image() ||
+      !arguments.name.empty() || !arguments.source.shows_warnings()) {
+    return;
+  }
+  std::map<std::string, std::string> owners;
+  for (const std::string& input : arguments.inputs) {
+    const auto [owner, fresh] = owners.emplace(identifier_for_stem(fs::path{input}.stem()), input);
+    if (!fresh) {
+      base::warn(log, fmt::format("'{}' and '{}' are both named '{}' in their headers, so no file "
+                                  "can use both; give one a --name",
+                                  owner->second, input, owner->first));
+    }
+  }
+}
+
 void create_output_folder(const std::string& folder) {
   std::error_code error;
   if (!folder.empty() && !fs::create_directories(folder, error) && error) {
@@ -178,6 +197,10 @@ base::Status compile(const Arguments& arguments, std::ostream& log) {
   }
   const Plan plan = has_sources ? make_plan(arguments, kind, log) : Plan{};
   create_output_folder(arguments.output_folder);
+  if (!arguments.output_folder.empty()) {
+    process::remove_leftovers(arguments.output_folder);  // Here, or each file's child would.
+  }
+  warn_of_shared_namespaces(arguments, kind, log);
   const Compiler compiler{plan, arguments.tools, has_sources && !arguments.no_cache};
 
   const bool links = arguments.output_folder.empty();

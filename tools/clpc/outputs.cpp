@@ -137,7 +137,11 @@ std::string bare_image(const bundle::Contents& contents, const Output& output,
         fmt::format("SPIR-V cannot carry {}; whoever loads '{}' must give that to clBuildProgram",
                     base::join(uncarried, " or "), output.path));
   }
-  return image.payload.copy();
+  std::string bytes = image.payload.copy();
+  if (image.kind == ImageKind::assembly) {
+    std::erase(bytes, '\0');  // As NVIDIA's driver ends its PTX, but ptxas refuses that.
+  }
+  return bytes;
 }
 
 std::string depfile_text(const BuiltProgram& program, const Output& output,
@@ -148,6 +152,7 @@ std::string depfile_text(const BuiltProgram& program, const Output& output,
         escaped_for_make(arguments.data_file.empty() ? output.path : arguments.data_file));
   }
   std::vector<std::string> files = program.dependencies;
+  std::ranges::copy(arguments.depfile.response_files, std::back_inserter(files));
   // A driver's upgrade removes its old files, which must not stop Make.
   const std::size_t first_phony = arguments.depfile.phony ? output.inputs.size() : files.size();
   for (const std::string& tool : output.tools) {

@@ -140,12 +140,22 @@ void Compilation::link(const std::string& library) {
 
 void Compilation::refuse(const llvm::Instruction& place, const std::string& subject) {
   const llvm::DILocation* location = place.getDebugLoc().get();
+  refuse_at(location == nullptr ? "clpc"
+                                : fmt::format("{}:{}:{}", location->getFilename().str(),
+                                              location->getLine(), location->getColumn()),
+            subject);
+}
+
+void Compilation::refuse(const llvm::Function& place, const std::string& subject) {
+  const llvm::DISubprogram* start = place.getSubprogram();
+  refuse_at(start == nullptr ? "clpc"
+                             : fmt::format("{}:{}", start->getFilename().str(), start->getLine()),
+            subject);
+}
+
+void Compilation::refuse_at(const std::string& place, const std::string& subject) {
   const std::string message =
-      fmt::format("{}: error: {} is not available for {}\n",
-                  location == nullptr ? "clpc"
-                                      : fmt::format("{}:{}:{}", location->getFilename().str(),
-                                                    location->getLine(), location->getColumn()),
-                  subject, target_);
+      fmt::format("{}: error: {} is not available for {}\n", place, subject, target_);
   if (refusals_.insert(message).second) {
     log_ << message;
   }

@@ -42,6 +42,7 @@ class Compilation {
 
   /// Reports "`subject` is not available for TARGET" at the line. `finish` will then throw.
   void refuse(const llvm::Instruction& place, const std::string& subject);
+  void refuse(const llvm::Function& place, const std::string& subject);
 
   void refuse_calls(const llvm::Function& function, const std::string& subject);
 
@@ -52,6 +53,8 @@ class Compilation {
   std::string finish(llvm::CodeGenFileType type);
 
  private:
+  void refuse_at(const std::string& place, const std::string& subject);
+
   const SourceOptions& options_;
   std::string target_;
   Processor processor_;

@@ -6,6 +6,7 @@
 
 #include "compiler/checks/syntax/needs.hpp"
 #include "compiler/checks/syntax/program.hpp"
+#include "compiler/frontend/built_in.hpp"
 
 namespace clpc::compiler::checks {
 namespace {
@@ -122,7 +123,7 @@ class FeatureFinder {
   /// A device without `double` takes the program's own literals as `float`, but has no `M_PI`.
   void see_literal(const clang::FloatingLiteral& literal) {
     const clang::SourceManager& sources = context_.getSourceManager();
-    if (sources.isInSystemHeader(sources.getSpellingLoc(literal.getLocation())) &&
+    if (is_built_in(sources, sources.getSpellingLoc(literal.getLocation())) &&
         lacks_suffix(literal, context_)) {
       note(need::fp64, literal.getLocation());
     }

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "compiler/checks/syntax/listeners.hpp"
+#include "compiler/frontend/built_in.hpp"
 
 namespace clpc::compiler::checks {
 namespace {
@@ -219,7 +220,7 @@ bool is_builtin(const clang::Decl& declaration) {
   const unsigned id = function != nullptr && function->getIdentifier() != nullptr
                           ? function->getIdentifier()->getBuiltinID()
                           : 0;
-  return first.isImplicit() || context.getSourceManager().isInSystemHeader(first.getLocation()) ||
+  return first.isImplicit() || is_built_in(context.getSourceManager(), first.getLocation()) ||
          (id != 0 && !context.BuiltinInfo.isPredefinedLibFunction(id));
 }
 

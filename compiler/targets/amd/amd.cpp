@@ -2,6 +2,8 @@
 
 #include <llvm/TargetParser/TargetParser.h>
 
+#include <filesystem>
+
 #include <algorithm>
 
 #include "base/process/child.hpp"
@@ -86,7 +88,13 @@ class Amd : public Target {
   }
 
   std::string tool_identity() const override {
-    return process::files_identity({linker_, library("opencl"), library("ocml"), library("ockl")});
+    std::vector<std::string> files{linker_};
+    std::error_code ignored;
+    for (const auto& library : std::filesystem::directory_iterator{folder_, ignored}) {
+      files.push_back(library.path());
+    }
+    std::ranges::sort(files);
+    return process::files_identity(files);
   }
 
   Environment environment(std::ostream& /*log*/) const override {

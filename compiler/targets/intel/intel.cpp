@@ -11,6 +11,7 @@
 #include "compiler/backend/gpu/metadata.hpp"
 #include "compiler/backend/target.hpp"
 #include "devices/fit.hpp"
+#include "devices/identity.hpp"
 #include "devices/profiles.hpp"
 
 namespace clpc::compiler {
@@ -55,7 +56,7 @@ class Intel : public Target {
   /// loader's cache.
   std::string tool_identity() const override {
     return base::pack(process::files_identity({ocloc_, "/etc/ld.so.cache"}),
-                      devices::compiler_variables(), base::variables_starting_with("LD_"));
+                      devices::driver_variables(), base::variables_starting_with("LD_"));
   }
 
   std::vector<devices::Description> devices() const override {

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "compiler/backend/target.hpp"
 #include "compiler/targets/native/device_tool.hpp"
+#include "devices/identity.hpp"
 #include "devices/profiles.hpp"
 #include "devices/ptxas/ptxas.hpp"
 #include "devices/selector.hpp"
@@ -53,7 +54,7 @@ class Native : public Target {
         process::files_identity({device_tool_path(), devices::find_ptxas(settings_.ptxas)}) +
         process::files_identity({libraries_.begin(), libraries_.end()});
     for (const devices::Description& device : devices_) {
-      bytes += devices::compiler_identity(device);
+      bytes += devices::build_identity(device);
     }
     return bytes;
   }

@@ -1,5 +1,6 @@
 #include "compiler/targets/nvidia/translation.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -52,6 +53,28 @@ void refuse_inexact_operations(gpu::Compilation& compilation) {
   }
 }
 
+/// PTX has only ASCII, and ptxas takes these words for its own.
+bool is_ptx_name(llvm::StringRef name) {
+  return llvm::isASCII(name) && !base::has_word("$ _ A7 WARP_SZ function_name inlined_at", name);
+}
+
+/// Programs ask for a kernel by its name. Nothing outside sees the other names.
+void fit_names_to_ptx(gpu::Compilation& compilation) {
+  for (llvm::GlobalObject& object : compilation.module().global_objects()) {
+    if (is_ptx_name(object.getName())) {
+      continue;
+    }
+    const auto* function = llvm::dyn_cast<llvm::Function>(&object);
+    if (function != nullptr && is_kernel(*function)) {
+      compilation.refuse(*function,
+                         "the kernel name '" + object.getName().str() + "', which " +
+                             (llvm::isASCII(object.getName()) ? "PTX reserves," : "is not ASCII,"));
+    } else {
+      object.setName("renamed");
+    }
+  }
+}
+
 /// Clang leaves this out. The driver reads it for CL_KERNEL_COMPILE_WORK_GROUP_SIZE.
 void require_work_group_sizes(llvm::Module& module) {
   for (llvm::Function& function : module) {
@@ -89,6 +112,7 @@ std::string translate(const Job& job, const Architecture& architecture, const To
       {architecture.name(), "+ptx" + std::to_string(ptx_version(job, architecture))},
       log};
   llvm::Module& module = compilation.module();
+  fit_names_to_ptx(compilation);
   const ImageParameters images = translate_images(compilation);
   require_work_group_sizes(module);
   translate_printf(compilation);

@@ -59,6 +59,16 @@ CLPC_API clpc_program* clpc_program_create(const void* bundle, size_t size,
                                            cl_int* status);
 CLPC_API void clpc_program_release(clpc_program* program);
 
+/* The same, but it returns at once, and a thread loads the program. Each use waits for that. */
+CLPC_API clpc_program* clpc_program_create_in_background(const void* bundle, size_t size,
+                                                         const char* interface_digest,
+                                                         cl_context context, cl_device_id device,
+                                                         const char* options, cl_int* status);
+/* Blocks until the program is loaded, or gives the reason for which it cannot be. */
+CLPC_API cl_int clpc_program_wait(clpc_program* program);
+/* Nonzero if clpc_program_wait would return at once. */
+CLPC_API int clpc_program_is_ready(clpc_program* program);
+
 /* These three stay valid for as long as the program does. */
 CLPC_API cl_program clpc_program_native(clpc_program* program);
 CLPC_API const char* clpc_program_image(clpc_program* program);

@@ -23,6 +23,8 @@ class Queue {
     wrap(detail::foreign_handle<cl_command_queue>(queue));
   }
 
+  /// Sends what was enqueued to the device, and does not wait for it.
+  void flush() const;
   /// Blocks until all that was enqueued is done.
   void finish() const;
 

@@ -28,7 +28,8 @@ SvmPointer<T> svm(T* pointer) noexcept {
   return {pointer};
 }
 
-/// A coarse-grained allocation of shared virtual memory. Its destructor waits for its queue.
+/// A coarse-grained allocation of shared virtual memory. Its destructor waits for its queue, and
+/// for the launchers that were given it on other queues.
 template <class T>
 class SvmBuffer {
  public:

@@ -1,6 +1,8 @@
 // Usage: host SCENARIO [ARGUMENT...]
 // An application for the tests that need a whole process. It prints what its kernels computed.
 #include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -150,6 +152,92 @@ void exit_while_loading(const Words& /*arguments*/) {
   std::this_thread::sleep_for(std::chrono::milliseconds{30});
 }
 
+void wait_for(pid_t child) {
+  int status = -1;
+  waitpid(child, &status, 0);
+  std::printf("child %d\n", status);
+  std::fflush(stdout);
+}
+
+/// The driver must hold the first build back until a second one comes.
+void fork_while_loading(const Words& /*arguments*/) {
+  const Queue queue;
+  const Program program{queue, Options{}.define("FACTOR", 2).in_background()};
+  std::this_thread::sleep_for(std::chrono::milliseconds{200});
+  if (const pid_t child = fork(); child != 0) {
+    wait_for(child);
+    report(Program{queue, Options{}.define("FACTOR", 3)}, queue);
+    report(program, queue);
+    return;
+  }
+  alarm(20);
+  try {
+    program.wait();
+  } catch (const clpc::Error& error) {
+    std::puts(error.what());
+  }
+}
+
+/// Both sides read the argument, a bundle, from one open file at the same time.
+void fork_and_read(const Words& arguments) {
+  const clpc::Bundle bundle = clpc::Bundle::open(arguments.at(0));
+  const pid_t child = fork();
+  const Queue queue;
+  for (int i = 0; i < 300; ++i) {
+    const Program program{bundle, queue, Options{}.image("native")};
+  }
+  if (child != 0) {
+    wait_for(child);
+    report({bundle, queue}, queue);
+  }
+}
+
+/// A launch on a second queue waits for an event that comes late.
+void free_svm_in_use(const Words& /*arguments*/) {
+  const Queue own;
+  const Queue other;
+  const Program program{own};
+  cl_event gate = clCreateUserEvent(own.context(), nullptr);
+  std::optional<clpc::SvmBuffer<int>> values{{own, 4}};
+  const clpc::Event done = program.put(other, 1, clpc::svm(values->native() + 1), 0, 7, gate);
+  std::thread opener{[&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds{300});
+    clSetUserEventStatus(gate, CL_COMPLETE);
+  }};
+  values.reset();
+  cl_int state = CL_QUEUED;
+  clGetEventInfo(done.native(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+  std::puts(state == CL_COMPLETE ? "freed after the launch" : "freed too early");
+  opener.join();
+}
+
+/// The second launch waits for the first, which a driver may still be holding back.
+void two_queues(const Words& /*arguments*/) {
+  const Queue first;
+  const Queue second;
+  const Program program{first};
+  Buffer<int> out{first, 1};
+  cl_event gate = clCreateUserEvent(first.context(), nullptr);
+  const clpc::Event one = program.put(first, 1, out, 0, 1, gate);
+  program.put(first, 1, out, 0, 1, one);
+  std::fputs("on another queue\n", stderr);
+  const clpc::Event last = program.put(first, 1, out, 0, 2);
+  program.put(second, 1, out, 0, 3, last);
+  std::fputs("by hand\n", stderr);
+  second.flush();
+  clSetUserEventStatus(gate, CL_COMPLETE);
+  std::printf("%d", out.read(second)[0]);
+}
+
+/// The argument is the size of the buffer for a `constant` parameter.
+void large_constant(const Words& arguments) {
+  const Queue queue;
+  Buffer<int> out{queue, 1};
+  const Buffer<int> table{queue, std::vector<int>(std::stoul(arguments.at(0)) / sizeof(int), 5)};
+  Program{queue}.spare(queue, 1, out, table);
+  std::printf("%d", out.read(queue)[0]);
+}
+
 /// The argument is this file, built as a plug-in.
 void plug_in(const Words& arguments) {
   const Queue keeps_the_driver_loaded;
@@ -168,10 +256,19 @@ extern "C" __attribute__((visibility("default"))) void fill_globals() {
 
 int main(int argc, char** argv) try {
   const std::pair<std::string, void (*)(const Words&)> scenarios[] = {
-      {"load", load},       {"load-each", load_each},
-      {"threads", threads}, {"devices", devices},
-      {"globals", globals}, {"background", background},
-      {"plug-in", plug_in}, {"exit-while-loading", exit_while_loading}};
+      {"load", load},
+      {"load-each", load_each},
+      {"threads", threads},
+      {"devices", devices},
+      {"globals", globals},
+      {"background", background},
+      {"plug-in", plug_in},
+      {"exit-while-loading", exit_while_loading},
+      {"fork-while-loading", fork_while_loading},
+      {"fork-and-read", fork_and_read},
+      {"free-svm-in-use", free_svm_in_use},
+      {"two-queues", two_queues},
+      {"large-constant", large_constant}};
   for (const auto& [name, scenario] : scenarios) {
     if (argc > 1 && name == argv[1]) {
       scenario({argv + 2, argv + argc});

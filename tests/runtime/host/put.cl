@@ -6,7 +6,7 @@ kernel void put(global int* out, int index, int value) {
   out[index] = value * FACTOR;
 }
 
-// Never launched, so that it shows which kernels get created.
-kernel void spare(global int* out) {
-  *out = 0;
+// Most scenarios never launch it, so that it shows which kernels get created.
+kernel void spare(global int* out, constant int* table) {
+  *out = *table;
 }
