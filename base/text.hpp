@@ -14,6 +14,7 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 /// Whether `word` is one of the space-separated `words`.
 bool has_word(std::string_view words, std::string_view word);
 bool starts_with(std::string_view text, std::string_view prefix);
+bool ends_with(std::string_view text, std::string_view suffix);
 bool contains(std::string_view text, std::string_view part);
 std::string lower_case(std::string_view text);
 std::string trimmed(std::string_view text);

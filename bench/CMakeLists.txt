@@ -24,4 +24,5 @@ foreach(sample blur matmul reduce square)
 endforeach()
 
 add_subdirectory(first_result)
+add_subdirectory(replay)
 add_subdirectory(runtime)

@@ -1,1 +1,1 @@
-clpc_add_library(clpc_bundle -Os GLOB *.cpp USES clpc_base)
+clpc_add_library(clpc_bundle -Os GLOB *.cpp */*.cpp USES clpc_base)

@@ -50,7 +50,17 @@ enum : std::uint8_t {
 };
 }
 namespace image_tag {
-enum : std::uint8_t { name = 1, kind, preference, options, condition, payload, usage, proven };
+enum : std::uint8_t {
+  name = 1,
+  kind,
+  preference,
+  options,
+  condition,
+  payload,
+  usage,
+  proven,
+  answers,
+};
 }
 namespace usage_tag {
 enum : std::uint8_t { kernel = 1, figure };

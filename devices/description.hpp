@@ -108,11 +108,25 @@ struct Description {
 
   /// All that a driver tells.
   template <class Self, class Visit>
+  static void for_each_field(Self& self, Visit visit) {
+    for_each_listed_field(self, visit);
+    visit("platform_name", self.platform_name);
+    visit("platform_vendor", self.platform_vendor);
+    visit("platform_version", self.platform_version);
+    visit("position", self.position);
+    visit("has_compiler", self.has_compiler);
+    visit("has_images", self.has_images);
+    visit("has_svm", self.has_svm);
+    visit("is_little_endian", self.is_little_endian);
+    visit("vendor_id", self.vendor_id);
+    visit("int_vector_width", self.int_vector_width);
+    visit("float_vector_width", self.float_vector_width);
+    visit("architecture", self.architecture);
+  }
+
+  template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
-    for_each_listed_field(self, [&](const char*, auto& field) { visit(field); });
-    visit(self.platform_name, self.platform_vendor, self.platform_version, self.position,
-          self.has_compiler, self.has_images, self.has_svm, self.is_little_endian, self.vendor_id,
-          self.int_vector_width, self.float_vector_width, self.architecture);
+    for_each_field(self, [&](const char*, auto& field) { visit(field); });
   }
 };
 

@@ -3,9 +3,12 @@ find_package(nlohmann_json 3.9 REQUIRED)
 add_compile_definitions(CLPC_VERSION="${PROJECT_VERSION}")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+clpc_add_library(clpc_recording_jobs -Og GLOB recordings/*.cpp USES clpc_recording_files clpc_process)
+
 # clpc-device loads drivers, and has no LLVM.
 clpc_add_library(clpc_device_commands -O1 GLOB device/*.cpp
-                 USES clpc_internal clpc_ptxas CLI11::CLI11 nlohmann_json::nlohmann_json)
+                 USES clpc_internal clpc_ptxas clpc_recording_jobs CLI11::CLI11
+                      nlohmann_json::nlohmann_json)
 add_executable(clpc_device clpc_device.cpp)
 add_executable(clpc::device ALIAS clpc_device)
 clpc_set_warnings(clpc_device)
@@ -21,10 +24,14 @@ endif()
 
 # clpc has LLVM, and loads no driver.
 clpc_add_library(clpc_commands -Og GLOB clpc/*.cpp
-                 USES clpc_compiler_library CLI11::CLI11 nlohmann_json::nlohmann_json)
+                 USES clpc_compiler_library clpc_recording_jobs CLI11::CLI11
+                      nlohmann_json::nlohmann_json)
 add_executable(clpc_compiler)
 add_executable(clpc::clpc ALIAS clpc_compiler)
 add_dependencies(clpc_compiler clpc_device)
+if(TARGET clpc_layer)
+  add_dependencies(clpc_compiler clpc_layer)
+endif()
 clpc_set_warnings(clpc_compiler)
 set_target_properties(clpc_compiler PROPERTIES OUTPUT_NAME clpc EXPORT_NAME clpc
                                                INSTALL_RPATH_USE_LINK_PATH ON)

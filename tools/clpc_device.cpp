@@ -4,6 +4,7 @@
 #include "base/failure.hpp"
 #include "base/process/child.hpp"
 #include "base/process/start.hpp"
+#include "layer/files/events.hpp"
 #include "tools/device/commands.hpp"
 
 namespace {
@@ -18,13 +19,14 @@ void run(int argc, char** argv, clpc::device_tool::Arguments& arguments) {
   app.add_option("--error-file", arguments.error_file)->group("");
 
   CLI::App* list = app.add_subcommand("list", "Show this machine's platforms and devices");
-  CLI::App* add = app.add_subcommand("add", "Add this machine's native images to bundles");
+  CLI::App* add =
+      app.add_subcommand("add", "Add this machine's native images to bundles or recordings");
   CLI::App* load = app.add_subcommand("load", "Load a bundle as a program would, and report");
   for (CLI::App* command : {list, add, load}) {
     command->add_option("--device", arguments.selector, "Such as gpu+vendor=amd")
         ->type_name("SELECTOR");
   }
-  add->add_option("bundles", arguments.bundles, ".clpb files")->required();
+  add->add_option("bundles", arguments.bundles, ".clpb files, or recordings")->required();
   load->add_option("bundle", arguments.bundles, "A .clpb file")
       ->required()
       ->expected(1)
@@ -81,6 +83,9 @@ void run(int argc, char** argv, clpc::device_tool::Arguments& arguments) {
 
 int main(int argc, char** argv) try {
   clpc::process::prepare();
+  // What it builds is no part of an application that is being recorded or replayed.
+  unsetenv(clpc::layer::variable::record);
+  unsetenv(clpc::layer::variable::replay);
   clpc::device_tool::Arguments arguments;
   try {
     run(argc, argv, arguments);

@@ -114,7 +114,7 @@ Child::Child(const Work& work) : result_{temporary_file()}, output_{temporary_fi
   }
 }
 
-Child::Child(const std::vector<std::string>& command) : output_{temporary_file()} {
+pid_t spawn(const std::vector<std::string>& command, std::FILE* output) {
   std::vector<char*> words;
   for (const std::string& word : command) {
     words.push_back(const_cast<char*>(word.c_str()));
@@ -122,14 +122,21 @@ Child::Child(const std::vector<std::string>& command) : output_{temporary_file()
   words.push_back(nullptr);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(output_.get()), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(output_.get()), STDERR_FILENO);
-  const int error = posix_spawnp(&id_, words[0], &actions, nullptr, words.data(), environ);
+  if (output != nullptr) {
+    posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(output), STDERR_FILENO);
+  }
+  pid_t id = 0;
+  const int error = posix_spawnp(&id, words[0], &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {
     throw base::setup_failure("cannot run '" + command[0] + "': " + std::strerror(error));
   }
+  return id;
 }
+
+Child::Child(const std::vector<std::string>& command)
+    : output_{temporary_file()}, id_{spawn(command, output_.get())} {}
 
 Child::~Child() {
   if (id_ > 0) {

@@ -37,6 +37,9 @@ struct Outcome {
   std::string take(std::ostream& log, const std::string& subject);
 };
 
+/// Starts a program from `PATH`. Without `output`, it writes to this process's streams.
+pid_t spawn(const std::vector<std::string>& command, std::FILE* output);
+
 /// It is killed when this object goes away.
 class Child {
  public:

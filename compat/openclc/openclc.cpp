@@ -142,7 +142,9 @@ Status write_blocks(const Request& request, const Arguments& arguments, std::ost
 
 std::optional<Status> run_if_asked(const std::vector<std::string>& command, std::ostream& out,
                                    std::ostream& log) {
-  if (command.empty()) {
+  // What follows these is another program's command line.
+  if (command.empty() ||
+      (command.size() > 1 && (command[1] == "record" || command[1] == "replay"))) {
     return std::nullopt;
   }
   const auto [words, response_files] =

@@ -8,7 +8,7 @@
 #include "base/hash.hpp"
 #include "base/log.hpp"
 #include "bundle/record.hpp"
-#include "compiler/source/file_set.hpp"
+#include "bundle/source/file_set.hpp"
 
 // The key cannot know which file an `#include MACRO` names without compiling. So an entry also
 // lists every path that was looked at, with what was there, and holds only while all are the same.
@@ -30,7 +30,7 @@ std::vector<std::string> states_of(const std::vector<std::string>& paths,
     std::error_code ignored;
     const std::size_t first = firsts.emplace(file_identity(path), states.size()).first->second;
     states.push_back(std::filesystem::is_regular_file(path, ignored)
-                         ? base::digest(read_source(path)) + std::to_string(first) + " " +
+                         ? base::digest(bundle::read_source(path)) + std::to_string(first) + " " +
                                options.mapped(path)
                          : "");
   }

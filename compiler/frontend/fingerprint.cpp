@@ -55,11 +55,4 @@ Fingerprint fingerprint(const Input& input, const Environment& environment) {
   return {base::digest(action.tokens), std::move(action.preprocessing.macro_uses)};
 }
 
-std::string file_identity(const std::string& path) {
-  llvm::sys::fs::UniqueID id;
-  return llvm::sys::fs::getUniqueID(path, id)
-             ? path
-             : std::to_string(id.getDevice()) + ":" + std::to_string(id.getFile());
-}
-
 }  // namespace clpc::compiler

@@ -8,14 +8,15 @@
 #include <vector>
 
 #include "bundle/definitions.hpp"
+#include "bundle/source/inclusions.hpp"
 #include "compiler/frontend/environment.hpp"
 #include "compiler/frontend/source_options.hpp"
 #include "compiler/interface/interface.hpp"
 
 namespace clpc::compiler {
 
-/// The name under which `SourceOptions::macro_directives()` is read.
-inline constexpr const char* command_line_file = "/<command line>";
+using bundle::command_line_file;
+using bundle::file_identity;
 
 struct Input {
   std::string path;
@@ -45,29 +46,9 @@ struct MacroUse {
   bool is_branched_on = true;
 };
 
-/// A line of a file, which is named by `file_identity`.
-struct Place {
-  std::string file;
-  unsigned line = 0;
-  auto operator<=>(const Place&) const = default;
-};
-
-/// One execution of an `#include MACRO`.
-struct ComputedInclude {
-  Place place;
-  /// The macros that were expanded, with where each was defined.
-  std::map<std::string, Place> macros;
-  std::string name;
-  bool angled = false;
-  bool operator==(const ComputedInclude&) const = default;
-};
-
-struct Preprocessing {
+struct Preprocessing : bundle::Inclusions {
   /// In the order of first use.
   std::vector<MacroUse> macro_uses;
-  std::vector<ComputedInclude> computed_includes;
-  /// For each file, how many times it was open at once.
-  std::map<std::string, unsigned> nesting;
 };
 
 struct Parse {
@@ -99,9 +80,6 @@ struct Fingerprint {
 };
 
 Fingerprint fingerprint(const Input& input, const Environment& environment);
-
-/// The same for every path and link to one file.
-std::string file_identity(const std::string& path);
 
 /// The time that `__DATE__` and its kin give, in seconds since 1970: `SOURCE_DATE_EPOCH`, or zero.
 std::string source_date();

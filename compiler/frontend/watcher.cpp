@@ -10,6 +10,8 @@
 namespace clpc::compiler {
 namespace {
 
+using bundle::ComputedInclude;
+using bundle::Place;
 using clang::MacroDefinition;
 using clang::SourceLocation;
 using clang::Token;

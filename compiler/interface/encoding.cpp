@@ -159,6 +159,9 @@ void store_interface(const Interface& interface, bundle::Variant& variant) {
 }
 
 Interface read_interface(const bundle::Variant& variant) {
+  if (variant.interface_digest.empty()) {
+    return {};  // A recording's bundles are made with no compiler, and have no launchers.
+  }
   const std::string bytes = variant.interface_types.copy();
   const Record record{bytes};
   std::vector<TypePointer> types;

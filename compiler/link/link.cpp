@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/failure.hpp"
-#include "compiler/frontend/directives.hpp"
+#include "bundle/source/directives.hpp"
 #include "compiler/link/renaming.hpp"
 
 namespace clpc::compiler {
@@ -130,7 +130,7 @@ Linked link(const Input& first, const std::vector<LinkedFile>& files, std::ostre
   input.text = texts[0].substr(0, start);
   std::string source = input.text;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    const Directives directives = scan_directives(texts[i]);
+    const Directives directives = bundle::scan_directives(texts[i]);
     Renaming renaming = renamer.rename(i, directives, resolutions[i]);
     drop_repeated_types(texts[i], directives, symbols[i], resolutions[i], renaming.edits, log);
     const Enclosure enclosure = enclose(directives, start, renaming);

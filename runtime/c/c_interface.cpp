@@ -125,6 +125,17 @@ cl_program clpc_load(const void* bundle, size_t size, cl_context context, cl_dev
                  [&] { return clpc::load({bundle, size}, context, device, parse(options)); });
 }
 
+cl_program clpc_build(const char* folder, cl_context context, cl_device_id device,
+                      const char* source, const char* options, cl_int* status) {
+  return guarded(status, [&] {
+    if (folder == nullptr || source == nullptr) {
+      throw clpc::Error{"the folder or the source is null"};
+    }
+    return clpc::Recording{folder}.build(context, device, source,
+                                         options != nullptr ? options : "");
+  });
+}
+
 const char* clpc_last_error() {
   return last_error.c_str();
 }

@@ -35,15 +35,7 @@ cl_program create_from_source(std::string_view image, const Request& request, cl
 }
 
 cl_program create_from_spirv(std::string_view image, const Request& request, cl_int* status) {
-  auto create = api().clCreateProgramWithIL;
-  if (create == nullptr || request.device.opencl_version < 210) {
-    create = reinterpret_cast<decltype(create)>(api().clGetExtensionFunctionAddressForPlatform(
-        request.device.platform(), "clCreateProgramWithILKHR"));
-  }
-  if (create == nullptr) {
-    throw Error{"the OpenCL library has no clCreateProgramWithIL", CL_INVALID_OPERATION};
-  }
-  return create(request.context, image.data(), image.size(), status);
+  return spirv_creator(request.device)(request.context, image.data(), image.size(), status);
 }
 
 cl_program create_from_binary(std::string_view image, const Request& request, cl_int* status) {
@@ -113,6 +105,18 @@ std::vector<BuiltKernel> create_kernels(cl_program program, const bundle::Varian
 }
 
 }  // namespace
+
+decltype(Api::clCreateProgramWithIL) spirv_creator(const LiveDevice& device) {
+  auto create = api().clCreateProgramWithIL;
+  if (create == nullptr || device.opencl_version < 210) {
+    create = reinterpret_cast<decltype(create)>(api().clGetExtensionFunctionAddressForPlatform(
+        device.platform(), "clCreateProgramWithILKHR"));
+  }
+  if (create == nullptr) {
+    throw Error{"the OpenCL library has no clCreateProgramWithIL", CL_INVALID_OPERATION};
+  }
+  return create;
+}
 
 bool was_built_with(const bundle::Variant& variant, const Options::Definition& definition) {
   return std::find(variant.definitions.begin(), variant.definitions.end(),

@@ -21,6 +21,9 @@ struct Request {
   bool defers_kernels = false;
 };
 
+/// The core function, or the extension's. Throws if there is neither.
+decltype(Api::clCreateProgramWithIL) spirv_creator(const LiveDevice& device);
+
 bool was_built_with(const bundle::Variant& variant, const Options::Definition& definition);
 
 struct BuiltKernel {

@@ -36,12 +36,6 @@ std::string key_for(const Request& request) {
   return key;
 }
 
-/// Asking PoCL for a binary makes it compile every kernel, which takes longer than the build did.
-/// NVIDIA's binary is PTX, which it would compile again.
-bool caches_by_itself(const LiveDevice& device) {
-  return device.is_pocl() || device.supports("cl_nv_compiler_options");
-}
-
 /// Others can name files, which the key does not cover, or ask for what a binary need not keep.
 bool is_cacheable(const std::string& option) {
   return base::starts_with(option, "-cl-")
@@ -59,6 +53,10 @@ bundle::RecordWriter entry(bundle::ImageKind origin, const std::string& options,
 }
 
 }  // namespace
+
+bool caches_by_itself(const LiveDevice& device) {
+  return device.is_pocl() || device.supports("cl_nv_compiler_options");
+}
 
 std::string MachineCache::objection(const Request& request) {
   if (!base::Store::named(base::machine_store).is_on()) {

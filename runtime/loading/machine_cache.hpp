@@ -11,6 +11,10 @@ namespace clpc::detail {
 /// The name that a cached program has among images.
 inline constexpr const char* cache_image = "cache";
 
+/// Asking PoCL for a binary makes it compile every kernel, which takes longer than the build did.
+/// NVIDIA's binary is PTX, which it would compile again.
+bool caches_by_itself(const LiveDevice& device);
+
 struct CachedProgram {
   bundle::Image image;
   /// The kind of the image that it was built from.

@@ -76,6 +76,7 @@ Api find_entry_points() {
 #define CLPC_OPTIONAL(name) table.name = reinterpret_cast<decltype(table.name)>(find(#name, false));
   CLPC_OPENCL_1_2(CLPC_REQUIRED)
   CLPC_OPENCL_LATER(CLPC_OPTIONAL)
+  CLPC_OPENCL_FOR_RECORDINGS(CLPC_OPTIONAL)
 #undef CLPC_REQUIRED
 #undef CLPC_OPTIONAL
   return table;
@@ -84,7 +85,7 @@ Api find_entry_points() {
 }  // namespace
 
 const Api& api() {
-  static const Api table = find_entry_points();
+  static const Api table = given_api != nullptr ? *given_api : find_entry_points();
   return table;
 }
 

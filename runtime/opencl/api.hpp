@@ -63,24 +63,33 @@ namespace clpc::detail {
 
 // Null if the library lacks them. Ask the device before calling one: the ICD loader has them all,
 // and calls past the end of an older driver's table.
-#define CLPC_OPENCL_LATER(X)  \
-  X(clCreateProgramWithIL)    \
-  X(clSVMAlloc)               \
-  X(clSVMFree)                \
-  X(clEnqueueSVMMemcpy)       \
-  X(clSetKernelArgSVMPointer) \
-  X(clCreatePipe)             \
+#define CLPC_OPENCL_LATER(X)            \
+  X(clCreateProgramWithIL)              \
+  X(clSetProgramSpecializationConstant) \
+  X(clSVMAlloc)                         \
+  X(clSVMFree)                          \
+  X(clEnqueueSVMMemcpy)                 \
+  X(clSetKernelArgSVMPointer)           \
+  X(clCreatePipe)                       \
   X(clGetPipeInfo)
+
+// Only recordings need these, so a library that lacks them still serves all else.
+#define CLPC_OPENCL_FOR_RECORDINGS(X) \
+  X(clCompileProgram) X(clLinkProgram) X(clGetKernelInfo) X(clGetKernelArgInfo)
+
+#define CLPC_OPENCL_ALL(X) CLPC_OPENCL_1_2(X) CLPC_OPENCL_LATER(X) CLPC_OPENCL_FOR_RECORDINGS(X)
 
 struct Api {
 #define CLPC_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
-  CLPC_OPENCL_1_2(CLPC_DECLARE)
-  CLPC_OPENCL_LATER(CLPC_DECLARE)
+  CLPC_OPENCL_ALL(CLPC_DECLARE)
 #undef CLPC_DECLARE
 };
 
 /// Throws, and says what to install, if there is no OpenCL library.
 const Api& api();
+
+/// Set before the first call of `api`, this takes the library's place. It is for a layer.
+inline const Api* given_api = nullptr;
 
 /// "CL_INVALID_VALUE (-30)"
 std::string status_text(cl_int status);

@@ -20,7 +20,8 @@ const std::map<std::string, std::string> layers{
     {"devices", "base bundle"},
     {"runtime", "base bundle devices CL"},
     {"compiler", "base bundle devices clang llvm llvm-c spirv-tools"},
-    {"tools", "base bundle devices runtime compiler CLI nlohmann"},
+    {"layer", "base bundle devices runtime CL nlohmann"},
+    {"tools", "base bundle devices runtime compiler layer CLI nlohmann"},
     {"compat", "base bundle devices runtime compiler tools CL llvm"},
 };
 constexpr const char* restricted_libraries = "CL CLI clang llvm llvm-c nlohmann spirv-tools";

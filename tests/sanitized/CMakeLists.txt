@@ -24,7 +24,7 @@ target_link_libraries(bundle_fuzzer_object PRIVATE clpc_internal)
 
 find_program(CLPC_FUZZING_COMPILER clang++-22 REQUIRED)
 set(sources ${base_sources} ${bundle_sources})
-list(FILTER sources EXCLUDE REGEX "/(store/[^/]*|merge.cpp|library.cpp|log.cpp)$")
+list(FILTER sources EXCLUDE REGEX "/((store|source|recording)/[^/]*|merge.cpp|library.cpp|log.cpp)$")
 list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/bundle_fuzzer.cpp")
 list(REMOVE_ITEM runtime_folders /usr/include)
 list(TRANSFORM runtime_folders PREPEND -I)

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <thread>
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
@@ -17,6 +18,7 @@ constexpr const char* usage = R"(Compiles OpenCL kernels ahead of time.
   clpc [options] FILE.cl... -o OUTPUT              one program; several files are linked
   clpc [options] FILE.cl... --out-dir DIR --emit EXT [-j N]      a program for each file
   clpc FILE.clpb -o OUTPUT                         a header, or one image, from a bundle
+  clpc record | precompile | replay DIR            for programs that build kernels while they run
   clpc check | devices | targets | inspect | merge | cache       each has --help
 
 OUTPUT is a .hpp, .h, .clpb, .spv, .ptx, .cubin, .hsaco or .bin file.)";
@@ -116,7 +118,8 @@ void describe_compile(CLI::App& app, Arguments& arguments) {
 
 void describe_check(CLI::App& app, Arguments& arguments) {
   CheckOptions& check = arguments.check;
-  app.add_option("files", arguments.inputs, "Kernel sources, each a program")->type_name("FILE");
+  app.add_option("files", arguments.inputs, "Kernel sources, each a program, or recordings")
+      ->type_name("FILE");
   add_repeatable(app, "--profile", check.profiles, "A shipped profile, or a .json file (desktop)")
       ->type_name("P");
   app.add_flag("--list-profiles", check.list_profiles, "Show the shipped profiles");
@@ -139,7 +142,9 @@ void describe_devices(CLI::App& app, Arguments& arguments) {
 }
 
 void describe_inspect(CLI::App& app, Arguments& arguments) {
-  app.add_option("bundle", arguments.inputs, "A .clpb file")->required()->expected(1);
+  app.add_option("bundle", arguments.inputs, "A .clpb file, or a recording")
+      ->required()
+      ->expected(1);
   CLI::Option* json =
       app.add_flag("--json", arguments.json, "Print JSON, with the whole interface");
   app.add_option("--disassemble", arguments.shown_image, "Print this image as text")
@@ -160,6 +165,39 @@ void describe_cache(CLI::App& app, Arguments& arguments) {
   });
 }
 
+void describe_run(CLI::App& app, Arguments& arguments) {
+  app.footer("The command follows: " + app.get_name() + " DIR -- COMMAND...");
+  app.add_option("folder", arguments.inputs, "The recording")
+      ->type_name("DIR")
+      ->required()
+      ->expected(1)
+      ->allow_extra_args(false);
+  app.add_flag("--stand-in", arguments.stand_in,
+               "Take the place of libOpenCL.so.1 even if that has layers");
+}
+
+void describe_replay(CLI::App& app, Arguments& arguments) {
+  describe_run(app, arguments);
+  app.add_flag("--strict", arguments.strict, "A build that the recording cannot serve fails");
+  app.add_option("--report", arguments.output, "Write what was served and missed, as JSON")
+      ->type_name("FILE");
+}
+
+void describe_precompile(CLI::App& app, Arguments& arguments) {
+  app.add_option("folder", arguments.inputs, "The recording")
+      ->type_name("DIR")
+      ->required()
+      ->expected(1);
+  add_repeatable(app, "-t,--target", arguments.targets,
+                 "native (the default), a GPU, or recorded for the recorded GPUs")
+      ->type_name("TARGET")
+      ->delimiter(',');
+  arguments.jobs = std::max(std::thread::hardware_concurrency(), 1U);
+  add_jobs(app, arguments, "Compile");
+  app.add_option("--ptxas", arguments.tools.ptxas, "NVIDIA's assembler")->type_name("PATH");
+  add_timeout(app, arguments);
+}
+
 struct Subcommand {
   const char* name;
   Command command;
@@ -173,9 +211,16 @@ constexpr Subcommand subcommands[] = {
      describe_devices},
     {"targets", Command::targets, "Shows the targets, and which this machine can build.",
      [](CLI::App&, Arguments&) {}},
-    {"inspect", Command::inspect, "Shows a bundle's kernels and images.", describe_inspect},
+    {"inspect", Command::inspect, "Shows the kernels and images of a bundle or a recording.",
+     describe_inspect},
     {"merge", Command::merge, "Joins bundles of one program.", describe_merge},
     {"cache", Command::cache, "Shows the compile cache and this machine's cache.", describe_cache},
+    {"record", Command::record,
+     "Runs a command, and adds the programs that it builds to a recording.", describe_run},
+    {"precompile", Command::precompile, "Makes machine code of a recording's programs.",
+     describe_precompile},
+    {"replay", Command::replay, "Runs a command, and gives its driver a recording's machine code.",
+     describe_replay},
 };
 
 }  // namespace
@@ -189,7 +234,10 @@ Arguments parse_arguments(const std::vector<std::string>& words, TargetTable tar
   const auto* subcommand = std::ranges::find_if(
       subcommands, [&](const Subcommand& each) { return !words.empty() && words[0] == each.name; });
   CLI::App app{usage, "clpc"};
-  auto [rest, response_files] = expand_response_files(words);
+  const bool runs = !words.empty() && base::has_word("record replay", words[0]);
+  const auto own_end = runs ? std::ranges::find(words, "--") : words.end();
+  arguments.application.assign(own_end + (own_end != words.end() ? 1 : 0), words.end());
+  auto [rest, response_files] = expand_response_files({words.begin(), own_end});
   arguments.depfile.response_files = std::move(response_files);
   if (subcommand != std::end(subcommands)) {
     arguments.command = subcommand->command;
@@ -207,6 +255,9 @@ Arguments parse_arguments(const std::vector<std::string>& words, TargetTable tar
     app.allow_extras();
     app.parse(std::vector<std::string>{rest.rbegin(), rest.rend()});
     for (const std::string& word : app.remaining()) {
+      if (runs && !word.starts_with('-')) {
+        throw CLI::ParseError{"put -- before the command '" + word + "'", 2};
+      }
       if (word != "--") {
         throw CLI::ParseError{
             (word.starts_with('-') ? "unknown option '" : "unexpected argument '") + word + "'", 2};

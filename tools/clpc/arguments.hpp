@@ -12,7 +12,19 @@ namespace clpc::tools {
 
 using namespace compiler;
 
-enum class Command : std::uint8_t { done, compile, check, devices, targets, inspect, merge, cache };
+enum class Command : std::uint8_t {
+  done,
+  compile,
+  check,
+  devices,
+  targets,
+  inspect,
+  merge,
+  cache,
+  record,
+  precompile,
+  replay
+};
 
 struct DepfileOptions {
   bool wanted = false;
@@ -60,6 +72,11 @@ struct Arguments {
   unsigned jobs = 1;
 
   CheckOptions check;
+
+  /// What `record` and `replay` run.
+  std::vector<std::string> application;
+  bool strict = false;
+  bool stand_in = false;
 
   bool json = false;
   bool clear = false;

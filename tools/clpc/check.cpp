@@ -6,17 +6,19 @@
 #include "base/process/child.hpp"
 #include "base/process/scratch.hpp"
 #include "base/text.hpp"
+#include "bundle/source/file_set.hpp"
 #include "compiler/checks/checker.hpp"
 #include "compiler/checks/report/text.hpp"
 #include "compiler/emit/depfile.hpp"
-#include "compiler/source/file_set.hpp"
 #include "devices/extensions.hpp"
 #include "devices/profiles.hpp"
 #include "devices/vendors.hpp"
 #include "tools/clpc/commands.hpp"
 #include "tools/clpc/profile_files.hpp"
+#include "tools/clpc/recorded_inputs.hpp"
 #include "tools/clpc/report_formats.hpp"
 #include "tools/clpc/variants.hpp"
+#include "tools/recordings/each_program.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -38,6 +40,18 @@ Files profile_arguments(const Arguments& arguments) {
     all.insert(all.end(), parts.begin(), parts.end());
   }
   return all.empty() ? Files{devices::default_profile} : all;
+}
+
+bool is_recorded(const Files& program) {
+  return program[0].ends_with(".json");
+}
+
+std::vector<Profile> profiles_of(const layer::Recorded& program) {
+  std::vector<Profile> profiles;
+  for (const layer::RecordedDevice& device : program.devices) {
+    profiles.push_back({devices::completed_by_profile(device.description)});
+  }
+  return profiles;
 }
 
 std::vector<Profile> choose_profiles(const Arguments& arguments) {
@@ -72,7 +86,7 @@ std::vector<Input> units_of(const Files& files, const Arguments& arguments) {
     if (path.ends_with(".clpb")) {
       throw setup_failure("'" + path + "' is a bundle; check the sources that it was made from");
     }
-    read_source(path);
+    bundle::read_source(path);
     units.emplace_back(arguments.input_for(path)).options.extension_changes.clear();
   }
   return units;
@@ -97,7 +111,13 @@ class Checker {
   Report run(Status& status, std::ostream& log) const {
     std::vector<Files> programs;
     for (const std::string& file : arguments_.inputs) {
-      if (programs.empty() || arguments_.name.empty()) {
+      if (fs::is_directory(file)) {
+        for (const std::string& stem : recordings::require_programs(file)) {
+          programs.push_back({stem + ".json"});
+        }
+        continue;
+      }
+      if (programs.empty() || arguments_.name.empty() || is_recorded(programs.back())) {
         programs.emplace_back();
       }
       programs.back().push_back(file);
@@ -106,7 +126,10 @@ class Checker {
     process::Pool{arguments_.jobs}.run(
         programs.size(),
         [&](std::size_t task, std::ostream&) {
-          return checks::encode(check_files(programs[task]));
+          const Files& files = programs[task];
+          return checks::encode(is_recorded(files)
+                                    ? check_recorded(files[0])
+                                    : check_units(units_of(files, arguments_), profiles_));
         },
         [&](std::size_t task, process::Outcome outcome) { outcomes[task] = std::move(outcome); });
     Report report;
@@ -136,11 +159,35 @@ class Checker {
     return report;
   }
 
-  Report check_files(const Files& files) const {
-    const std::vector<Input> units = units_of(files, arguments_);
+  /// Its files, and then its source, by default for the devices that it was recorded on.
+  Report check_recorded(const std::string& notes) const {
+    const std::string stem = fs::path{notes}.replace_extension();
+    layer::Recorded program;
+    try {
+      program = layer::read_recorded(stem);
+      if (const std::string damage = layer::read_precompiled(stem).damage; !damage.empty()) {
+        throw Error{damage};
+      }
+    } catch (const Error& error) {
+      return unreadable(notes, error.what());
+    }
+    Report report;
+    report.files = {notes};
+    if (std::ranges::any_of(program.recipe.units, &bundle::Unit::is_spirv)) {
+      return report;
+    }
+    std::vector<Input> units = inputs_of(stem, program);
+    for (Input& unit : units) {
+      unit.options.warning_options = arguments_.source.warning_options;
+      unit.options.check_options = arguments_.source.check_options;
+    }
+    return check_units(units, arguments_.check.profiles.empty() ? profiles_of(program) : profiles_);
+  }
+
+  Report check_units(const std::vector<Input>& units, const std::vector<Profile>& profiles) const {
     Report report;
     for (const Definitions& variant : variants_) {
-      for (const Profile& profile : profiles_) {
+      for (const Profile& profile : profiles) {
         report.absorb(check_variant(units, variant, profile));
       }
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -89,12 +90,18 @@ void print_targets(const Arguments& arguments, std::ostream& out) {
   }
 }
 
-base::Status run(const Arguments& arguments) {
+int run(const Arguments& arguments) {
   switch (arguments.command) {
     case Command::compile:
-      return compile(arguments, std::cerr);
+      return static_cast<int>(compile(arguments, std::cerr));
     case Command::check:
-      return check(arguments, std::cout, std::cerr);
+      return static_cast<int>(check(arguments, std::cout, std::cerr));
+    case Command::precompile:
+      return static_cast<int>(precompile(arguments, std::cerr));
+    case Command::record:
+      return record(arguments, std::cerr);
+    case Command::replay:
+      return replay(arguments, std::cerr);
     case Command::devices:
       list_devices(arguments, std::cout, std::cerr);
       break;
@@ -102,7 +109,8 @@ base::Status run(const Arguments& arguments) {
       print_targets(arguments, std::cout);
       break;
     case Command::inspect:
-      inspect(arguments, std::cout);
+      (std::filesystem::is_directory(arguments.inputs[0]) ? inspect_recording : inspect)(arguments,
+                                                                                         std::cout);
       break;
     case Command::merge:
       merge(arguments);
@@ -113,17 +121,17 @@ base::Status run(const Arguments& arguments) {
     case Command::done:
       break;
   }
-  return base::Status::success;
+  return 0;
 }
 
 }  // namespace
 
 int run_clpc(const std::vector<std::string>& words, TargetTable targets) try {
-  const base::Status status = run(parse_arguments(words, std::move(targets), std::cout));
+  const int status = run(parse_arguments(words, std::move(targets), std::cout));
   if (!std::cout.flush()) {
     throw base::setup_failure("cannot write to standard output");
   }
-  return static_cast<int>(status);
+  return status;
 } catch (const std::exception& error) {
   return static_cast<int>(base::report(error, std::cerr));
 }

@@ -32,6 +32,7 @@ Survey survey_machine(const Arguments& arguments, std::ostream& log);
 
 void list(const Arguments& arguments, std::ostream& out, std::ostream& log);
 void add(const Arguments& arguments, std::ostream& log);
+void add_to_recordings(const Arguments& arguments, std::ostream& log);
 void load(const Arguments& arguments, std::ostream& out);
 
 }  // namespace clpc::device_tool

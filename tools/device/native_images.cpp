@@ -35,6 +35,21 @@ bundle::Variant with_portable_images(const std::string& name, bundle::Variant va
 
 }  // namespace
 
+bundle::Image native_image_of(cl_program program, const detail::LiveDevice& device,
+                              std::string options) {
+  trim_pocl_bitcode(device, base::environment("POCL_CACHE_DIR"));
+  bundle::Image binary;
+  binary.name = "native:binary";
+  // NVIDIA's "binary" is PTX.
+  binary.kind =
+      device.supports("cl_nv_compiler_options") ? ImageKind::assembly : ImageKind::machine_code;
+  binary.preference = native_preference;
+  binary.options = std::move(options);
+  binary.conditions = driver_identity(device);
+  binary.payload = bundle::Payload::of(detail::program_binary(program, device.native()));
+  return binary;
+}
+
 bundle::Image take_native_image(const std::string& program_name, const bundle::Variant& variant,
                                 const detail::LiveDevice& device, const NativeSettings& settings,
                                 std::ostream& log) {
@@ -56,19 +71,8 @@ bundle::Image take_native_image(const std::string& program_name, const bundle::V
   }
 
   specialise_on_pocl(loaded.built, request);
-  trim_pocl_bitcode(device, base::environment("POCL_CACHE_DIR"));
-  bundle::Image binary;
-  binary.name = "native:binary";
-  binary.kind = ImageKind::machine_code;
-  binary.preference = native_preference;
-  binary.options = loaded.options;
-  binary.conditions = driver_identity(device);
-  binary.payload =
-      bundle::Payload::of(detail::program_binary(loaded.built.program.get(), device.native()));
-
-  if (device.supports("cl_nv_compiler_options")) {
-    binary.kind = ImageKind::assembly;  // NVIDIA's "binary" is PTX.
-  } else if (loaded.built.has_kernels()) {
+  bundle::Image binary = native_image_of(loaded.built.program.get(), device, loaded.options);
+  if (binary.kind == ImageKind::machine_code && loaded.built.has_kernels()) {
     try {
       detail::build_image(binary, request);
       binary.proven = true;

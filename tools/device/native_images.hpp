@@ -17,6 +17,10 @@ struct NativeSettings {
   bool warnings = true;
 };
 
+/// Of a program that the device has built. `options` are for loading it.
+bundle::Image native_image_of(cl_program program, const detail::LiveDevice& device,
+                              std::string options);
+
 /// Builds the variant's source, or else its SPIR-V, on the device. Throws with the driver's log.
 /// `POCL_CACHE_DIR` must name an empty folder that is there for this alone.
 bundle::Image take_native_image(const std::string& program_name, const bundle::Variant& variant,

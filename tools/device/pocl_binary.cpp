@@ -81,6 +81,10 @@ void remove_unused_constants(const Llvm& llvm, const std::string& path) {
 
 }  // namespace
 
+std::string pocl_size_name(const bundle::WorkSize& size) {
+  return std::to_string(size[0]) + "-" + std::to_string(size[1]) + "-" + std::to_string(size[2]);
+}
+
 void specialise_on_pocl(const detail::Built& built, const detail::Request& request) {
   std::set<bundle::WorkSize> sizes;
   for (std::size_t i = 0; i < built.kernels.size(); ++i) {
@@ -99,8 +103,7 @@ void specialise_on_pocl(const detail::Built& built, const detail::Request& reque
   for (const auto& [x, y, z] : sizes) {
     for (const char* suffix : {"-goffs0-smallgrid", "-goffs0", "-smallgrid", ""}) {
       if (x != 0 && x * y * z <= limit) {
-        forms.push_back(std::to_string(x) + "-" + std::to_string(y) + "-" + std::to_string(z) +
-                        suffix);
+        forms.push_back(pocl_size_name({x, y, z}) + suffix);
       }
     }
   }

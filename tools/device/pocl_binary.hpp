@@ -5,6 +5,9 @@
 
 namespace clpc::device_tool {
 
+/// "16-16-1"
+std::string pocl_size_name(const bundle::WorkSize& size);
+
 /// PoCL compiles each kernel again at its first launch, for the local size, for whether the offset
 /// is zero and for whether the range is small. This makes it put those forms into the binary. It
 /// has one list for the whole program, which it reads once, when a binary is first asked for.

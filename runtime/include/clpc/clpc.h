@@ -42,6 +42,12 @@ extern "C" {
 CLPC_API cl_program clpc_load(const void* bundle, size_t size, cl_context context,
                               cl_device_id device, const char* options, cl_int* status);
 
+/* What clCreateProgramWithSource and clBuildProgram would give: from the machine code in a folder
+ * that `clpc precompile` has filled, else from this machine's cache, else from the driver's
+ * compiler. The program is yours to release. */
+CLPC_API cl_program clpc_build(const char* folder, cl_context context, cl_device_id device,
+                               const char* source, const char* options, cl_int* status);
+
 /* This thread's last failure. Valid until its next one. */
 CLPC_API const char* clpc_last_error(void);
 

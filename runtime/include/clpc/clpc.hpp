@@ -13,5 +13,6 @@
 #include "clpc/program.hpp"
 #include "clpc/queue.hpp"
 #include "clpc/range.hpp"
+#include "clpc/recording.hpp"
 #include "clpc/shared_memory.hpp"
 #include "clpc/vector.hpp"

@@ -7,17 +7,17 @@
 #include <string>
 #include <vector>
 
-#include "compiler/frontend/directives.hpp"
-#include "compiler/frontend/frontend.hpp"
+#include "bundle/source/directives.hpp"
+#include "bundle/source/inclusions.hpp"
 
-namespace clpc::compiler {
+namespace clpc::bundle {
 
 inline constexpr std::size_t max_source_size = std::size_t{64} << 20;
 
 struct SourceFile {
   /// From `file_identity`.
   std::string identity;
-  /// With no byte order mark, and with every line ended by a plain newline.
+  /// Normalised.
   std::string text;
   Directives directives;
   /// The macro of an include guard around the whole file.
@@ -39,12 +39,21 @@ struct Inclusion {
 /// Throws unless the file can be read, is within the size limit and is not UTF-16.
 std::string read_source(const std::string& path);
 
+/// With no byte order mark and no NUL, and with every line ended by a plain newline.
+std::string normalised(std::string_view bytes);
+
 /// The file name and whether it is `<angled>`, if the word is one.
 std::optional<std::pair<std::string, bool>> header_name(const std::string& word);
 
 class FileSet {
  public:
-  explicit FileSet(const SourceOptions& options) : options_{options} {}
+  explicit FileSet(std::vector<std::string> include_folders)
+      : folders_{std::move(include_folders)} {}
+
+  /// From now on it searches as any driver might: first among these headers, by name, and also in
+  /// the working folder. Drivers put that folder before or after the others, so if it makes a
+  /// difference, `find` throws.
+  void search_as_drivers(const std::map<std::string, std::string>& headers);
 
   Inclusion open(const std::string& path);
   /// A file that is not on disk.
@@ -62,11 +71,14 @@ class FileSet {
  private:
   bool is_there(const std::string& path);
 
-  const SourceOptions& options_;
+  std::optional<Inclusion> find_in_folders(const std::string& name, std::size_t first);
+
+  std::vector<std::string> folders_;
+  std::optional<std::map<std::string, Inclusion>> drivers_headers_;
   std::map<std::string, SourceFile> files_;
   std::vector<std::string> names_;
   std::set<std::string> canonical_names_;
   std::set<std::string> searched_;
 };
 
-}  // namespace clpc::compiler
+}  // namespace clpc::bundle

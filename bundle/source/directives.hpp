@@ -1,10 +1,12 @@
-// A file's preprocessor directives, in every branch, as Clang's lexer finds them.
+// A file's preprocessor directives, in every branch. The runtime needs them too, so this does
+// without Clang's lexer.
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
-namespace clpc::compiler {
+namespace clpc::bundle {
 
 struct Word {
   std::string text;
@@ -22,6 +24,8 @@ struct Directive {
   std::size_t end = 0;
   /// Whether code stands between the previous directive and this one.
   bool follows_code = false;
+
+  bool is_include() const { return name.rfind("include", 0) == 0 && !words.empty(); }
 };
 
 struct Directives {
@@ -30,6 +34,8 @@ struct Directives {
 };
 
 /// `text` ends in a newline.
-Directives scan_directives(const std::string& text);
+Directives scan_directives(std::string_view text);
 
-}  // namespace clpc::compiler
+bool is_name_letter(char letter);
+
+}  // namespace clpc::bundle

@@ -1,0 +1,13 @@
+add_library(stopwatch MODULE stopwatch.cpp)
+clpc_set_warnings(stopwatch)
+clpc_link_static_cxx_library(stopwatch)
+target_link_libraries(stopwatch PRIVATE clpc::runtime)
+target_link_options(stopwatch PRIVATE "LINKER:--exclude-libs,ALL,-z,nodelete")
+
+find_package(OpenCL QUIET)
+find_library(CLPC_CLBLAST_LIBRARY clblast)
+if(OpenCL_FOUND AND CLPC_CLBLAST_LIBRARY)
+  add_executable(with_clblast with_clblast.cpp)
+  clpc_set_warnings(with_clblast)
+  target_link_libraries(with_clblast PRIVATE "${CLPC_CLBLAST_LIBRARY}" OpenCL::OpenCL)
+endif()

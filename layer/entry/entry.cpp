@@ -1,0 +1,105 @@
+// The two ways in: as a layer of the ICD loader, and in the place of a loader that has no layers.
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
+#include "layer/hooks/setup.hpp"
+
+// After setup.hpp, which sets the OpenCL version.
+#include <CL/cl_layer.h>
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+
+#include "base/library.hpp"
+#include "base/this_process.hpp"
+#include "layer/entry/forwarding.hpp"
+#include "layer/hooks/hooks.hpp"
+#include "layer/hooks/reply.hpp"
+
+namespace clpc::layer {
+namespace {
+
+std::atomic<bool> has_started{false};
+
+/// For a function that the real loader lacks.
+template <class Result, class... Parameters>
+Result absent(Parameters... /*arguments*/) {
+  if constexpr (std::is_same_v<Result, cl_int>) {
+    return CL_INVALID_OPERATION;
+  } else {
+    return Result();
+  }
+}
+
+template <class Result, class... Parameters>
+void find_in(void* loader, const char* name, Result (*&function)(Parameters...)) {
+  void* symbol = loader != nullptr ? base::find_symbol(loader, name) : nullptr;
+  function = symbol != nullptr ? reinterpret_cast<Result (*)(Parameters...)>(symbol)
+                               : absent<Result, Parameters...>;
+}
+
+const cl_icd_dispatch& start_standing_in() {
+  const std::string path = base::trusted_environment(variable::loader);
+  std::string reason = "it is not set";
+  void* loader = path.empty() ? nullptr : base::open_library(path, reason);
+  if (loader != nullptr && base::find_symbol(loader, "clInitLayer") != nullptr) {
+    reason = "it names this library";
+    loader = nullptr;
+  }
+  if (loader == nullptr) {
+    std::fprintf(stderr, "clpc: error: %s must name the real libOpenCL.so.1: %s\n",
+                 variable::loader, reason.c_str());
+  }
+  has_started = true;
+#define CLPC_ENTRY(name, count, version) find_in(loader, #name, next.name);
+#include "layer/entry/entry_points.inc"
+#undef CLPC_ENTRY
+  return start();
+}
+
+const cl_icd_dispatch& standing_in() {
+  static const cl_icd_dispatch& table = start_standing_in();
+  return table;
+}
+
+/// The layer is never unloaded, so what it calls must not be either. Some programs close the loader
+/// and open it again.
+void keep_loaded(const void* code) {
+  if (Dl_info place{}; dladdr(code, &place) != 0) {
+    dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  }
+}
+
+}  // namespace
+}  // namespace clpc::layer
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+cl_int clGetLayerInfo(cl_layer_info property, size_t room, void* value, size_t* size) {
+  const clpc::layer::Reply reply{room, value, size};
+  return property == CL_LAYER_API_VERSION
+             ? reply.with<cl_layer_api_version>(CL_LAYER_API_VERSION_100)
+         : property == CL_LAYER_NAME ? reply.text("clpc")
+                                     : CL_INVALID_VALUE;
+}
+
+cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* below, cl_uint* own_count,
+                   const cl_icd_dispatch** own) {
+  using namespace clpc::layer;
+  // A second place in the chain would lead back to the first.
+  if (below == nullptr || own_count == nullptr || own == nullptr || has_started.exchange(true)) {
+    return CL_INVALID_VALUE;
+  }
+  keep_loaded(__builtin_return_address(0));
+  const std::size_t size = std::min(sizeof next, count * sizeof(void*));
+  std::memcpy(&next, below, size);
+  *own = &start();
+  *own_count = static_cast<cl_uint>(size / sizeof(void*));
+  return CL_SUCCESS;
+}
+
+#define CLPC_ENTRY(name, count, version) CLPC_FORWARD(name, count, clpc::layer::standing_in())
+#include "layer/entry/entry_points.inc"
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

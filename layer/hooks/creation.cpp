@@ -1,0 +1,86 @@
+// Keeps what each program was made from.
+#include <cstring>
+
+#include "layer/hooks/hooks.hpp"
+#include "layer/hooks/steps.hpp"
+
+namespace clpc::layer {
+namespace {
+
+cl_program known_as(cl_program program, bool is_spirv, std::string text) {
+  add_program(program,
+              {std::make_shared<bundle::Unit>(bundle::Unit{is_spirv, std::move(text), ""})});
+  return program;
+}
+
+cl_program create_with_source(cl_context context, cl_uint count, const char** texts,
+                              const size_t* sizes, cl_int* status) {
+  cl_program program = next.clCreateProgramWithSource(context, count, texts, sizes, status);
+  std::string source;
+  for (cl_uint i = 0; program != nullptr && i < count; ++i) {
+    source.append(texts[i], sizes != nullptr && sizes[i] != 0 ? sizes[i] : std::strlen(texts[i]));
+  }
+  return known_as(program, false, std::move(source));
+}
+
+cl_program known_as_spirv(cl_program program, const void* il, size_t size) {
+  return program != nullptr ? known_as(program, true, {static_cast<const char*>(il), size})
+                            : nullptr;
+}
+
+cl_program create_with_il(cl_context context, const void* il, size_t size, cl_int* status) {
+  return known_as_spirv(next.clCreateProgramWithIL(context, il, size, status), il, size);
+}
+
+constexpr const char* il_extension_function = "clCreateProgramWithILKHR";
+
+cl_program create_with_il_extension(cl_context context, const void* il, size_t size,
+                                    cl_int* status) {
+  const DeviceList devices = devices_of(context);
+  if (devices.empty()) {
+    return failed<cl_program>(CL_INVALID_CONTEXT, status);
+  }
+  const auto create =
+      reinterpret_cast<decltype(&create_with_il)>(next.clGetExtensionFunctionAddressForPlatform(
+          detail::LiveDevice::of(devices[0]).platform(), il_extension_function));
+  return known_as_spirv(create(context, il, size, status), il, size);
+}
+
+void* extension_function(cl_platform_id platform, const char* name) {
+  void* function = next.clGetExtensionFunctionAddressForPlatform(platform, name);
+  return function != nullptr && std::strcmp(name, il_extension_function) == 0
+             ? reinterpret_cast<void*>(create_with_il_extension)
+             : function;
+}
+
+cl_int set_constant(cl_program program, cl_uint id, size_t size, const void* value) {
+  const cl_int status = next.clSetProgramSpecializationConstant(program, id, size, value);
+  update(program, [&](KnownProgram& known) {
+    if (status == CL_SUCCESS && known.origin) {
+      auto changed = std::make_shared<bundle::Unit>(*known.origin);
+      changed->constants[id].assign(static_cast<const char*>(value), size);
+      known.origin = std::move(changed);
+    }
+  });
+  return status;
+}
+
+/// Most likely from the application's own cache, which hides a program from the recording.
+cl_program create_with_binary(cl_context context, cl_uint count, const cl_device_id* devices,
+                              const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
+                              cl_int* status) {
+  report({"from a binary"});
+  return next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, status);
+}
+
+}  // namespace
+
+void hook_creation(cl_icd_dispatch& table) {
+  table.clCreateProgramWithSource = create_with_source;
+  table.clCreateProgramWithIL = create_with_il;
+  table.clCreateProgramWithBinary = create_with_binary;
+  table.clGetExtensionFunctionAddressForPlatform = extension_function;
+  table.clSetProgramSpecializationConstant = set_constant;
+}
+
+}  // namespace clpc::layer

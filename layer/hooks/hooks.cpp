@@ -1,0 +1,29 @@
+#include "layer/hooks/hooks.hpp"
+
+#include "layer/hooks/objects.hpp"
+
+namespace clpc::layer {
+
+const cl_icd_dispatch& start() {
+  // The runtime's own calls must not come back through the layer.
+  static detail::Api below;
+#define CLPC_COPY(name) below.name = next.name;
+  CLPC_OPENCL_ALL(CLPC_COPY)
+#undef CLPC_COPY
+  detail::given_api = &below;
+
+  static cl_icd_dispatch table = next;
+  if (!settings().record.empty() || !settings().replay.empty()) {
+    for (const auto hook : {hook_lifetimes, hook_creation, hook_builds, hook_links,
+                            hook_program_queries, hook_kernels}) {
+      hook(table);
+    }
+  }
+  if (!settings().record.empty()) {
+    hook_launches(table);
+  }
+  report({"started"});
+  return table;
+}
+
+}  // namespace clpc::layer

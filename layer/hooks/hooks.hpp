@@ -1,0 +1,19 @@
+// Each of these puts its functions into a table that starts as a copy of `next`.
+#pragma once
+
+#include "layer/hooks/setup.hpp"
+
+namespace clpc::layer {
+
+void hook_creation(cl_icd_dispatch& table);
+void hook_builds(cl_icd_dispatch& table);
+void hook_links(cl_icd_dispatch& table);
+void hook_program_queries(cl_icd_dispatch& table);
+void hook_kernels(cl_icd_dispatch& table);
+/// Only for recording, so that a launch under replay goes straight to the driver.
+void hook_launches(cl_icd_dispatch& table);
+
+/// The layer's table, for the one that is in `next`.
+const cl_icd_dispatch& start();
+
+}  // namespace clpc::layer

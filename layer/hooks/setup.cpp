@@ -1,0 +1,49 @@
+#include "layer/hooks/setup.hpp"
+
+#include <fcntl.h>
+
+#include <filesystem>
+
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "base/this_process.hpp"
+
+namespace clpc::layer {
+namespace {
+
+std::string absolute_path(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::absolute(path, ignored);
+}
+
+Settings read_settings() {
+  Settings read;
+  read.record = absolute_path(base::trusted_environment(variable::record));
+  for (const std::string& folder : base::split(base::trusted_environment(variable::replay), ":")) {
+    read.replay.push_back(absolute_path(folder));
+  }
+  read.is_strict = !read.replay.empty() && base::environment(variable::strict) == "1";
+  read.events = base::trusted_environment(variable::events);
+  return read;
+}
+
+}  // namespace
+
+const Settings& settings() {
+  static const Settings& all = *new Settings{read_settings()};
+  return all;
+}
+
+void report(const Event& event) {
+  base::log("layer: " + base::join(base::split(event.kind + "\n" + event.key, "\n"), " ") +
+            (event.detail.empty() ? "" : ": " + event.detail));
+  // Opened each time, since programs close what they do not know. One write keeps a line whole.
+  if (const int file = open(settings().events.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+      file >= 0) {
+    const std::string line = write_event(event);
+    [[maybe_unused]] const auto written = write(file, line.data(), line.size());
+    close(file);
+  }
+}
+
+}  // namespace clpc::layer

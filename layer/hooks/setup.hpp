@@ -1,0 +1,30 @@
+// What the layer was started with. Nothing of the layer's is ever destroyed, since programs call
+// OpenCL from their own exit handlers.
+#pragma once
+
+#include "runtime/opencl/api.hpp"
+
+// After api.hpp, which sets the OpenCL version.
+#include <CL/cl_icd.h>
+
+#include "layer/files/events.hpp"
+
+namespace clpc::layer {
+
+/// The layer below, or the loader.
+inline cl_icd_dispatch next{};
+
+struct Settings {
+  /// Folders are absolute, since a program may change its working folder.
+  std::string record;
+  std::vector<std::string> replay;
+  bool is_strict = false;
+  std::string events;
+};
+
+const Settings& settings();
+
+/// To `clpc`, and to the log.
+void report(const Event& event);
+
+}  // namespace clpc::layer

@@ -1,0 +1,153 @@
+#include <algorithm>
+
+#include "base/process/foreground.hpp"
+#include "base/text.hpp"
+#include "compiler/cache/key.hpp"
+#include "compiler/compiler.hpp"
+#include "compiler/targets/native/device_tool.hpp"
+#include "devices/gpu_rules.hpp"
+#include "devices/vendors.hpp"
+#include "tools/clpc/commands.hpp"
+#include "tools/clpc/recorded_inputs.hpp"
+#include "tools/recordings/each_program.hpp"
+
+namespace clpc::tools {
+namespace {
+
+using layer::Recorded;
+using layer::RecordedDevice;
+
+constexpr const char* recorded_gpus = "recorded";
+
+base::Status precompile_natively(const std::string& target, const Arguments& arguments) {
+  std::vector<std::string> command{device_tool_path(),
+                                   "add",
+                                   "-j",
+                                   std::to_string(arguments.jobs),
+                                   "--timeout",
+                                   std::to_string(arguments.tools.timeout_seconds)};
+  if (const std::size_t colon = target.find(':'); colon != std::string::npos) {
+    command.push_back("--device=" + target.substr(colon + 1));
+  }
+  if (!arguments.tools.ptxas.empty()) {
+    command.push_back("--ptxas=" + arguments.tools.ptxas);
+  }
+  command.insert(command.end(), {"--", arguments.inputs[0]});
+  return static_cast<base::Status>(std::min(process::run_in_foreground(command), 2));
+}
+
+/// The target knows its driver's own macros. The recording knows which extensions this device has.
+Environment as_on(const devices::Description& device, Environment environment) {
+  const Environment actual = Environment::of(device);
+  for (const std::string& extension : environment.extensions) {
+    if (extension.starts_with("cl_") && !extension.starts_with("cl_clang_") &&
+        !actual.extensions.contains(extension)) {
+      environment.macros[extension] = std::nullopt;
+    }
+  }
+  environment.extensions.insert(actual.extensions.begin(), actual.extensions.end());
+  // In NVIDIA's driver it follows the language.
+  if (environment.macros[version_macro] != "__OPENCL_C_VERSION__") {
+    environment.macros[version_macro] = actual.macros.at(version_macro);
+  }
+  return environment;
+}
+
+/// A target, with the device whose answers its images give.
+struct GpuJob {
+  PlannedTarget planned;
+  const RecordedDevice* device;
+};
+
+class GpuPrecompiler {
+ public:
+  GpuPrecompiler(const Arguments& arguments, std::vector<std::string> names, std::ostream& log)
+      : arguments_{arguments}, wants_recorded_{std::erase(names, recorded_gpus) != 0} {
+    for (const auto& target : find_targets(arguments.target_table, names, arguments.tools)) {
+      if (target->vendor().empty()) {
+        throw base::setup_failure("a recording holds machine code, which '" + target->name() +
+                                  "' does not give");
+      }
+      named_.push_back({target, target->environment(log)});
+    }
+  }
+
+  bool operator()(const std::string& stem, const Recorded& program, std::ostream& log) const {
+    const layer::Precompiled present = layer::read_precompiled(stem);
+    bool has_built = false;
+    for (const GpuJob& job : jobs_for(program, log)) {
+      Plan plan;
+      plan.targets = {job.planned};
+      plan.with_source = false;
+      const std::string stamp = plan_key(plan, arguments_.tools);
+      if (!present.has(stamp)) {
+        std::vector<Input> inputs = inputs_of(stem, program);
+        for (Input& input : inputs) {
+          input.options.warning_options = {"-w"};
+        }
+        std::vector<bundle::Image> images = Compiler{plan, arguments_.tools, false}
+                                                .compile(layer::key_in(stem), inputs, log)
+                                                .contents.variants[0]
+                                                .images;
+        for (bundle::Image& image : images) {
+          image.answers =
+              bundle::write_answers({job.device->answers, program.recipe.unit_keys(), stamp});
+        }
+        layer::add_images(stem, images);
+        has_built = true;
+      }
+    }
+    return has_built;
+  }
+
+ private:
+  std::vector<GpuJob> jobs_for(const Recorded& program, std::ostream& log) const {
+    std::vector<GpuJob> jobs;
+    for (const PlannedTarget& planned : named_) {
+      const auto kin =
+          std::ranges::find(program.devices, planned.target->vendor(),
+                            [](const RecordedDevice& each) { return vendor_of(each.description); });
+      jobs.push_back({planned, kin != program.devices.end() ? &*kin : program.devices.data()});
+    }
+    for (const RecordedDevice& device : program.devices) {
+      if (const std::string name = offline_target(device.description);
+          wants_recorded_ && !name.empty()) {
+        const auto target = find_targets(arguments_.target_table, {name}, arguments_.tools)[0];
+        jobs.push_back({{target, as_on(device.description, target->environment(log))}, &device});
+      }
+    }
+    if (jobs.empty() && arguments_.targets.size() == 1) {
+      throw base::setup_failure("it was recorded on '" + program.devices[0].description.name +
+                                "', and on no NVIDIA or AMD GPU; use -t native on such a device");
+    }
+    return jobs;
+  }
+
+  const Arguments& arguments_;
+  bool wants_recorded_;
+  std::vector<PlannedTarget> named_;
+};
+
+}  // namespace
+
+base::Status precompile(const Arguments& arguments, std::ostream& log) {
+  const std::string& folder = arguments.inputs[0];
+  recordings::require_programs(folder);
+  std::vector<std::string> native;
+  std::vector<std::string> gpus;
+  for (const std::string& name :
+       arguments.targets.empty() ? std::vector<std::string>{"native"} : arguments.targets) {
+    ((name + ":").starts_with("native:") ? native : gpus).push_back(name);
+  }
+  base::Status worst = base::Status::success;
+  if (!gpus.empty()) {
+    worst = recordings::precompile_each(folder, arguments.jobs, base::join(gpus, ", "),
+                                        GpuPrecompiler{arguments, gpus, log}, log);
+  }
+  for (const std::string& target : native) {
+    worst = std::max(worst, precompile_natively(target, arguments));
+  }
+  return worst;
+}
+
+}  // namespace clpc::tools

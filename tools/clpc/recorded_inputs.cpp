@@ -1,0 +1,48 @@
+#include "tools/clpc/recorded_inputs.hpp"
+
+#include <algorithm>
+
+#include "base/failure.hpp"
+#include "bundle/option_words.hpp"
+
+namespace clpc::tools {
+namespace {
+
+/// These ask a driver for messages, or tune its code, and change no result.
+bool is_hint(const std::string& option) {
+  constexpr const char* starts[] = {"-W",      "-cl-intel-", "-cl-no-subgroup-ifp",
+                                    "-cl-nv-", "-fno-bin-",  "-save-temps"};
+  return std::ranges::any_of(starts, [&](const char* start) { return option.starts_with(start); });
+}
+
+}  // namespace
+
+std::vector<Input> inputs_of(const std::string& stem, const layer::Recorded& program) {
+  std::vector<Input> inputs;
+  std::size_t lines_before = 0;
+  for (const bundle::Unit& unit : program.recipe.units) {
+    if (unit.is_spirv) {
+      throw base::kernel_failure("'" + stem +
+                                 "' is SPIR-V, which only a driver can build; use -t native");
+    }
+    std::vector<std::string> words;
+    for (const bundle::OptionWord& word : bundle::split_options(unit.options)) {
+      if (!is_hint(word.value)) {
+        words.push_back(word.value);
+      }
+    }
+    Arguments parsed;
+    if (const auto unknown = take_compiler_options(words, parsed); !unknown.empty()) {
+      throw base::kernel_failure("'" + stem + ".json' has the option '" + unknown[0] +
+                                 "', which only its driver knows");
+    }
+    // Its lines keep the numbers that they have in the file, unless it counts them itself.
+    const bool counts_lines = unit.text.find("__LINE__") != std::string::npos;
+    inputs.push_back({stem + ".cl", parsed.source,
+                      std::string(counts_lines ? 0 : lines_before, '\n') + unit.text});
+    lines_before += std::ranges::count(unit.text, '\n') + 1;
+  }
+  return inputs;
+}
+
+}  // namespace clpc::tools

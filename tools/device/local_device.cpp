@@ -1,0 +1,62 @@
+#include "tools/device/local_device.hpp"
+
+#include <set>
+
+#include "devices/ptxas/ptxas.hpp"
+
+namespace clpc::device_tool {
+
+std::vector<bundle::Image> LocalDevice::make(const std::string& program_name,
+                                             const process::ScratchFolder& pocl_cache,
+                                             const Maker& maker, std::ostream& log) const {
+  process::Child child{[&](std::ostream& child_log) {
+    setenv("POCL_CACHE_DIR", pocl_cache.path().c_str(), 1);
+    setenv("POCL_KERNEL_CACHE", "1", 1);
+    return bundle::write_images(maker(address.open(), child_log));
+  }};
+  return bundle::read_images(child.wait(time_limit)
+                                 .take(log, "while building '" + program_name +
+                                                "', the driver of '" + description.name + "'"));
+}
+
+std::vector<bundle::Image> LocalDevice::with_cubin(const std::string& program_name,
+                                                   const bundle::Variant& variant,
+                                                   const bundle::Image& binary,
+                                                   std::ostream& log) const {
+  if (binary.kind != bundle::ImageKind::assembly) {
+    return {binary};
+  }
+  const Maker assemble = [&](const detail::LiveDevice& live, std::ostream&) {
+    return std::vector{binary, assemble_cubin(variant, binary, live, settings.ptxas)};
+  };
+  // Going without a cubin costs only speed, so even a driver that crashes on it is a warning.
+  try {
+    return make(program_name, {}, assemble, log);
+  } catch (const base::Failure& failure) {
+    if (settings.warnings) {
+      base::warn(log, "'" + description.name +
+                          "' gets PTX only, which its driver must still compile at start-up: " +
+                          failure.what());
+    }
+    return {binary};
+  }
+}
+
+std::vector<LocalDevice> choose_devices(const Survey& survey, const Arguments& arguments) {
+  const NativeSettings settings{devices::find_ptxas(arguments.ptxas), arguments.verbose,
+                                !arguments.no_warnings};
+  std::vector<LocalDevice> chosen;
+  std::set<std::pair<std::size_t, std::string>> seen;
+  for (const std::size_t index : devices::Selector{arguments.selector}.require(survey.devices())) {
+    const devices::Description& device = survey.devices()[index];
+    const DeviceAddress& address = survey.addresses()[index];
+    // A second card of the same model needs no image of its own.
+    if (seen.emplace(address.listed_platform, device.name).second) {
+      chosen.push_back(
+          {device, address, std::chrono::seconds{arguments.timeout_seconds}, settings});
+    }
+  }
+  return chosen;
+}
+
+}  // namespace clpc::device_tool

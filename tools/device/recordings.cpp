@@ -1,0 +1,143 @@
+// `clpc-device add DIR`: this machine's native images for a recording.
+#include <algorithm>
+
+#include "base/hash.hpp"
+#include "base/packing.hpp"
+#include "devices/identity.hpp"
+#include "runtime/loading/driver_options.hpp"
+#include "runtime/recording/serving.hpp"
+#include "tools/device/local_device.hpp"
+#include "tools/device/pocl_launches.hpp"
+#include "tools/recordings/each_program.hpp"
+
+namespace clpc::device_tool {
+namespace {
+
+using layer::Recorded;
+
+std::string stamp_for(const Recorded& program, const LocalDevice& device) {
+  std::string bytes = base::pack(driver_identity(device.description));
+  if (device.description.supports("cl_nv_compiler_options")) {
+    bytes += base::pack(device.settings.ptxas.empty());
+  }
+  for (const auto& [kernel, ranges] :
+       device.description.is_pocl() ? program.ranges : layer::Ranges{}) {
+    for (const layer::Range& range : ranges) {
+      bytes += base::pack(kernel, range.global, range.local, range.has_offset);
+    }
+  }
+  return base::digest(bytes);
+}
+
+/// None if another process has to take the binary.
+std::vector<bundle::Image> build_recorded(const Recorded& program, const std::string& stamp,
+                                          const detail::LiveDevice& device,
+                                          const std::string& pocl_cache) {
+  const bundle::Recipe& recipe = program.recipe;
+  std::vector<std::string> unit_logs;
+  const auto built =
+      detail::build_recipe(recipe, device.shared_context(), device.native(), unit_logs);
+  if (compile_launches_on_pocl(built.get(), program.ranges, device, pocl_cache)) {
+    return {};
+  }
+  bundle::ImageAnswers about{detail::ask_about(built.get(), device.native()), recipe.unit_keys(),
+                             stamp};
+  about.answers.unit_logs = unit_logs;
+  // The application's own build named its own files.
+  if (const layer::RecordedDevice* same = program.find(device)) {
+    about.answers.log = same->answers.log;
+    about.answers.unit_logs = same->answers.unit_logs;
+  }
+  bundle::Image image = native_image_of(built.get(), device, recipe.binary_options());
+  image.answers = write_answers(about);
+  detail::load_code(device.shared_context(),
+                    {{device.native(), image.name, detail::driver_options(image, {}, device),
+                      image.payload.copy(), about}});
+  return {image};
+}
+
+std::vector<bundle::Image> images_for(const std::string& key, Recorded program,
+                                      const LocalDevice& device, std::ostream& log) {
+  const std::string stamp = stamp_for(program, device);
+  const process::ScratchFolder pocl_cache;
+  const LocalDevice::Maker build = [&](const detail::LiveDevice& live, std::ostream&) {
+    try {
+      return build_recorded(program, stamp, live, pocl_cache.path());
+    } catch (const Error& error) {
+      throw base::kernel_failure("cannot build '" + key + "' for '" + live.name +
+                                 "': " + error.what());
+    }
+  };
+  std::vector<bundle::Image> images = device.make(key, pocl_cache, build, log);
+  if (images.empty()) {
+    program.ranges.clear();
+    images = device.make(key, pocl_cache, build, log);
+  }
+  bundle::Variant variant;
+  for (const std::string& name :
+       bundle::read_answers(images.at(0).answers).answers.kernel_names()) {
+    variant.kernels.emplace_back().name = name;
+  }
+  return device.with_cubin(key, variant, images[0], log);
+}
+
+bool was_built_by_driver_of(const Recorded& program, const LocalDevice& device) {
+  return std::any_of(program.devices.begin(), program.devices.end(),
+                     [&](const layer::RecordedDevice& each) {
+                       return each.description.platform_name == device.description.platform_name;
+                     });
+}
+
+/// An application often has other code for other drivers. So where it was recorded on one of this
+/// machine's, a failure on the others is only a warning.
+bool add_to_program(const std::string& stem, const Recorded& program,
+                    const std::vector<LocalDevice>& devices, std::ostream& log) {
+  const bool is_at_home = std::any_of(
+      devices.begin(), devices.end(),
+      [&](const LocalDevice& device) { return was_built_by_driver_of(program, device); });
+  const layer::Precompiled present = layer::read_precompiled(stem);
+  bool has_built = false;
+  bool has_failed = false;
+  for (const LocalDevice& device : devices) {
+    try {
+      if (!present.has(stamp_for(program, device))) {
+        layer::add_images(stem, images_for(layer::key_in(stem), program, device, log));
+        has_built = true;
+      }
+    } catch (const base::Failure& failure) {
+      if (!is_at_home || was_built_by_driver_of(program, device)) {
+        base::report(failure, log);
+        has_failed = true;
+      } else if (device.settings.warnings) {
+        base::warn(log, failure.what());
+      }
+    }
+  }
+  return has_failed ? throw base::ReportedFailure{} : has_built;
+}
+
+}  // namespace
+
+void add_to_recordings(const Arguments& arguments, std::ostream& log) {
+  if (!arguments.output.empty() || !arguments.output_folder.empty()) {
+    throw base::setup_failure("a recording is warmed in its place, with neither -o nor --out-dir");
+  }
+  std::for_each(arguments.bundles.begin(), arguments.bundles.end(), recordings::require_programs);
+  const Survey survey = survey_machine(arguments, log);
+  const std::vector<LocalDevice> devices = choose_devices(survey, arguments);
+  base::Status worst = base::Status::success;
+  for (const std::string& folder : arguments.bundles) {
+    worst = std::max(
+        worst, recordings::precompile_each(
+                   folder, arguments.jobs, "native",
+                   [&](const std::string& stem, const Recorded& program, std::ostream& child_log) {
+                     return add_to_program(stem, program, devices, child_log);
+                   },
+                   log));
+  }
+  if (worst != base::Status::success) {
+    throw base::ReportedFailure{worst};
+  }
+}
+
+}  // namespace clpc::device_tool

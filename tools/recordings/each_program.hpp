@@ -1,0 +1,30 @@
+// Precompiling a recording, whichever program does the compiling.
+#pragma once
+
+#include <functional>
+#include <ostream>
+
+#include "base/failure.hpp"
+#include "layer/files/folder.hpp"
+
+namespace clpc::recordings {
+
+/// Adds the images that a program lacks. False if it lacked none.
+using Precompiler =
+    std::function<bool(const std::string& stem, const layer::Recorded&, std::ostream& log)>;
+
+/// Each program has a process of its own, and one that fails does not stop the others. Writes a
+/// line for each that is built, and a summary that names `targets`.
+base::Status precompile_each(const std::string& folder, unsigned jobs, const std::string& targets,
+                             const Precompiler& precompile, std::ostream& log);
+
+/// Throws if the folder has no program.
+std::vector<std::string> require_programs(const std::string& folder);
+
+/// "add, scale and 3 more"
+std::string kernels_text(const layer::Recorded& program);
+
+/// "1 program", "2 programs"
+std::string counted(std::size_t count, const std::string& noun);
+
+}  // namespace clpc::recordings
