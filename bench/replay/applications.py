@@ -46,8 +46,7 @@ class Run:
 
 def device_name() -> str:
     listing = json.loads(subprocess.check_output([CLPC, "devices", "--json"]))
-    platform = listing["platforms"][0]
-    return re.sub("[^a-z0-9]", "", (platform["name"] + platform["devices"][0]["name"]).lower())
+    return re.sub("[^a-z0-9]", "", listing["platforms"][0]["devices"][0]["name"].lower())
 
 
 def run(command: str, home: str, clpc: list[str], stopwatch: bool = False) -> Run:

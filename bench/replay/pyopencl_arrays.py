@@ -4,7 +4,8 @@ import pyopencl
 import pyopencl.array
 import pyopencl.clmath
 
-queue = pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
+context = pyopencl.create_some_context(interactive=False)
+queue = pyopencl.CommandQueue(context)
 x = pyopencl.array.arange(queue, 100_000, dtype=numpy.float32)
 y = pyopencl.clmath.sin(x) * x + 2
 z = (x * 1j).astype(numpy.complex64)

@@ -7,7 +7,7 @@ namespace {
 
 // Released values never change.
 namespace answers_tag {
-enum : std::uint8_t { log = 1, unit_log, kernel, unit_key, stamp };
+enum : std::uint8_t { log = 1, unit_log, kernel, unit_key, stamp, given_options, reported_options };
 }
 namespace kernel_answers_tag {
 enum : std::uint8_t { name = 1, attributes, argument };
@@ -40,6 +40,8 @@ std::string write_answers(const ImageAnswers& image) {
   record.text(answers_tag::log, image.answers.log)
       .texts(answers_tag::unit_log, image.answers.unit_logs)
       .texts(answers_tag::unit_key, image.unit_keys)
+      .text(answers_tag::given_options, image.answers.given_options)
+      .text(answers_tag::reported_options, image.answers.reported_options)
       .text(answers_tag::stamp, image.stamp);
   for (const KernelAnswers& kernel : image.answers.kernels) {
     RecordWriter fields;
@@ -61,7 +63,11 @@ std::string write_answers(const ImageAnswers& image) {
 
 ImageAnswers read_answers(std::string_view bytes) {
   const Record record{bytes};
-  ImageAnswers image{{record.text(answers_tag::log), record.texts(answers_tag::unit_log), {}},
+  ImageAnswers image{{record.text(answers_tag::log),
+                      record.texts(answers_tag::unit_log),
+                      {},
+                      record.text(answers_tag::given_options),
+                      record.text(answers_tag::reported_options)},
                      record.texts(answers_tag::unit_key),
                      record.text(answers_tag::stamp)};
   for (const Record& fields : record.records(answers_tag::kernel)) {

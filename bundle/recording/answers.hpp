@@ -28,6 +28,9 @@ struct Answers {
   std::vector<std::string> unit_logs;
   /// In the driver's order.
   std::vector<KernelAnswers> kernels;
+  /// What the application gave, and what the driver then said that it had: PoCL tidies them.
+  std::string given_options = {};
+  std::string reported_options = {};
 
   std::vector<std::string> kernel_names() const;
   /// Null if there is none.

@@ -10,7 +10,8 @@ namespace clpc::bundle {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentAnswers, name, type, address_qualifier, access_qualifier,
                                    type_qualifier)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelAnswers, name, attributes, arguments)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answers, log, unit_logs, kernels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answers, log, unit_logs, kernels, given_options,
+                                   reported_options)
 
 }  // namespace clpc::bundle
 

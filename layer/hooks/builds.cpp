@@ -83,7 +83,7 @@ cl_int build_program(cl_program program, cl_uint count, const cl_device_id* list
   hand_to_driver(program, *known, devices);
   update(program, [&](KnownProgram& changed) {
     for (cl_device_id device : recipe && !settings().record.empty() ? devices : DeviceList{}) {
-      changed.builds.push_back({device, recipe});
+      changed.builds.push_back({device, recipe, step.options()});
     }
   });
   const cl_int status = build_with_driver(program, step);

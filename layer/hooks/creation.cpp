@@ -1,6 +1,7 @@
 // Keeps what each program was made from.
 #include <cstring>
 
+#include "layer/hooks/binaries.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/hooks/steps.hpp"
 
@@ -65,12 +66,27 @@ cl_int set_constant(cl_program program, cl_uint id, size_t size, const void* val
   return status;
 }
 
-/// Most likely from the application's own cache, which hides a program from the recording.
+/// One that is not of this run is most likely from the application's own cache, which hides a
+/// program from the recording.
 cl_program create_with_binary(cl_context context, cl_uint count, const cl_device_id* devices,
                               const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
                               cl_int* status) {
-  report({"from a binary"});
-  return next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, status);
+  cl_program program =
+      next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, status);
+  KnownProgram known;
+  for (cl_uint i = 0; program != nullptr && !settings().record.empty() && i < count; ++i) {
+    known.builds.push_back(
+        {devices[i],
+         nullptr,
+         {},
+         {},
+         stem_of_binary({reinterpret_cast<const char*>(binaries[i]), sizes[i]})});
+  }
+  if (!known.builds.empty() && known.builds[0].stem.empty()) {
+    report({"from a binary"});
+  }
+  add_program(program, known);
+  return program;
 }
 
 }  // namespace

@@ -179,7 +179,7 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* l
         bundle::Recipe{std::move(all.units), bundle::tidied_options(step.options())});
     key = recipe->key();
     for (cl_device_id device : settings().record.empty() ? DeviceList{} : devices) {
-      linked.builds.push_back({device, recipe, all.logs[device]});
+      linked.builds.push_back({device, recipe, step.options(), all.logs[device]});
     }
     linked.served = settings().replay.empty() ? nullptr : serve(key, context, devices, step);
   } catch (const std::exception& error) {

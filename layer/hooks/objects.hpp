@@ -44,14 +44,16 @@ struct Compiled {
 /// A build or a link that went to the driver while recording.
 struct DriverBuild {
   cl_device_id device = nullptr;
+  /// Null once it has been recorded.
   std::shared_ptr<const bundle::Recipe> recipe;
+  std::string options = {};
   std::vector<std::string> unit_logs = {};
   /// Empty until it has been recorded.
   std::string stem = {};
 };
 
 struct KnownProgram {
-  /// As it was created, with its includes unread. Null for the result of a link.
+  /// As it was created, with its includes unread. Null for a binary, or the result of a link.
   std::shared_ptr<const bundle::Unit> origin;
   std::shared_ptr<const Served> served = {};
   std::shared_ptr<const Compiled> compiled = {};

@@ -1,6 +1,7 @@
 // A served program answers as if the driver had built it.
 #include "base/text.hpp"
 #include "clpc/error.hpp"
+#include "layer/hooks/binaries.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/hooks/reply.hpp"
 #include "layer/hooks/steps.hpp"
@@ -78,7 +79,12 @@ cl_int get_program_info(cl_program program, cl_program_info property, size_t roo
       (property == CL_PROGRAM_BINARY_SIZES || property == CL_PROGRAM_BINARIES)) {
     program = real_object(program, known).get();
   }
-  return next.clGetProgramInfo(program, property, room, value, size);
+  const cl_int status = next.clGetProgramInfo(program, property, room, value, size);
+  if (status == CL_SUCCESS && property == CL_PROGRAM_BINARIES && value != nullptr &&
+      !known.builds.empty()) {
+    note_binaries(program, known, static_cast<const char* const*>(value));
+  }
+  return status;
 } catch (const Error& error) {
   return error.status();
 }
@@ -91,15 +97,17 @@ cl_int get_build_info(cl_program program, cl_device_id device, cl_program_build_
     return next.clGetProgramBuildInfo(program, device, property, room, value, size);
   }
   const Reply reply{room, value, size};
+  const bundle::Answers& answers = part->code.about.answers;
   const bool is_executable = known.is(Served::Kind::executable);
   const bool is_refused = known.is(Served::Kind::refused);
   switch (property) {
     case CL_PROGRAM_BUILD_STATUS:
       return reply.with<cl_build_status>(is_refused ? CL_BUILD_ERROR : CL_BUILD_SUCCESS);
     case CL_PROGRAM_BUILD_OPTIONS:
-      return reply.text(part->options);
+      return reply.text(part->options == answers.given_options ? answers.reported_options
+                                                               : part->options);
     case CL_PROGRAM_BUILD_LOG:
-      return reply.text(part->code.about.answers.log);
+      return reply.text(answers.log);
     case CL_PROGRAM_BINARY_TYPE:
       return reply.with<cl_program_binary_type>(is_executable ? CL_PROGRAM_BINARY_TYPE_EXECUTABLE
                                                 : is_refused

@@ -37,6 +37,7 @@ void record(cl_program program, const DriverBuild& build) {
   try {
     RecordedDevice device{detail::LiveDevice::of(build.device),
                           detail::ask_about(program, build.device)};
+    device.answers.given_options = build.options;
     device.answers.unit_logs = build.unit_logs;
     add_recorded(settings().record, {*build.recipe, {device}});
     stem = settings().record + "/" + key;
@@ -47,7 +48,7 @@ void record(cl_program program, const DriverBuild& build) {
   update(program, [&](KnownProgram& known) {
     for (DriverBuild& each : known.builds) {
       if (each.recipe == build.recipe && each.device == build.device) {
-        each = {build.device, nullptr, {}, stem};
+        each = {build.device, nullptr, {}, {}, stem};
       }
     }
   });

@@ -109,6 +109,9 @@ std::vector<std::string> kernel_names(cl_program program) {
 
 bundle::Answers ask_about(cl_program program, cl_device_id device) {
   bundle::Answers answers{exact_log(program, device), {}, {}};
+  answers.reported_options = query_text(api().clGetProgramBuildInfo, program, device,
+                                        cl_program_build_info{CL_PROGRAM_BUILD_OPTIONS});
+  answers.given_options = answers.reported_options;
   for (const std::string& name : kernel_names(program)) {
     const Handle<cl_kernel> kernel = create_kernel(program, name);
     answers.kernels.push_back(

@@ -94,6 +94,13 @@ TEST_F(Sanitized, FuzzerFindsNothingInTheBundleReader) {
               FailsWith(0, "Done 3000 runs"));
 }
 
+TEST_F(Sanitized, FuzzerFindsNothingInTheRecordingsReaders) {
+  ASSERT_THAT(clpc({"record", "corpus", "--", built("tests/layer/application"), "ask"}),
+              Succeeds());
+  EXPECT_THAT(run({built("tests/sanitized/recording_fuzzer"), "-seed=1", "-runs=3000", "corpus"}),
+              FailsWith(0, "Done 3000 runs"));
+}
+
 class DeviceTool : public HostTest {
  protected:
   void SetUp() override { REQUIRE_DRIVER("oclgrind"); }

@@ -18,24 +18,33 @@ target_precompile_headers(host_under_tsan PRIVATE <algorithm> <atomic> <chrono> 
                           <memory> <mutex> <optional> <stdexcept> <string> <vector>)
 set_target_properties(host_under_tsan PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-# libFuzzer needs Clang, whichever compiler builds the rest. This target is for the linter.
-add_library(bundle_fuzzer_object OBJECT EXCLUDE_FROM_ALL bundle_fuzzer.cpp)
-target_link_libraries(bundle_fuzzer_object PRIVATE clpc_internal)
-
 find_program(CLPC_FUZZING_COMPILER clang++-22 REQUIRED)
-set(sources ${base_sources} ${bundle_sources})
-list(FILTER sources EXCLUDE REGEX "/((store|source|recording)/[^/]*|merge.cpp|library.cpp|log.cpp)$")
-list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/bundle_fuzzer.cpp")
 list(REMOVE_ITEM runtime_folders /usr/include)
 list(TRANSFORM runtime_folders PREPEND -I)
-file(GLOB headers "${PROJECT_SOURCE_DIR}/bundle/*.hpp"
-     "${PROJECT_SOURCE_DIR}/base/*.hpp")
-add_custom_command(
-  OUTPUT bundle_fuzzer
-  COMMAND "${CLPC_FUZZING_COMPILER}" -std=c++17 -gline-tables-only -D_GLIBCXX_ASSERTIONS
-          -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all ${runtime_folders}
-          ${sources} -o bundle_fuzzer
-  DEPENDS ${sources} ${headers}
-  COMMENT "Building the fuzzer of the bundle reader"
-  VERBATIM)
-add_custom_target(fuzzer ALL DEPENDS bundle_fuzzer COMMENT "The fuzzer is built")
+file(GLOB_RECURSE headers "${PROJECT_SOURCE_DIR}/base/*.hpp" "${PROJECT_SOURCE_DIR}/bundle/*.hpp"
+     "${PROJECT_SOURCE_DIR}/devices/*.hpp" "${PROJECT_SOURCE_DIR}/layer/files/*.hpp")
+
+# Builds NAME.cpp with the further sources. libFuzzer needs Clang, whichever compiler builds the rest.
+function(add_fuzzer name)
+  set(sources ${ARGN})
+  list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")
+  list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp")
+  add_custom_command(
+    OUTPUT ${name}
+    COMMAND "${CLPC_FUZZING_COMPILER}" -std=c++17 -gline-tables-only -D_GLIBCXX_ASSERTIONS
+            -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all ${runtime_folders}
+            ${sources} -o ${name}
+    DEPENDS ${sources} ${headers}
+    COMMENT "Building ${name}"
+    VERBATIM)
+  add_custom_target(build_${name} ALL DEPENDS ${name} COMMENT "")
+  # This target is for the linter.
+  add_library(${name}_object OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
+  target_link_libraries(${name}_object PRIVATE clpc_recording_files)
+endfunction()
+
+set(shared base/hash.cpp base/text.cpp bundle/record.cpp)
+add_fuzzer(bundle_fuzzer ${shared} base/files.cpp bundle/contents.cpp bundle/payload.cpp
+           bundle/reader.cpp bundle/writer.cpp)
+add_fuzzer(recording_fuzzer ${shared} bundle/recording/answers.cpp bundle/source/directives.cpp
+           devices/identity.cpp layer/files/recorded.cpp)

@@ -104,7 +104,19 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id* devic
     from_binary = NULL;
     return CL_INVALID_BINARY;
   }
+  if (fault_is("refuse source") && program != from_binary) {
+    return CL_COMPILER_NOT_AVAILABLE;
+  }
   return real.clBuildProgram(program, count, devices, options, notify, data);
+}
+
+static cl_int compile(cl_program program, cl_uint count, const cl_device_id* devices,
+                      const char* options, cl_uint header_count, const cl_program* headers,
+                      const char** names, void (*notify)(cl_program, void*), void* data) {
+  return fault_is("refuse source")
+             ? CL_COMPILER_NOT_AVAILABLE
+             : real.clCompileProgram(program, count, devices, options, header_count, headers, names,
+                                     notify, data);
 }
 
 static cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
@@ -189,6 +201,7 @@ static void take_over(cl_icd_dispatch* table) {
   table->clGetProgramInfo = get_program_info;
   table->clReleaseProgram = release_program;
   table->clReleaseMemObject = release_memory;
+  table->clCompileProgram = compile;
   table->clFlush = flush;
   table->clGetKernelWorkGroupInfo = get_group_info;
   table->clEnqueueNDRangeKernel = launch;

@@ -84,6 +84,11 @@ class GpuPrecompiler {
         std::vector<Input> inputs = inputs_of(stem, program);
         for (Input& input : inputs) {
           input.options.warning_options = {"-w"};
+          if (input.options.driver_options() != inputs[0].options.driver_options()) {
+            throw base::kernel_failure(
+                "the units of '" + stem +
+                "' differ in their -cl- options, so only a driver can link them");
+          }
         }
         std::vector<bundle::Image> images = Compiler{plan, arguments_.tools, false}
                                                 .compile(layer::key_in(stem), inputs, log)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/failure.hpp"
+#include "base/text.hpp"
 #include "bundle/option_words.hpp"
 
 namespace clpc::tools {
@@ -36,10 +37,15 @@ std::vector<Input> inputs_of(const std::string& stem, const layer::Recorded& pro
       throw base::kernel_failure("'" + stem + ".json' has the option '" + unknown[0] +
                                  "', which only its driver knows");
     }
-    // Its lines keep the numbers that they have in the file, unless it counts them itself.
-    const bool counts_lines = unit.text.find("__LINE__") != std::string::npos;
-    inputs.push_back({stem + ".cl", parsed.source,
-                      std::string(counts_lines ? 0 : lines_before, '\n') + unit.text});
+    Input& input = inputs.emplace_back(Input{stem + ".cl", parsed.source, unit.text});
+    if (program.recipe.units.size() > 1) {
+      // Linked files share their definitions, and units do not. Lines keep the numbers that they
+      // have in the file, unless the code can see them.
+      const std::size_t first_line = base::contains(unit.text, "__LINE__") ? 1 : lines_before + 1;
+      input.text = input.options.macro_directives() + "#line " + std::to_string(first_line) + "\n" +
+                   unit.text;
+      input.options.macros.clear();
+    }
     lines_before += std::ranges::count(unit.text, '\n') + 1;
   }
   return inputs;

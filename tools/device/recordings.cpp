@@ -43,10 +43,9 @@ std::vector<bundle::Image> build_recorded(const Recorded& program, const std::st
   bundle::ImageAnswers about{detail::ask_about(built.get(), device.native()), recipe.unit_keys(),
                              stamp};
   about.answers.unit_logs = unit_logs;
-  // The application's own build named its own files.
+  // The application's own build named its own files and options.
   if (const layer::RecordedDevice* same = program.find(device)) {
-    about.answers.log = same->answers.log;
-    about.answers.unit_logs = same->answers.unit_logs;
+    about.answers = same->answers;
   }
   bundle::Image image = native_image_of(built.get(), device, recipe.binary_options());
   image.answers = write_answers(about);

@@ -1,0 +1,10 @@
+add_executable(application application/application.cpp application/transcript.cpp)
+clpc_test_part(application)
+clpc_link_static_cxx_library(application)
+target_link_libraries(application PRIVATE OpenCL::OpenCL)
+
+add_executable(reopening application/reopening.c)
+clpc_test_part(reopening)
+target_link_libraries(reopening PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(clpc_tests application reopening)
+add_dependencies(clpc_device_tests application faults)

@@ -1,0 +1,99 @@
+// The application must not be able to tell.
+#include "layer/recording.hpp"
+
+#include "clpc/clpc.h"
+#include "support/on_device.hpp"
+
+namespace clpc::test {
+namespace {
+
+using testing::EndsWith;
+
+class Replay : public RecordingTest {
+ protected:
+  /// Gives what all three runs print.
+  std::string same_transcript(const Words& arguments) const {
+    const test::Run plain = run(application(arguments), variables);
+    EXPECT_THAT(plain, Succeeds());
+    EXPECT_EQ(record(arguments).out, plain.out);
+    EXPECT_THAT(precompile(), Succeeds());
+    EXPECT_EQ(served(arguments), plain.out);
+    return plain.out;
+  }
+};
+
+TEST_F(Replay, EveryQueryCallbackAndRebuildGivesTheSame) {
+  // From its cache, PoCL gives the log of another run.
+  variables["POCL_KERNEL_CACHE"] = "0";
+  EXPECT_THAT(same_transcript({"ask"}),
+              testing::AllOf(HasSubstr("picture"), EndsWith("values 2 2\n")));
+  EXPECT_EQ(report()["served"], 2);
+  // Only the program that it made of the binary has this launch.
+  EXPECT_THAT(clpc({"inspect", "kept"}).out, HasSubstr("k 3\n"));
+}
+
+TEST_F(Replay, HitsAndMissesFollowOneAnotherOnOneProgram) {
+  prepare({"rebuild", "-DVALUE=1"});
+  EXPECT_EQ(missed({"rebuild", "-DVALUE=1", "-DVALUE=2", "-DVALUE=1", "-DVALUE=oops", "-DVALUE=1"}),
+            "1 2 1 -1 1 its text is recorded only with other options");
+  EXPECT_EQ(report()["served"], 3);
+}
+
+TEST_F(Replay, CompilingAndLinkingGiveTheSame) {
+  EXPECT_THAT(same_transcript({"link", ""}), EndsWith("value 23\n"));
+  // The units were only said to be compiled, and a header is gone by now.
+  EXPECT_THAT(missed({"link", "swapped"}), HasSubstr("value 23\nno program with this"));
+  EXPECT_THAT(missed({"link", "library"}), EndsWith("value 23\nno miss"));
+}
+
+TEST_F(Replay, SpirvIsRecordedWhereTheDriverTakesIt) {
+  write("k.cl", value_kernel);
+  ASSERT_THAT(clpc({"k.cl", "-DVALUE=5", "-o", "k.spv"}), Succeeds());
+  if (Driver::current().takes_spirv) {
+    EXPECT_EQ(same_transcript({"run", "k.spv", "", "1"}), "5\n");
+    EXPECT_THAT(clpc({"check", "kept"}), Succeeds());
+  } else {
+    EXPECT_THAT(record({"run", "k.cl", "-DVALUE=5", "1"}), FailsWith(0, "recorded 1 program"));
+    EXPECT_THAT(kept(".spv"), testing::IsEmpty());
+  }
+}
+
+TEST_F(Replay, TheRuntimeNeedsNoLayer) {
+  write("value.h", "#define VALUE 6");
+  const std::string source = std::string{"#include <value.h>\n"} + value_kernel;
+  write("k.cl", source);
+  prepare({"run", "k.cl", "-I .", "1"});
+  const Queue queue;
+  const auto outcome = [&](cl_program program) {
+    const Buffer<int> out{queue, 1};
+    cl_mem memory = out.native();
+    cl_kernel kernel = clCreateKernel(program, "k", nullptr);
+    const std::size_t one = 1;
+    clSetKernelArg(kernel, 0, sizeof(cl_mem), static_cast<const void*>(&memory));
+    clEnqueueNDRangeKernel(queue.native(), kernel, 1, nullptr, &one, nullptr, 0, nullptr, nullptr);
+    const int value = out.read(queue)[0];
+    clReleaseKernel(kernel);
+    clReleaseProgram(program);
+    return std::to_string(value) + " " + testing::internal::GetCapturedStderr();
+  };
+  const auto build = [&](const std::string& text) {
+    testing::internal::CaptureStderr();
+    return outcome(clpc_build(path("kept").c_str(), queue.context(), queue.device().native(),
+                              text.c_str(), ("-I" + path("")).c_str(), nullptr));
+  };
+  setenv("CLPC_LOG", "1", 1);
+  setenv("CLPC_CACHE_DIR", path("cache").c_str(), 1);
+  EXPECT_THAT(build(source), testing::MatchesRegex("6 .*: loaded native:.*"));
+  write("value.h", "#define VALUE 7");
+  EXPECT_THAT(build(source), testing::MatchesRegex("7 .*not from the recording.*"));
+  const bool is_cached = driver == "intel" || driver == "oclgrind";
+  EXPECT_THAT(build(source), testing::MatchesRegex(is_cached ? "7 .*loaded cache.*" : "7 .*"));
+  unsetenv("CLPC_LOG");
+  setenv("CLPC_CACHE_DIR", "", 1);
+  EXPECT_THAT(
+      error_of([&] { Recording{path("kept")}.build(queue.context(), queue.device(), "oops"); }),
+      HasSubstr("oops"));
+}
+
+}  // namespace
+}  // namespace clpc::test

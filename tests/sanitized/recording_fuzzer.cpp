@@ -1,0 +1,36 @@
+// A libFuzzer target for what reads a recording. docs/recording-format.md has the command.
+#include <cstdlib>
+
+#include "bundle/source/directives.hpp"
+#include "layer/files/recorded.hpp"
+
+namespace {
+
+/// Bytes are refused with an `Error`, or give something that survives being written and read.
+template <class Read, class Write>
+void check(std::string_view bytes, Read read, Write write) {
+  std::string written;
+  try {
+    written = write(read(bytes));
+  } catch (const clpc::Error&) {
+    return;
+  }
+  if (write(read(written)) != written) {
+    std::abort();
+  }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  check({data, size}, clpc::layer::read_notes, clpc::layer::write_notes);
+  check({data, size}, clpc::bundle::read_answers, clpc::bundle::write_answers);
+  std::size_t end = 0;
+  for (const auto& directive : clpc::bundle::scan_directives({data, size}).list) {
+    if (directive.begin < end || directive.end <= directive.begin || directive.end > size) {
+      std::abort();
+    }
+    end = directive.end;
+  }
+  return 0;
+}
