@@ -30,7 +30,7 @@ bool defines(const Description& device, const std::string& macro) {
   if (macro == "__EMBEDDED_PROFILE__") {
     return device.profile == "EMBEDDED_PROFILE";
   }
-  return device.supports(macro);
+  return has_macro_for(macro, device);
 }
 
 /// No query tells which other macros a compiler predefines, so the compiler itself is asked. The

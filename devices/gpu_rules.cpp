@@ -30,6 +30,18 @@ bool is_gpu_of(const Description& device, const char* platform) {
   return device.is_gpu() && base::starts_with(device.platform_name, platform);
 }
 
+bool has_macro_for(const std::string& extension, const Description& device) {
+  // Measured with driver 580.
+  constexpr const char* only_listed =
+      "cl_khr_device_uuid cl_khr_external_memory cl_khr_external_memory_opaque_fd "
+      "cl_khr_external_semaphore "
+      "cl_khr_external_semaphore_opaque_fd cl_khr_gl_event cl_khr_pci_bus_info cl_khr_semaphore "
+      "cl_nv_compiler_options cl_nv_copy_opts cl_nv_create_buffer cl_nv_device_attribute_query "
+      "cl_nv_kernel_attribute";
+  return device.supports(extension) &&
+         !(is_gpu_of(device, nvidia_platform) && base::has_word(only_listed, extension));
+}
+
 std::string test_nvidia_cubin(const std::string& capability, const Description& device) {
   return test_nvidia(capability, device, true);
 }

@@ -16,6 +16,9 @@ inline constexpr const char* intel_platform = "Intel(R) OpenCL";
 
 bool is_gpu_of(const Description& device, const char* platform);
 
+/// Whether the device has the extension and its compiler says so. NVIDIA's does not for all.
+bool has_macro_for(const std::string& extension, const Description& device);
+
 /// `capability` is as in "sm_86": 86.
 std::string test_nvidia_cubin(const std::string& capability, const Description& device);
 std::string test_nvidia_ptx(const std::string& capability, const Description& device);

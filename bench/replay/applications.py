@@ -1,6 +1,7 @@
 """Records, precompiles and replays Debian's own OpenCL applications, and prints a table.
 
 Usage: applications.py BUILD_FOLDER [APPLICATION...], with one driver in OCL_ICD_VENDORS.
+The name `layer` measures what the layer itself costs. darktable runs only if it is named.
 """
 import json
 import os
@@ -92,9 +93,25 @@ def measure(name: str, folder: str) -> str:
             f"| {cold.compiling / compiling:.0f}× |")
 
 
+def layer_cost(recording: str) -> str:
+    """Only the value 1 is recorded."""
+    command = f"'{BUILD}/bench/replay/plain_calls' "
+    replay = [CLPC, "replay", recording, "--report", recording + "/report", "--"]
+    first_run(command + "1", [CLPC, "record", recording, "--"])
+    subprocess.run([CLPC, "precompile", recording], check=True)
+
+    def ratio(value: str, figure: int) -> float:
+        return statistics.median(
+            float(first_run(command + value, replay).output.split()[figure])
+            / float(first_run(command + value, []).output.split()[figure]) for _ in range(11))
+
+    return f"Under the layer, a launch takes {ratio('1', 1):.3f}×, and a miss {ratio('2', 0):.3f}×."
+
+
 DEVICE = device_name()
 print("| application | builds | plain | warm | replayed | compiling, plain | replayed | less |")
 print("|---" * 8 + "|")
-for application in sys.argv[2:] or [each for each in APPLICATIONS if each != "darktable"]:
+for application in sys.argv[2:] or [*list(APPLICATIONS)[:-1], "layer"]:
     with tempfile.TemporaryDirectory() as scratch:
-        print(measure(application, scratch), flush=True)
+        row = layer_cost(scratch) if application == "layer" else measure(application, scratch)
+        print(row, flush=True)

@@ -1,6 +1,7 @@
 #include "compiler/frontend/environment.hpp"
 
 #include "devices/extensions.hpp"
+#include "devices/gpu_rules.hpp"
 #include "devices/profiles.hpp"
 
 namespace clpc::compiler {
@@ -50,7 +51,9 @@ Environment Environment::of(const devices::Description& device) {
   }
   for (const devices::Names* names : {&device.extensions, &device.features}) {
     for (const std::string& name : *names) {
-      devices::change_extension(environment.extensions, "+" + name);
+      if (has_macro_for(name, device)) {
+        devices::change_extension(environment.extensions, "+" + name);
+      }
     }
   }
   // Clang leaves it to its caller.

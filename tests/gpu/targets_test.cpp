@@ -96,6 +96,16 @@ TEST_F(GpuTargets, NamesThatPtxCannotHoldAreRefusedForKernelsAndChangedOtherwise
                                    Not(HasSubstr(std::string(1, '\0')))));
 }
 
+TEST_F(GpuTargets, VectorsOfThreeKeepTheirRoomInNvidiasInitialisers) {
+  ASSERT_THAT(compile_to_ptx(R"(typedef struct { char3 v; char n; } S;
+    constant S table[] = {{(char3)(1, 2, 3), 4}, {(char3)(5, 6, 7), 8}};
+    constant uchar3 plain[] = {(uchar3)(11, 12, 13), (uchar3)(14, 15, 16)};
+    kernel void k(global int* p) { *p = table[*p].n + table[p[1]].v.y + plain[*p].x; })"),
+              Succeeds());
+  EXPECT_THAT(read("k.ptx"), AllOf(HasSubstr("{1, 2, 3, 0, 4, 0, 0, 0, 5, 6, 7, 0, 8"),
+                                   HasSubstr("{11, 12, 13, 0, 14, 15, 16")));
+}
+
 TEST_F(GpuTargets, OptionsChooseNvidiasArithmetic) {
   const char* source =
       "kernel void k(global float* x) { x[0] = sqrt(x[1] / x[2]); x[3] = sin(x[4]); }";

@@ -242,17 +242,19 @@ TEST_F(Recordings, PoclCompilesNothingAtARecordedLaunch) {
 
 TEST_F(Recordings, RecordedGpuGetsItsCodeUnderItsOwnMacros) {
   write("k.cl",
-        "#ifdef cl_nv_copy_opts\n#define VALUE 12345\n#else\n#define VALUE 54321\n#endif\n" +
+        "#if cl_nv_of_the_future && !cl_nv_copy_opts\n#define VALUE 12345\n#else\n#define VALUE "
+        "54321\n#endif\n" +
             std::string{value_kernel});
   ASSERT_THAT(record({"run", "k.cl", "-cl-mad-enable", "1"}), Succeeds());
   const Words command{"precompile", "kept", "-t", "recorded"};
   EXPECT_THAT(clpc(command), FailsWith(2, "on no NVIDIA or AMD GPU"));
   EXPECT_THAT(clpc({"precompile", "kept", "-t", "spirv"}), FailsWith(2, "holds machine code"));
   auto notes = nlohmann::json::parse(read(kept(".json")[0]));
-  notes["devices"][0]["description"].update({{"platform_name", "NVIDIA CUDA"},
-                                             {"type", "gpu"},
-                                             {"architecture", 86},
-                                             {"extensions", {"cl_khr_fp64", "cl_nv_copy_opts"}}});
+  notes["devices"][0]["description"].update(
+      {{"platform_name", "NVIDIA CUDA"},
+       {"type", "gpu"},
+       {"architecture", 86},
+       {"extensions", {"cl_khr_fp64", "cl_nv_copy_opts", "cl_nv_of_the_future"}}});
   write(kept(".json")[0], notes.dump());
   ASSERT_THAT(clpc(command, without_cuda), FailsWith(0, "1 built"));
   EXPECT_THAT(clpc({"inspect", kept(".clpb")[0], "--disassemble", "nvidia:sm_86"}).out,

@@ -8,7 +8,7 @@ namespace {
 using std::to_string;
 
 /// Every pointer leads into one of the rooms, which outlive it and belong to one work-item.
-constexpr const char* prelude = R"(#define E(type, ...) ((type)(__VA_ARGS__))  // kept
+constexpr const char* prelude = R"(#define E(type, value) ((type)(value))  // kept
 #define HASH(value) (*rooms.hash = *rooms.hash * 1000003ul + (ulong)(value))  // kept
 typedef struct { global uint* global_room; local uint* local_room; constant uint* constant_room; private uint* private_room; private ulong* hash; } Rooms;  // kept
 constant uint table[8] = {3, 1, 4, 1, 5, 9, 2, 6};  // kept

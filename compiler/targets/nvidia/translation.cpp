@@ -8,6 +8,7 @@
 #include "compiler/backend/ir_steps.hpp"
 #include "compiler/interface/encoding.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/initialisers.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -113,6 +114,7 @@ std::string translate(const Job& job, const Architecture& architecture, const To
       log};
   llvm::Module& module = compilation.module();
   fit_names_to_ptx(compilation);
+  pad_vectors_in_initialisers(module);
   const ImageParameters images = translate_images(compilation);
   require_work_group_sizes(module);
   translate_printf(compilation);

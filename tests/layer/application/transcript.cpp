@@ -57,7 +57,10 @@ void print_kernel(cl_kernel kernel, cl_program program, cl_device_id device) {
   std::cout << (owner == program ? "of this program\n" : "of another program\n");
   SHOW(CL_KERNEL_FUNCTION_NAME, clGetKernelInfo, kernel);
   SHOW(CL_KERNEL_REFERENCE_COUNT, clGetKernelInfo, kernel);
-  SHOW(CL_KERNEL_ATTRIBUTES, clGetKernelInfo, kernel);
+  // Oclgrind answers with memory that it has freed.
+  if (answer(clGetDeviceInfo, device, CL_DEVICE_NAME).find("Oclgrind") == std::string::npos) {
+    SHOW(CL_KERNEL_ATTRIBUTES, clGetKernelInfo, kernel);
+  }
   SHOW(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, clGetKernelWorkGroupInfo, kernel, device);
   SHOW(CL_KERNEL_LOCAL_MEM_SIZE, clGetKernelWorkGroupInfo, kernel, device);
   for (cl_uint i = 0; i < count; ++i) {
