@@ -73,6 +73,8 @@ struct Image {
   std::vector<KernelUsage> usage;
   /// The one driver that it is for has loaded it and created its kernels.
   bool proven = false;
+  /// For SPIR-V. One driver is better given the source of such a program.
+  bool has_loops = false;
   /// In a recording's bundles, what the driver says of the program when it builds the source.
   std::string answers = {};
 };

@@ -60,6 +60,7 @@ enum : std::uint8_t {
   usage,
   proven,
   answers,
+  has_loops,
 };
 }
 namespace usage_tag {

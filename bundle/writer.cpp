@@ -90,6 +90,9 @@ RecordWriter image_record(const Image& image, PayloadWriter& area) {
   if (image.proven) {
     record.number(image_tag::proven, 1);
   }
+  if (image.has_loops) {
+    record.number(image_tag::has_loops, 1);
+  }
   if (!image.answers.empty()) {
     record.text(image_tag::answers, image.answers);
   }

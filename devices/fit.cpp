@@ -130,4 +130,11 @@ std::string objection_to(const bundle::Image& image, const Description& device,
   return {};
 }
 
+/// The vectoriser of Intel's CPU runtime gets some loops wrong from valid SPIR-V that it gets right
+/// from source. See docs/spirv.md.
+bool comes_after_source(const bundle::Image& image, const Description& device) {
+  return image.has_loops && base::starts_with(device.platform_name, intel_platform) &&
+         !device.is_gpu();
+}
+
 }  // namespace clpc::devices

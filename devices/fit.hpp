@@ -32,4 +32,7 @@ using CompilerTest = std::function<bool(const std::string& option, const std::st
 std::string objection_to(const bundle::Image& image, const Description& device,
                          const CompilerTest& holds_in_compiler);
 
+/// Whether the image, though it fits, is to be tried only after the source.
+bool comes_after_source(const bundle::Image& image, const Description& device);
+
 }  // namespace clpc::devices

@@ -67,6 +67,9 @@ void write_if_changed(const std::string& path, const std::string& content) {
   std::error_code ignored;
   if (fs::file_size(path, ignored) != content.size() || base::read_file(path) != content) {
     base::write_file(path, content);
+    // Whoever may use the folder may use its files, whatever umask the application has set.
+    const fs::perms folder = fs::status(fs::path{path}.parent_path(), ignored).permissions();
+    fs::permissions(path, folder & fs::perms{0664}, ignored);
   }
 }
 

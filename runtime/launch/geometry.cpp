@@ -49,8 +49,9 @@ bool Geometry::plan(const Range& range) {
   }
   global_ = extent;
   choose_local(range);
-  if (local_[0] != 0) {
+  if (local_[0] != 0 && !is_checked(range)) {
     check_local(range);
+    checked_ = local_;
   }
   if (!fit(range)) {
     if (range.rounds_up()) {
@@ -64,6 +65,11 @@ bool Geometry::plan(const Range& range) {
     global_ = extent;
   }
   return true;
+}
+
+bool Geometry::is_checked(const Range& range) const {
+  return local_[0] == checked_[0] && local_[1] == checked_[1] && local_[2] == checked_[2] &&
+         has_only(local_, range.dimensions());
 }
 
 bool Geometry::fit(const Range& range) {

@@ -38,12 +38,15 @@ class Geometry {
   /// Sets the global size, if the range is whole work-groups or may be rounded up to them.
   bool fit(const Range& range);
   void choose_local(const Range& range);
+  bool is_checked(const Range& range) const;
   void check_local(const Range& range) const;
 
   const bundle::Kernel& kernel_;
   GroupLimits limits_;
   WorkSize global_{};
   WorkSize local_{};
+  /// The latest local size that was within the limits.
+  WorkSize checked_{};
 };
 
 }  // namespace clpc::detail

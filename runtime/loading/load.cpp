@@ -1,10 +1,13 @@
 #include "runtime/loading/load.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <optional>
 
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "clpc/error.hpp"
+#include "devices/fit.hpp"
 #include "runtime/loading/machine_cache.hpp"
 #include "runtime/opencl/process_end.hpp"
 #include "runtime/trace/trace.hpp"
@@ -29,6 +32,16 @@ std::string unmet_option(const Request& request) {
   return {};
 }
 
+using Images = std::vector<std::reference_wrapper<const bundle::Image>>;
+
+Images in_order_of_loading(const Request& request) {
+  Images images{request.variant.images.begin(), request.variant.images.end()};
+  std::stable_partition(images.begin(), images.end(), [&](const bundle::Image& image) {
+    return !devices::comes_after_source(image, request.device);
+  });
+  return images;
+}
+
 class Loader {
  public:
   Loader(const std::string& program_name, const Request& request)
@@ -40,7 +53,7 @@ class Loader {
 
   Loaded load() {
     bool cache_was_tried = false;
-    for (const bundle::Image& image : request_.variant.images) {
+    for (const bundle::Image& image : in_order_of_loading(request_)) {
       if (image.kind != ImageKind::machine_code && !std::exchange(cache_was_tried, true) &&
           try_cache()) {
         return std::move(loaded_);

@@ -150,6 +150,14 @@ TEST_F(Recordings, ProcessesAddAtOnceAndMayBeKilled) {
   EXPECT_EQ(record({"run-and-die", "k.cl", "-DVALUE=1"}).status, 137);
 }
 
+TEST_F(Recordings, FilesAreAsReadableAsTheFolderUnderAnyUmask) {
+  fs::create_directory(path("kept"));
+  fs::permissions(path("kept"), fs::perms{0755});
+  under({"record", "kept"},
+        {"sh", "-c", R"(umask 77; "$0" run k.cl -DVALUE=1)", application({})[0]});
+  EXPECT_EQ(fs::status(path(kept(".json").at(0))).permissions(), fs::perms{0644});
+}
+
 TEST_F(Recordings, OnlyWhatChangedIsBuiltAndAFailureStopsNoOther) {
   prepare(seven);
   ASSERT_THAT(record({"rebuild", "-DVALUE=1", "-DVALUE=2"}), Succeeds());

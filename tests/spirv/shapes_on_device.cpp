@@ -26,6 +26,26 @@ class Shapes : public ImageTest {
 
 class SpirvShapes : public Shapes {};
 
+TEST_P(SpirvShapes, WithLoopsComeAfterTheSourceOnIntelsRuntime) {
+  const auto chosen = [&](const std::string& statements, Words options = {}) {
+    options.push_back("-t" + GetParam());
+    return Program{compile("kernel void k(global int* p) {" + statements + "}", options), queue}
+        .image();
+  };
+  const char* loop = "while (*p) ++p; *p = 1;";
+  EXPECT_EQ(chosen(loop), Driver::current().name == "intel" ? "source" : GetParam());
+  EXPECT_EQ(chosen(loop, {"--no-source"}), GetParam());
+  EXPECT_EQ(chosen("if (*p) p[1] = 2;"), GetParam());
+}
+
+TEST_P(Shapes, VectorsOfThreeInAConstantKeepTheirRoom) {
+  EXPECT_THAT(computed(3,
+                       "typedef struct { int3 v; int n; } S; constant S t[] = {{(int3)(1, 2, 3), "
+                       "4}, {(int3)(5, 6, 7), 8}};",
+                       "out[0] = t[in[0] - 1].n; out[1] = t[in[0]].v.y; out[2] = t[in[0]].n;"),
+              ElementsAre(4, 6, 8));
+}
+
 ON_IMAGES(Shapes, "spirv nvidia");
 ON_IMAGES(SpirvShapes, "spirv");
 

@@ -1,5 +1,7 @@
 #include "compiler/targets/spirv/translation.hpp"
 
+#include <llvm/Analysis/CFG.h>
+
 #include "base/failure.hpp"
 #include "compiler/frontend/code_generation.hpp"
 #include "compiler/interface/encoding.hpp"
@@ -9,12 +11,22 @@
 namespace clpc::compiler::spirv {
 namespace {
 
+bool has_loop(const llvm::Function& function) {
+  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
+  if (!function.isDeclaration()) {
+    llvm::FindFunctionBackedges(function, back_edges);
+  }
+  return !back_edges.empty();
+}
+
 Written write_program(const Input& input, const Job& job, unsigned minor, std::ostream& log) {
   llvm::LLVMContext context;
   // SPIR-V has no place for what types may alias.
   const auto program = generate_ir(input, job.environment, {"-relaxed-aliasing"}, context, log);
   lower(*program, minor);
-  return write_module(*program, read_interface(job.variant), input.options, minor);
+  Written written = write_module(*program, read_interface(job.variant), input.options, minor);
+  written.has_loops = llvm::any_of(*program, has_loop);
+  return written;
 }
 
 }  // namespace
