@@ -13,6 +13,19 @@ inline constexpr const char* features_of_2_0 =
     "__opencl_c_generic_address_space __opencl_c_pipes __opencl_c_program_scope_global_variables "
     "__opencl_c_work_group_collective_functions";
 
+/// What OpenCL C 3.1 requires, and 3.0 left optional.
+inline constexpr const char* extensions_of_3_1 =
+    "__opencl_c_subgroups cl_khr_extended_bit_ops cl_khr_integer_dot_product "
+    "cl_khr_subgroup_extended_types cl_khr_subgroup_rotate cl_khr_subgroup_shuffle "
+    "cl_khr_subgroup_shuffle_relative";
+
+/// Whoever asks for the first means the second too. Clang declares the functions only for that.
+inline constexpr std::pair<const char*, const char*> implied_features[] = {
+    {"cl_khr_integer_dot_product", "__opencl_c_integer_dot_product_input_4x8bit"},
+    {"cl_khr_integer_dot_product", "__opencl_c_integer_dot_product_input_4x8bit_packed"},
+    {"cl_khr_subgroups", "__opencl_c_subgroups"},
+};
+
 /// A device that has one of a pair has the other, and Clang insists on that.
 inline constexpr std::pair<const char*, const char*> twins[] = {
     {"cl_khr_fp64", "__opencl_c_fp64"},

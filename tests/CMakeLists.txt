@@ -23,7 +23,7 @@ target_compile_definitions(clpc_test_support PRIVATE CLPC_BUILD_FOLDER="${PROJEC
 target_compile_definitions(clpc_test_support PUBLIC CLPC_TEST_NVIDIA="${CLPC_TEST_NVIDIA}")
 target_link_libraries(clpc_test_support PUBLIC clpc_internal clpc_ptxas GTest::gmock GTest::gtest
                                                nlohmann_json::nlohmann_json)
-add_dependencies(clpc_test_support clpc_compiler)
+add_dependencies(clpc_test_support clpc_compiler clpc_offline)
 
 file(GENERATE OUTPUT public_headers CONTENT
      "\"-I${PROJECT_SOURCE_DIR}/runtime/include\" \"-I${PROJECT_SOURCE_DIR}/base/include\"\n")

@@ -1,5 +1,5 @@
 # The man page and the shell completion are made from what the programs' --help says.
-set(programs clpc clpc-device)
+set(programs clpc clpc-device clpc-offline)
 if(CLPC_BUILD_GCL)
   list(APPEND programs openclc)
 endif()
@@ -8,7 +8,7 @@ add_custom_command(
   OUTPUT clpc.1 clpc.bash
   COMMAND "${CMAKE_COMMAND}" "-DFOLDER=$<TARGET_FILE_DIR:clpc_compiler>" "-DPROGRAMS=${names}"
           "-DVERSION=${PROJECT_VERSION}" -P "${CMAKE_CURRENT_SOURCE_DIR}/Generate.cmake"
-  DEPENDS clpc_compiler clpc_device Generate.cmake clpc.1.in clpc.bash.in
+  DEPENDS clpc_compiler clpc_device clpc_offline Generate.cmake clpc.1.in clpc.bash.in
   COMMENT "Writing the man page and the shell completion"
   VERBATIM)
 set(page "${CMAKE_CURRENT_BINARY_DIR}/clpc.1")

@@ -1,6 +1,8 @@
 #include "compiler/backend/ir_steps.hpp"
 
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Error.h>
@@ -17,6 +19,20 @@ void always_inline(llvm::Function& function) {
   function.removeFnAttr(llvm::Attribute::OptimizeNone);
   function.removeFnAttr(llvm::Attribute::NoInline);
   function.addFnAttr(llvm::Attribute::AlwaysInline);
+}
+
+void inline_callers(llvm::Function& function) {
+  llvm::SetVector<llvm::Function*> reached;
+  reached.insert(&function);
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    for (llvm::User* user : reached[i]->users()) {
+      auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+      if (call != nullptr && !is_kernel(*call->getFunction()) &&
+          reached.insert(call->getFunction())) {
+        always_inline(*call->getFunction());
+      }
+    }
+  }
 }
 
 void hide_all_but_kernels(llvm::Module& module) {

@@ -15,6 +15,9 @@ bool is_kernel(const llvm::Function& function);
 
 void always_inline(llvm::Function& function);
 
+/// Marks every function that stands between this one and a kernel as `always_inline`.
+void inline_callers(llvm::Function& function);
+
 /// Nothing links to the module, so whatever no kernel uses can go. This also keeps the bodies of
 /// plain `inline` functions, which C leaves to another file to define.
 void hide_all_but_kernels(llvm::Module& module);

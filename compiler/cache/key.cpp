@@ -56,7 +56,8 @@ std::string plan_key(const Plan& plan, const ToolSettings& tools) {
                  local_sizes, one_of_several && !local_sizes.empty());
   for (const auto& [target, environment, is_default] : targets) {
     key += base::pack(target->name(), target->tool_identity(), is_default, environment.triple,
-                      environment.clang_options, environment.extensions, environment.macros);
+                      environment.clang_options, environment.extensions, environment.unannounced,
+                      environment.for_cpp, environment.macros);
   }
   return base::digest(key);
 }

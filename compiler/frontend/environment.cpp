@@ -1,5 +1,8 @@
 #include "compiler/frontend/environment.hpp"
 
+#include <algorithm>
+
+#include "base/text.hpp"
 #include "devices/extensions.hpp"
 #include "devices/gpu_rules.hpp"
 #include "devices/profiles.hpp"
@@ -78,7 +81,51 @@ Environment Environment::typical() {
   return environment;
 }
 
+Environment Environment::as_on(const devices::Description& device) const {
+  const Environment actual = of(device);
+  Environment result = *this;
+  for (const std::string& extension : extensions) {
+    if (extension.starts_with("cl_") && !extension.starts_with("cl_clang_") &&
+        !actual.extensions.contains(extension)) {
+      result.unannounced.insert(extension);
+    }
+  }
+  for (const std::string& extension : actual.extensions) {
+    result.extensions.insert(extension);
+    result.unannounced.erase(extension);
+  }
+  // In NVIDIA's driver it follows the language.
+  if (result.macros[version_macro] != "__OPENCL_C_VERSION__") {
+    result.macros[version_macro] = actual.macros.at(version_macro);
+  }
+  return result;
+}
+
+std::set<std::string> Environment::additions(const SourceOptions& options) const {
+  std::set<std::string> added = options.language.cpp ? for_cpp : std::set<std::string>{};
+  if (options.language.version >= 310) {
+    const std::vector<std::string> required = base::split(devices::extensions_of_3_1);
+    added.insert(required.begin(), required.end());
+  }
+  for (const std::string& change : options.extension_changes) {
+    devices::change_extension(added, change);
+  }
+  for (const auto& [extension, feature] : devices::implied_features) {
+    if (added.contains(extension) &&
+        std::ranges::count(options.extension_changes, std::string{"-"} + feature) == 0) {
+      added.insert(feature);
+    }
+  }
+  std::erase_if(added, [&](const std::string& name) {
+    return extensions.contains(name) && !unannounced.contains(name);
+  });
+  return added;
+}
+
 MacroOwner owner_of(const std::string& macro, unsigned language_version) {
+  if (language_version < 310 && macro == "CL_VERSION_3_1") {
+    return MacroOwner::driver;
+  }
   // Before 3.0, compilers disagree on whether they define the feature macros.
   if (language_version < 300 && macro.starts_with("__opencl_c_")) {
     return MacroOwner::driver;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/frontend/source_options.hpp"
 #include "devices/description.hpp"
 
 namespace clpc::compiler {
@@ -19,6 +20,10 @@ struct Environment {
   unsigned address_bits = 64;
   /// Extensions, and OpenCL C 3.0's features.
   std::set<std::string> extensions;
+  /// Those of them whose macro, and so whose functions, a program has only if it asks.
+  std::set<std::string> unannounced;
+  /// Further features for C++ for OpenCL, which no driver compiles from source.
+  std::set<std::string> for_cpp;
   /// Defined, or without a value undefined, once the built-ins have been declared.
   std::map<std::string, std::optional<std::string>> macros;
 
@@ -28,6 +33,13 @@ struct Environment {
   /// Khronos' extensions and features that desktop drivers commonly have. Clang's own default also
   /// has vendors' extensions and its own, which few devices or none do.
   static Environment typical();
+
+  /// With this device's extensions and version. All else that a driver predefines stays.
+  Environment as_on(const devices::Description& device) const;
+
+  /// What a program with these options gets beyond the device's own extensions: by `-cl-ext=`, or
+  /// because its language has them.
+  std::set<std::string> additions(const SourceOptions& options) const;
 
   bool operator==(const Environment&) const = default;
 };

@@ -30,19 +30,33 @@ std::set<std::string> chosen_extensions(const Environment& environment,
   for (const std::string& change : options.extension_changes) {
     devices::change_extension(extensions, change);
   }
+  extensions.merge(environment.additions(options));
   return extensions;
 }
 
-std::string environment_text(const Environment& environment,
+/// Clang 22 does not know OpenCL C 3.1, which only requires more extensions than 3.0.
+constexpr const char* version_3_1_macros =
+    "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 310\n#define CL_VERSION_3_1 310\n";
+
+std::string environment_text(const Environment& environment, const SourceOptions& options,
                              const std::set<std::string>& extensions) {
-  std::string text =
-      "#pragma clang system_header\n#include \"" + std::string{builtins_header} + "\"\n";
+  std::string text = "#pragma clang system_header\n";
+  text += options.language.version == 310 ? version_3_1_macros : "";
+  // Clang would leave out those that are newer than the language.
+  const std::set<std::string> additions = environment.additions(options);
+  for (const std::string& extension : additions) {
+    text += bundle::define_directive(extension, "1");
+  }
+  text += "#include \"" + std::string{builtins_header} + "\"\n";
   text += vendor_builtins;
   // Clang has macros only for the extensions that change the language, and drivers have them all.
   for (const std::string& extension : extensions) {
     if (extension.starts_with("cl") && base::is_identifier(extension)) {
       text += bundle::define_directive(extension, "1");
     }
+  }
+  for (const std::string& extension : environment.unannounced) {
+    text += additions.contains(extension) ? "" : "#undef " + extension + "\n";
   }
   if (!extensions.contains("__opencl_c_images")) {
     text += "#undef __IMAGE_SUPPORT__\n";
@@ -56,9 +70,10 @@ std::string environment_text(const Environment& environment,
 std::vector<std::string> command_for(const Input& input, const Environment& environment,
                                      const std::set<std::string>& extensions) {
   const SourceOptions& options = input.options;
+  const std::string language = options.language.version == 310 ? "CL3.0" : options.language.name;
   std::vector<std::string> command{"-triple",
                                    environment.triple,
-                                   "-cl-std=" + options.language.name,
+                                   "-cl-std=" + language,
                                    "-fdeclare-opencl-builtins",
                                    "-nostdsysteminc",
                                    "-nobuiltininc",
@@ -142,7 +157,7 @@ bool run_clang(clang::FrontendAction& action, const Input& input, const Environm
   if (!input.text.empty()) {
     supply(command.back().c_str(), input.text);
   }
-  supply(environment_file, environment_text(environment, extensions));
+  supply(environment_file, environment_text(environment, input.options, extensions));
   supply(command_line_file, "#line 1 \"<command line>\"\n" + input.options.macro_directives());
 
   compiler.getDiagnosticOpts().ShowColors = input.options.colour;

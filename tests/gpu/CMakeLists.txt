@@ -1,3 +1,8 @@
 add_library(stand_in_gpu MODULE stand_in_gpu.c)
 clpc_test_part(stand_in_gpu)
 add_dependencies(clpc_tests stand_in_gpu)
+
+add_executable(clpc_nvidia_on_cpu on_cpu/on_cpu.cpp)
+clpc_test_part(clpc_nvidia_on_cpu)
+target_link_libraries(clpc_nvidia_on_cpu PRIVATE clpc_commands)
+add_dependencies(clpc_device_tests clpc_nvidia_on_cpu)

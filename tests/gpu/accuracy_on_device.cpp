@@ -1,10 +1,10 @@
 // OpenCL's bounds on the error of each maths function, against the host's long double. The cubin is
-// built with libdevice, and the PTX without.
+// built with libdevice, and the PTX without. A CPU device runs what the PTX is made from.
 #include <cmath>
 #include <cstring>
 #include <random>
 
-#include "support/on_device.hpp"
+#include "gpu/gpu_kernels.hpp"
 
 namespace clpc::test {
 namespace {
@@ -97,7 +97,7 @@ const Function every_function[] = {
     AS_IN_C(sqrt(x), 3),
     AS_IN_C(tan(x), 5),
     AS_IN_C(tanh(x), 5),
-
+    AS_IN_C(tgamma(x), 16),
     AS_IN_C(trunc(x), 0),
     {"x / y", 2.5, EXACT(x / y)},
     {"1 / x", 2.5, EXACT(1 / x)},
@@ -112,7 +112,6 @@ const Function every_function[] = {
     {"pown(x, n)", 16, EXACT(std::pow(x, n))},
     {"powr(x, y)", 16, EXACT(power_of_positive(x, y))},
     {"rootn(x, n)", 16, EXACT(root(x, n))},
-    {"rsqrt(x)", 2, EXACT(1 / std::sqrt(x))},
     {"sincos(x, &real)", 4, EXACT(std::sin(x))},
     {"(sincos(x, &real), real)", 4, EXACT(std::cos(x))},
     {"modf(x, &real)", 0, EXACT(std::modf(x, &y))},
@@ -129,7 +128,7 @@ const Function every_function[] = {
     {"fract(x, &real)", 1, EXACT(std::isinf(x) ? 0 : x - std::floor(x))},
     {"degrees(x)", 2, EXACT(x * 180 / pi)},
     {"nextafter(x, y)", 1, EXACT(std::isnan(y) ? y : x)},
-    AS_IN_C(tgamma(x), 16),  // Last, since a double needs libdevice.
+    {"rsqrt(x)", 2, EXACT(1 / std::sqrt(x))},  // Last, since that of a float is PTX.
 };
 
 template <class T>
@@ -189,12 +188,34 @@ Real error_in_units(T found, Real exact) {
 
 class Accuracy : public ImageTest {
  protected:
+  bool is_on_cpu() const { return GetParam() == "spirv:1.4"; }
+
+  AnyProgram load(const std::string& source, Words options) const {
+    if (!is_on_cpu()) {
+      return ImageTest::load(source, std::move(options));
+    }
+    write("test.cl", source);
+    options.insert(options.begin(), {built("tests/gpu/clpc_nvidia_on_cpu"), "test.cl", "-w",
+                                     "-DWITHOUT_PTX", "--target=nvidia-on-cpu", "-o", "test.clpb"});
+    EXPECT_THAT(run(options), Succeeds());
+    return {Bundle::open(path("test.clpb")), queue, Options{}.image("nvidia-on-cpu")};
+  }
+
+  template <class T>
+  void check_special_values(const std::string& type, const std::string& largest,
+                            const std::string& smallest) {
+    const AnyProgram program =
+        load(gpu_kernel("special_values.cl"),
+             {"-DT=" + type, "-DLARGEST=" + largest, "-DSMALLEST=" + smallest});
+    EXPECT_THAT(wrong_lines(program, queue, "special", 256, 256, T{1}), testing::IsEmpty());
+  }
+
   /// `type` is T, or a vector of two.
   template <class T>
   void check(const std::string& type, const Words& options = {}) {
     const bool is_vector = type.back() == '2';
     std::vector<Function> functions{std::begin(every_function), std::end(every_function)};
-    if (type == "double" && GetParam() == CLPC_TEST_NVIDIA ":ptx") {
+    if (type != "double" && is_on_cpu()) {
       functions.pop_back();
     }
     std::string source = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\ntypedef " + type +
@@ -236,21 +257,61 @@ class Accuracy : public ImageTest {
   }
 };
 
-ON_IMAGES(Accuracy, "nvidia");
+ON_IMAGES(Accuracy, "nvidia spirv:1.4");
 
 TEST_P(Accuracy, OfSinglePrecision) {
   check<float>("float");
 }
 
 TEST_P(Accuracy, OfVectorsWithCorrectRounding) {
-  check<float>("float2", {"-cl-fp32-correctly-rounded-divide-sqrt"});
+  // A CPU's division is its own.
+  check<float>("float2", is_on_cpu() ? Words{} : Words{"-cl-fp32-correctly-rounded-divide-sqrt"});
 }
 
 TEST_P(Accuracy, OfDoublePrecision) {
   check<double>("double");
 }
 
-TEST_P(Accuracy, OfNativeAndRelaxedFunctions) {
+TEST_P(Accuracy, OfSpecialFloatsIsExact) {
+  check_special_values<float>("float", "FLT_MAX", "0x1p-149f");
+}
+
+TEST_P(Accuracy, OfSpecialDoublesIsExact) {
+  check_special_values<double>("double", "DBL_MAX", "0x1p-1074");
+}
+
+TEST_P(Accuracy, OfHalfPrecision) {
+  const AnyProgram program = load(gpu_kernel("halves.cl"), {"-cl-ext=+cl_khr_fp16"});
+  for (const std::string kernel : {"maths", "bits", "conversions"}) {
+    if (kernel != "conversions" || !is_on_cpu()) {
+      EXPECT_THAT(wrong_lines(program, queue, kernel, 65'536, 65'536), testing::IsEmpty())
+          << kernel;
+    }
+  }
+}
+
+TEST_P(Accuracy, OfSaturatingConversionsIsExact) {
+  const Buffer<long4> out{queue, 5};
+  load(R"(kernel void k(global long4* out, global float* in) {
+      const float x = in[get_global_id(0)];
+      out[get_global_id(0)] = (long4)(convert_char_sat_rtp(x), convert_ushort2_sat_rte((float2)x).y,
+                                      convert_long_sat((double)x), convert_short_sat_rtn(x)); })",
+       {})
+      .run("k", 5, out,
+           Buffer<float>{queue, std::vector<float>{NAN, 2.5F, -2.5F, 1e30F, -INFINITY}});
+  std::vector<std::int64_t> found;
+  for (const long4& each : out.read(queue)) {
+    found.insert(found.end(), {each[0], each[1], each[2], each[3]});
+  }
+  EXPECT_THAT(found, testing::ElementsAreArray<std::int64_t>(
+                         {0,  0,   0,          0,         3,      2,    2, 2,         -2,     0, -2,
+                          -3, 127, UINT16_MAX, INT64_MAX, 32'767, -128, 0, INT64_MIN, -32'768}));
+}
+
+using NativeAccuracy = ImageTest;
+ON_IMAGES(NativeAccuracy, "nvidia");
+
+TEST_P(NativeAccuracy, OfNativeAndRelaxedFunctions) {
   const char* source = R"(
       #define ALL(P) P##cos(x), P##sin(x), P##tan(x), P##exp(x), P##exp2(x), P##exp10(x), P##log(x), \
                      P##log2(x), P##log10(x), P##sqrt(x), P##rsqrt(x), P##powr(x, x)

@@ -3,9 +3,8 @@
 #include <cmath>
 #include <random>
 
-#include "base/files.hpp"
+#include "gpu/gpu_kernels.hpp"
 #include "runtime/opencl/api.hpp"
-#include "support/on_device.hpp"
 
 namespace clpc::test {
 namespace {
@@ -15,7 +14,7 @@ using testing::ElementsAre;
 class NvidiaBuiltins : public ImageTest {
  protected:
   AnyProgram load_file(const std::string& name, Words options = {}) const {
-    return load(base::read_file(checked_in("tests/gpu/kernels/" + name)), std::move(options));
+    return load(gpu_kernel(name), std::move(options));
   }
 
   /// The program that was loaded last, from its source.
@@ -165,6 +164,18 @@ TEST_P(NvidiaBuiltins, ConversionsAreExact) {
   }
 }
 
+TEST_P(NvidiaBuiltins, WhatTheDriverLacksIsThereOnRequest) {
+  EXPECT_THAT(results(gpu_kernel("extensions.cl"), 1,
+                      {"-cl-std=CL3.0",
+                       "-cl-ext=+__opencl_c_generic_address_space,"
+                       "+cl_khr_integer_dot_product,+cl_khr_extended_bit_ops"}),
+              ElementsAre(0));
+}
+
+TEST_P(NvidiaBuiltins, ClassesHaveBasesAndStaticMembers) {
+  EXPECT_THAT(results(gpu_kernel("classes.clcpp"), 1, {"-cl-std=CLC++2021"}), ElementsAre(42));
+}
+
 struct Shape {
   const char* name;
   cl_mem_object_type type;
@@ -180,13 +191,10 @@ constexpr Shape shapes[] = {
     {"3d", CL_MEM_OBJECT_IMAGE3D, {5, 3, 2}},
 };
 
-/// All that a program's kernels write to an image of the format, and then learn and read of it.
-std::vector<std::uint32_t> round_trip(const AnyProgram& program, const Queue& queue,
-                                      const Shape& shape, cl_image_format format,
-                                      const std::string& suffix) {
+/// Null if the driver lacks the format. `store` is for a shape that needs a buffer.
+detail::Handle<cl_mem> make_image(const Queue& queue, const Shape& shape, cl_image_format format,
+                                  const Buffer<float>& store) {
   const auto [width, height, depth] = shape.size;
-  const std::size_t pixels = width * height * depth;
-  const Buffer<float> store{queue, 4 * pixels};
   cl_image_desc description{};
   description.image_type = shape.type;
   description.image_width = width;
@@ -194,8 +202,18 @@ std::vector<std::uint32_t> round_trip(const AnyProgram& program, const Queue& qu
   description.image_depth = depth;
   description.image_array_size = shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? height : depth;
   description.buffer = shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? store.native() : nullptr;
-  const auto image = detail::Handle<cl_mem>::adopt(
+  return detail::Handle<cl_mem>::adopt(
       clCreateImage(queue.context(), CL_MEM_READ_WRITE, &format, &description, nullptr, nullptr));
+}
+
+/// All that a program's kernels write to an image of the format, and then learn and read of it.
+std::vector<std::uint32_t> round_trip(const AnyProgram& program, const Queue& queue,
+                                      const Shape& shape, cl_image_format format,
+                                      const std::string& suffix) {
+  const auto [width, height, depth] = shape.size;
+  const std::size_t pixels = width * height * depth;
+  const Buffer<float> store{queue, 4 * pixels};
+  const auto image = make_image(queue, shape, format, store);
   if (image.get() == nullptr) {
     return {};
   }
@@ -248,6 +266,66 @@ TEST_P(NvidiaBuiltins, EveryShapeAndFormatOfImageIsWrittenAndRead) {
     return out.read(queue);
   };
   EXPECT_EQ(sample(program), sample(reference));
+}
+
+/// Fills an image with random bytes. A `read_write` image must then give what a texture gives, and
+/// after that what it has written itself.
+void compare_with_texture(const AnyProgram& program, const Queue& queue, const Shape& shape,
+                          cl_image_format format) {
+  const auto [width, height, depth] = shape.size;
+  const std::size_t pixels = width * height * depth;
+  const Buffer<float> store{queue, 4 * pixels};
+  const auto image = make_image(queue, shape, format, store);
+  ASSERT_NE(image.get(), nullptr);
+  std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed)
+  std::vector<std::uint32_t> bytes(4 * pixels);
+  // No half or float is a NaN.
+  std::generate(bytes.begin(), bytes.end(), [&] { return random() & 0xFBFF'FBFF; });
+  const std::array<std::size_t, 3> origin{};
+  ASSERT_EQ(clEnqueueWriteImage(queue.native(), image.get(), CL_TRUE, origin.data(),
+                                shape.size.data(), 0, 0, bytes.data(), 0, nullptr, nullptr),
+            CL_SUCCESS);
+  const cl_channel_type type = format.image_channel_data_type;
+  const std::string name =
+      shape.name + std::string{type < CL_SIGNED_INT8 || type > CL_UNSIGNED_INT32 ? "_f"
+                               : type < CL_UNSIGNED_INT8                         ? "_i"
+                                                                                 : "_ui"};
+  const Range range{width, height, depth};
+  const Sampler sampler{queue, Coordinates::pixels, Addressing::clamp_to_edge, Filter::nearest};
+  const Buffer<std::uint32_t> out{queue, 12 * pixels};
+  const auto texture = [&] {
+    program.run("read_" + name, range, image.get(), Buffer<int>{queue, 8}, sampler.native(), out);
+    return out.read(queue);
+  };
+  const std::vector<std::uint32_t> before = texture();
+  program.run("change_" + name, range, image.get(), out);
+  const std::vector<std::uint32_t> found = out.read(queue);
+  const std::vector<std::uint32_t> after = texture();
+  for (std::size_t i = 0; i < found.size(); i += i % 4 == 3 ? 9 : 1) {
+    // A normalised channel may be rounded the other way.
+    ASSERT_NEAR(found[i], before[i], type < CL_SIGNED_INT8 ? 1 : 0) << i;
+    ASSERT_EQ(found[i + 4], after[i]) << i;
+  }
+}
+
+TEST_P(NvidiaBuiltins, ReadWriteImagesOfEveryFormatAreRead) {
+  const AnyProgram program = load_file(
+      "images.cl",
+      {"-cl-std=CL3.0", "-cl-ext=+__opencl_c_read_write_images,+__opencl_c_atomic_order_acq_rel"});
+  for (const Shape& shape : shapes) {
+    std::vector<cl_image_format> formats(256);
+    cl_uint count = 0;
+    clGetSupportedImageFormats(queue.context(), CL_MEM_READ_WRITE, shape.type, formats.size(),
+                               formats.data(), &count);
+    EXPECT_GT(count, 30);
+    formats.resize(count);
+    for (const cl_image_format& format : formats) {
+      SCOPED_TRACE(testing::Message{} << shape.name << std::hex << " of order "
+                                      << format.image_channel_order << " and type "
+                                      << format.image_channel_data_type);
+      compare_with_texture(program, queue, shape, format);
+    }
+  }
 }
 
 }  // namespace

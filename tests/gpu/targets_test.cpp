@@ -122,27 +122,43 @@ TEST_F(GpuTargets, OptionsChooseNvidiasArithmetic) {
 
 TEST_F(GpuTargets, EachBuiltInThatNvidiaLacksIsNamedAtItsLine) {
   write("k.ptx", "earlier");
-  write("lib.h", "\nint total(int x) { return work_group_reduce_add(x); }\n");
+  write("lib.h", "\nint total(int x) { return sub_group_non_uniform_reduce_add(x); }\n");
   const test::Run result = compile_to_ptx(R"(#include "lib.h"
-int unused(int x) { return work_group_all(x); }
-kernel void k(global float* out, read_write image2d_t both, read_only pipe int p) {
-  out[0] = total(1);
-  out[1] = read_imagef(both, (int2)0).x;
-  out[2] = __builtin_fmodf(out[0], out[1]) +
-           __builtin_sinf(out[2]);
+int unused(int x) { return sub_group_elect(); }
+__attribute__((intel_reqd_sub_group_size(64))) kernel void k(global float* out, read_only pipe int p) {
+  out[0] = total(get_sub_group_id());
   read_pipe(p, (global int*)out);
-  out[3] = tgamma((double)out[3]);
 })",
-                                          {"-cl-std=CL2.0"});
+                                          {"-cl-std=CL2.0",
+                                           "-cl-ext=+cl_khr_subgroups,+cl_khr_subgroup_non_uniform_"
+                                           "arithmetic,+cl_khr_subgroup_non_uniform_vote"});
   for (const char* message :
-       {"lib.h:2:27: error: 'work_group_reduce_add' is not available for nvidia:sm_90",
-        "k.cl:5:12: error: 'read_imagef'", "k.cl:6:12: error: '__builtin_fmod'",
-        "k.cl:7:12: error: '__builtin_sin'", "k.cl:8:3: error: 'read_pipe'",
-        "k.cl:9:12: error: without CUDA's libdevice, 'tgamma' of a double"}) {
+       {"lib.h:2:27: error: 'sub_group_non_uniform_reduce_add' is not available for nvidia:sm_90",
+        "k.cl:3: error: a sub-group size of 64", "k.cl:5:3: error: 'read_pipe'"}) {
     EXPECT_THAT(result, FailsWith(1, message));
   }
-  EXPECT_THAT(result.err, Not(HasSubstr("work_group_all")));
+  EXPECT_THAT(result.err, Not(HasSubstr("sub_group_elect")));
   EXPECT_EQ(read("k.ptx"), "earlier");
+}
+
+TEST_F(GpuTargets, WhatNvidiasDriverLacksHasItsMacroOnlyOnRequest) {
+  write("k.cl", R"(kernel void k(global float* out) {
+      #if defined(cl_khr_fp16) && defined(cl_khr_subgroups)
+      #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+      *out = sub_group_reduce_add(fabs((half)*out));
+      #endif
+      })");
+  const Words command{"k.cl", "-w", "-t", "nvidia:sm_50", "-o", "k.clpb"};
+  const auto build = [&](Words words) {
+    words.insert(words.end(), command.begin(), command.end());
+    EXPECT_THAT(clpc(words, without_cuda), SucceedsSilently());
+    EXPECT_THAT(clpc({"k.clpb", "-o", "k.ptx"}), Succeeds());
+    return clpc({"inspect", "k.clpb"}).out + read("k.ptx");
+  };
+  EXPECT_THAT(build({}), AllOf(HasSubstr(".version 4.3"), Not(HasSubstr("shfl"))));
+  // The image must not ask the device for them either.
+  EXPECT_THAT(build({"-cl-ext=+cl_khr_fp16,+cl_khr_subgroups"}),
+              AllOf(HasSubstr(".version 6.2"), HasSubstr("shfl.sync"), Not(HasSubstr("cl_khr_"))));
 }
 
 TEST_F(GpuTargets, TheKernelsOfTheGpuTestsCompile) {
@@ -151,6 +167,20 @@ TEST_F(GpuTargets, TheKernelsOfTheGpuTestsCompile) {
                       "nvidia:sm_50,amd:gfx906", "-o", "k.clpb"},
                      without_cuda),
                 SucceedsSilently());
+  }
+  for (const char* name :
+       {"classes.clcpp", "extensions.cl", "groups.cl", "halves.cl", "images.cl"}) {
+    const std::string_view file = name;
+    EXPECT_THAT(
+        clpc(
+            {checked_in("tests/gpu/kernels/") + name, "-w", "-t", "nvidia:sm_50", "-o", "k.clpb",
+             file == "classes.clcpp" ? "-cl-std=CLC++2021" : "-cl-std=CL3.1",
+             "-cl-ext=+cl_khr_fp16,+cl_intel_subgroups,+__opencl_c_work_group_collective_functions",
+             file == "extensions.cl"
+                 ? "-cl-ext=+__opencl_c_generic_address_space"
+                 : "-cl-ext=+__opencl_c_read_write_images,+__opencl_c_atomic_order_acq_rel"},
+            without_cuda),
+        SucceedsSilently());
   }
 }
 

@@ -221,6 +221,40 @@ TEST_P(SpirvBuiltins, PipesCarryPackets) {
   EXPECT_THAT(out.read(queue), ElementsAre(2, 5, 6));
 }
 
+TEST_P(SpirvBuiltins, KernelsLaunchBlocks) {
+  if (!has("__opencl_c_device_enqueue")) {
+    EXPECT_THAT(error_of([&] {
+                  written(1, "*out = is_valid_event(create_user_event());", {"-cl-std=CL2.0"});
+                }),
+                HasSubstr("it needs __opencl_c_device_enqueue"));
+    return;
+  }
+  const std::array<cl_queue_properties, 3> properties{
+      CL_QUEUE_PROPERTIES,
+      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT};
+  const auto on_device = detail::Handle<cl_command_queue>::adopt(clCreateCommandQueueWithProperties(
+      queue.context(), queue.device().native(), properties.data(), nullptr));
+  EXPECT_THAT(written(8, R"(
+      const size_t offset[] = {1, 0}, size[] = {2, 2}, group[] = {2, 1};
+      const long4 captured = 10 + zero;
+      void (^fill)(void) = ^{ out[get_global_id(0) + 2 * get_global_id(1)] = captured.w + get_local_id(0); };
+      clk_event_t filled;
+      out[0] = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL,
+                              ndrange_2D(offset, size, group), 0, NULL, &filled, fill);
+      enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(2, 2), 1, &filled, NULL,
+                     ^(local void* first, local void* second) {
+                       const size_t i = get_local_id(0);
+                       ((local int*)first)[i] = out[3 + i];
+                       ((local int*)second)[i] = 100;
+                       barrier(CLK_LOCAL_MEM_FENCE);
+                       out[5 + i] = ((local int*)first)[1 - i] + ((local int*)second)[i];
+                     }, 8u, 8u + zero);
+      release_event(filled);
+      out[7] = get_kernel_work_group_size(fill) > 0;)",
+                      {"-cl-std=CL2.0"}),
+              ElementsAre(0, 10, 11, 10, 11, 111, 110, 1));
+}
+
 TEST_P(SpirvBuiltins, PixelsAreReadAsHalves) {
   const char* body = R"(
       #pragma OPENCL EXTENSION cl_khr_fp16 : enable

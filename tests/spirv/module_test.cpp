@@ -216,10 +216,6 @@ TEST_F(SpirvModule, WhatWouldNotRunIsRefused) {
                       "p) { *p = s.x; }",
                       {"-cl-std=CLC++"}),
               FailsWith(1, "has a constructor that must run on the device"));
-  EXPECT_THAT(compile(R"(kernel void k(global int* p) {
-      ndrange_t range; enqueue_kernel(get_default_queue(), 0, range, ^{ *p = 1; }); })",
-                      {"-cl-std=CL2.0", "-t", "spirv"}),
-              FailsWith(1, "cannot translate 'enqueue_kernel'"));
 }
 
 }  // namespace

@@ -120,7 +120,7 @@ constexpr Option<Arguments> options[] = {
 
 const char* const compiler_options_help = R"(Compiler options, as in Clang:
   -D NAME[=VALUE]  -U NAME  -I DIR  -include FILE
-  -cl-std=VERSION             CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0, CLC++, CLC++2021
+  -cl-std=VERSION             CL1.0, CL1.1, CL1.2 (default), CL2.0, CL3.0, CL3.1, CLC++, CLC++2021
   -cl-ext=+NAME,-NAME         Extensions and features to assume, or not to
   -cl-mad-enable, ...         The OpenCL specification's other options
   -O0 ... -O3  -g  -W...  -w  -Werror

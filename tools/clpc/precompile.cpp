@@ -36,23 +36,6 @@ base::Status precompile_natively(const std::string& target, const Arguments& arg
   return static_cast<base::Status>(std::min(process::run_in_foreground(command), 2));
 }
 
-/// The target knows its driver's own macros. The recording knows which extensions this device has.
-Environment as_on(const devices::Description& device, Environment environment) {
-  const Environment actual = Environment::of(device);
-  for (const std::string& extension : environment.extensions) {
-    if (extension.starts_with("cl_") && !extension.starts_with("cl_clang_") &&
-        !actual.extensions.contains(extension)) {
-      environment.macros[extension] = std::nullopt;
-    }
-  }
-  environment.extensions.insert(actual.extensions.begin(), actual.extensions.end());
-  // In NVIDIA's driver it follows the language.
-  if (environment.macros[version_macro] != "__OPENCL_C_VERSION__") {
-    environment.macros[version_macro] = actual.macros.at(version_macro);
-  }
-  return environment;
-}
-
 /// A target, with the device whose answers its images give.
 struct GpuJob {
   PlannedTarget planned;
@@ -118,7 +101,7 @@ class GpuPrecompiler {
       if (const std::string name = offline_target(device.description);
           wants_recorded_ && !name.empty()) {
         const auto target = find_targets(arguments_.target_table, {name}, arguments_.tools)[0];
-        jobs.push_back({{target, as_on(device.description, target->environment(log))}, &device});
+        jobs.push_back({{target, target->environment(log).as_on(device.description)}, &device});
       }
     }
     if (jobs.empty() && arguments_.targets.size() == 1) {

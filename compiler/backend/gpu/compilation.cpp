@@ -85,6 +85,7 @@ void update_names(llvm::Module& library) {
 
 Compilation::Compilation(const Job& job, std::string target, Processor processor, std::ostream& log)
     : options_{job.input.options},
+      environment_{job.environment},
       target_{std::move(target)},
       processor_{std::move(processor)},
       log_{log} {
@@ -130,11 +131,25 @@ void Compilation::link(const std::string& library) {
         fmt::format("cannot read '{}': {}", library, problem.getMessage().str()));
   }
   update_names(*source);
+  link_module(std::move(source), library);
+}
+
+void Compilation::link_source(const char* text) {
+  const Input input{"clpc's built-ins", {}, text};
+  link_module(generate_ir(input, environment_, {}, context_, log_), input.path);
+}
+
+void Compilation::set_features(std::string features) {
+  processor_.features = std::move(features);
+  machine_ = make_machine(module_->getTargetTriple(), processor_, options_.optimises());
+}
+
+void Compilation::link_module(std::unique_ptr<llvm::Module> source, const std::string& name) {
   source->setTargetTriple(module_->getTargetTriple());
   source->setDataLayout(module_->getDataLayout());
   if (llvm::Linker::linkModules(*module_, std::move(source), llvm::Linker::LinkOnlyNeeded)) {
     throw base::setup_failure(
-        fmt::format("cannot link '{}': {}", library, base::trimmed(llvm_errors_)));
+        fmt::format("cannot link '{}': {}", name, base::trimmed(llvm_errors_)));
   }
 }
 

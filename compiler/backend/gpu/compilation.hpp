@@ -40,6 +40,12 @@ class Compilation {
   /// Takes from a bitcode file the functions that the module declares, and what those need.
   void link(const std::string& library);
 
+  /// The same, from functions in OpenCL C 1.2. None of the program's options applies to them.
+  void link_source(const char* text);
+
+  /// In the place of those that the processor was given with.
+  void set_features(std::string features);
+
   /// Reports "`subject` is not available for TARGET" at the line. `finish` will then throw.
   void refuse(const llvm::Instruction& place, const std::string& subject);
   void refuse(const llvm::Function& place, const std::string& subject);
@@ -53,9 +59,11 @@ class Compilation {
   std::string finish(llvm::CodeGenFileType type);
 
  private:
+  void link_module(std::unique_ptr<llvm::Module> source, const std::string& name);
   void refuse_at(const std::string& place, const std::string& subject);
 
   const SourceOptions& options_;
+  const Environment& environment_;
   std::string target_;
   Processor processor_;
   std::ostream& log_;

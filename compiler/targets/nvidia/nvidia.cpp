@@ -47,17 +47,23 @@ class Nvidia : public Target {
     environment.macros["__CUDA_ARCH__"] = std::nullopt;
     // The driver does arithmetic on `half`, though it does not say so.
     environment.extensions.insert("cl_khr_fp16");
-    environment.macros["cl_khr_fp16"] = std::nullopt;
+    environment.unannounced = {"cl_khr_fp16"};
+    // Without these, a class can have no base and no static member.
+    environment.for_cpp = {"__opencl_c_generic_address_space",
+                           "__opencl_c_program_scope_global_variables"};
     return environment;
   }
 
   std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
     const std::string capability = std::to_string(architecture_.capability);
     const std::string text = nvidia::translate(job, architecture_, toolkit_, log);
-    // In this driver the macro follows the language, whatever the device's version.
+    // In this driver the version macro follows the language, whatever the device's version. And
+    // what the program asked for is in the image, though the driver lacks it.
+    const std::set<std::string> additions = job.environment.additions(job.input.options);
     Job fixed = job;
-    std::erase_if(fixed.macro_conditions, [](const bundle::Setting& each) {
-      return each.name == devices::condition::opencl_version;
+    std::erase_if(fixed.macro_conditions, [&](const bundle::Setting& each) {
+      return each.name == devices::condition::opencl_version ||
+             (each.name == devices::condition::defined && additions.contains(each.value));
     });
     // The driver's own PTX ends in a NUL.
     bundle::Image ptx = gpu::make_image(fixed, name() + ":ptx",

@@ -1,10 +1,9 @@
 #include "compiler/targets/nvidia/translation.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 #include "base/text.hpp"
+#include "compiler/backend/integer_builtins.hpp"
 #include "compiler/backend/ir_steps.hpp"
 #include "compiler/interface/encoding.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
@@ -31,27 +30,13 @@ unsigned ptx_version(const Job& job, const Architecture& architecture) {
   return architecture.ptx_version;
 }
 
-/// Clang's `__builtin_` functions lead to these. The back end gives a rough result for some, and
-/// fails on the others without naming a line.
-void refuse_inexact_operations(gpu::Compilation& compilation) {
-  namespace intrinsic = llvm::Intrinsic;
-  constexpr intrinsic::ID lacking[] = {
-      intrinsic::acos, intrinsic::asin,  intrinsic::atan, intrinsic::atan2, intrinsic::cos,
-      intrinsic::cosh, intrinsic::exp,   intrinsic::exp2, intrinsic::exp10, intrinsic::log,
-      intrinsic::log2, intrinsic::log10, intrinsic::pow,  intrinsic::sin,   intrinsic::sinh,
-      intrinsic::tan,  intrinsic::tanh,
-  };
-  for (const llvm::Function& function : compilation.module()) {
-    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-      if (call != nullptr && llvm::is_contained(lacking, call->getIntrinsicID())) {
-        const llvm::StringRef name = intrinsic::getBaseName(call->getIntrinsicID());
-        compilation.refuse(instruction, "'__builtin_" + name.split('.').second.str() + "'");
-      } else if (instruction.getOpcode() == llvm::Instruction::FRem) {
-        compilation.refuse(instruction, "'__builtin_fmod'");
-      }
-    }
-  }
+/// The instructions that exchange values within a warp need PTX 6.2.
+unsigned ptx_version_for_warps(const llvm::Module& module) {
+  const bool uses_them = llvm::any_of(module, [](const llvm::Function& each) {
+    const llvm::StringRef name = each.getName();
+    return name.starts_with("llvm.nvvm.shfl.sync") || name == "llvm.nvvm.bar.warp.sync";
+  });
+  return uses_them ? 62 : 0;
 }
 
 /// PTX has only ASCII, and ptxas takes these words for its own.
@@ -105,21 +90,28 @@ void choose_precision(gpu::Compilation& compilation, const SourceOptions& option
 
 }  // namespace
 
+void define_arithmetic(gpu::Compilation& compilation, bool has_libdevice) {
+  llvm::Module& module = compilation.module();
+  translate_clang_maths(compilation);
+  expand_integer_builtins(module);
+  define_halves(module);
+  define_maths(compilation, has_libdevice);
+  define_conversions(module);
+}
+
 std::string translate(const Job& job, const Architecture& architecture, const Toolkit& toolkit,
                       std::ostream& log) {
   gpu::Compilation compilation{
-      job,
-      "nvidia:" + architecture.name(),
-      {architecture.name(), "+ptx" + std::to_string(ptx_version(job, architecture))},
-      log};
+      job, "nvidia:" + architecture.name(), {architecture.name(), ""}, log};
   llvm::Module& module = compilation.module();
   fit_names_to_ptx(compilation);
   pad_vectors_in_initialisers(module);
   const ImageParameters images = translate_images(compilation);
   require_work_group_sizes(module);
   translate_printf(compilation);
-  define_maths(compilation, !toolkit.libdevice.empty());
-  define_conversions(module);
+  define_work_groups(module);
+  define_sub_groups(compilation);
+  define_arithmetic(compilation, !toolkit.libdevice.empty());
   define_atomics(module);
   define_work_items(module);
   compilation.link(toolkit.libclc);
@@ -127,9 +119,10 @@ std::string translate(const Job& job, const Architecture& architecture, const To
   if (!toolkit.libdevice.empty()) {
     compilation.link(toolkit.libdevice);
   }
-  refuse_inexact_operations(compilation);
   compilation.refuse_undefined({"printf", "vprintf", "__nvvm_reflect"});
   choose_precision(compilation, job.input.options);
+  const unsigned version = std::max(ptx_version(job, architecture), ptx_version_for_warps(module));
+  compilation.set_features("+ptx" + std::to_string(version));
   return declare_images(compilation.finish(llvm::CodeGenFileType::AssemblyFile), images);
 }
 

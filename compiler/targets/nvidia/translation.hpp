@@ -1,9 +1,13 @@
 #pragma once
 
-#include "compiler/backend/target.hpp"
+#include "compiler/backend/gpu/compilation.hpp"
 #include "compiler/targets/nvidia/toolkit.hpp"
 
 namespace clpc::compiler::nvidia {
+
+/// The step of `translate` that gives maths and conversions their bodies, or leaves them to a
+/// library.
+void define_arithmetic(gpu::Compilation& compilation, bool has_libdevice);
 
 /// The program as PTX that follows the conventions of NVIDIA's OpenCL driver. Reports each built-in
 /// that it cannot compile at its line, and then throws.

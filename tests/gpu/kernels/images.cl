@@ -49,6 +49,21 @@ KERNELS(2d, xy, SAMPLED)
 KERNELS(2d_array, xyzw, SAMPLED)
 KERNELS(3d, xyzw, SAMPLED)
 
+#ifdef __opencl_c_read_write_images
+// Reads each pixel, overwrites it, and reads it again.
+#define CHANGER(SHAPE, PART, T, SUFFIX)                                                         \
+  kernel void change_##SHAPE##_##SUFFIX(read_write image##SHAPE##_t image, global T##4* out) {  \
+    const T##4 pixel = read_image##SUFFIX(image, (ID).PART);                                    \
+    write_image##SUFFIX(image, (ID).PART, (T##4)1);                                             \
+    atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);  \
+    out[3 * INDEX] = pixel;                                                                     \
+    out[3 * INDEX + 1] = read_image##SUFFIX(image, (ID).PART);                                  \
+  }
+#define CHANGERS(SHAPE, PART) CHANGER(SHAPE, PART, float, f) CHANGER(SHAPE, PART, int, i) CHANGER(SHAPE, PART, uint, ui)
+CHANGERS(1d, x) CHANGERS(1d_buffer, x) CHANGERS(1d_array, xy)
+CHANGERS(2d, xy) CHANGERS(2d_array, xyzw) CHANGERS(3d, xyzw)
+#endif
+
 #define SAMPLE(COORDINATES, ADDRESS, FILTER)                                                     \
   {                                                                                              \
     const sampler_t sampler =                                                                    \

@@ -7,6 +7,12 @@
 
 namespace clpc::compiler::nvidia {
 
+using Values = std::vector<llvm::Value*>;
+
+/// Calls a function of a library's, or an intrinsic.
+llvm::CallInst* call_by_name(llvm::IRBuilder<>& builder, llvm::Type* result,
+                             const std::string& function, llvm::ArrayRef<llvm::Value*> arguments);
+
 class Body {
  public:
   explicit Body(llvm::Function& function);
@@ -14,14 +20,22 @@ class Body {
   llvm::Type* type() const { return function_.getReturnType(); }
   unsigned size() const { return function_.arg_size(); }
   llvm::Value* operator[](unsigned index) const { return function_.getArg(index); }
+  Values operands() const;
 
   /// What `then` inserts runs only if the condition holds.
   void when(llvm::Value* condition, llvm::function_ref<void()> then);
 
-  /// Calls a function of a library's, or an intrinsic, by its name.
-  llvm::CallInst* call(llvm::Type* result, const std::string& function,
-                       llvm::ArrayRef<llvm::Value*> arguments = {});
+  /// A loop. `step` gets the value so far and each index below `count`, and gives the next value.
+  llvm::Value* fold(llvm::Value* count, llvm::Value* initial,
+                    llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> step);
 
+  llvm::CallInst* call(llvm::Type* result, const std::string& function,
+                       llvm::ArrayRef<llvm::Value*> arguments = {}) {
+    return call_by_name(builder, result, function, arguments);
+  }
+
+  /// Mangled.
+  std::string symbol;
   /// As in the source.
   std::string name;
   std::vector<ParameterType> parameters;
@@ -35,9 +49,18 @@ class Body {
 /// function any value. For a function that it does not know, it gives null.
 void define_functions(llvm::Module& module, llvm::function_ref<llvm::Value*(Body&)> define);
 
+/// Gives `compute` the operands of each element of the result in turn, with its index. An operand
+/// that is no vector goes with all. Null if `compute` gives null.
+llvm::Value* for_each_element(llvm::IRBuilder<>& builder, llvm::Type* result,
+                              const Values& operands,
+                              llvm::function_ref<llvm::Value*(Values, unsigned)> compute);
+
+/// The symbol of the maths function that takes these scalars. A pointer is to an `int`.
+std::string scalar_symbol(const std::string& name, const Values& operands);
+
 /// Inserts PTX, in which $0, $1 and so on stand for the results and then for the operands. Several
-/// results are a struct. PTX with no result is taken to write memory, and any other to be pure.
+/// results are a struct. PTX with no result is taken to be volatile, and any other to be pure.
 llvm::Value* insert_ptx(llvm::IRBuilder<>& builder, llvm::Type* result, const std::string& text,
-                        llvm::ArrayRef<llvm::Value*> operands);
+                        llvm::ArrayRef<llvm::Value*> operands, bool is_volatile = false);
 
 }  // namespace clpc::compiler::nvidia

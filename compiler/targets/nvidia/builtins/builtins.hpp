@@ -11,11 +11,27 @@ namespace clpc::compiler::nvidia {
 /// With the barriers, the fences and the tests for address spaces.
 void define_work_items(llvm::Module& module);
 
+void define_work_groups(llvm::Module& module);
+
+void define_sub_groups(gpu::Compilation& compilation);
+
 void define_atomics(llvm::Module& module);
 
 void define_conversions(llvm::Module& module);
 
+/// Makes Clang's `__builtin_` maths calls of OpenCL's functions.
+void translate_clang_maths(gpu::Compilation& compilation);
+
+/// In terms of the functions on other types.
+void define_halves(llvm::Module& module);
+
 void define_maths(gpu::Compilation& compilation, bool has_libdevice);
+
+/// Puts what OpenCL prescribes for zeros and infinities around the functions that break it.
+void mend_special_values(llvm::Module& module);
+
+/// `tgamma`, in terms of other maths functions.
+void define_gamma(gpu::Compilation& compilation);
 
 void translate_printf(gpu::Compilation& compilation);
 

@@ -8,6 +8,7 @@
 #include "compiler/backend/ir_steps.hpp"
 #include "compiler/targets/nvidia/builtins/body.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/builtins/pixels.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -74,12 +75,14 @@ class ImageCall {
       return name == "dim" ? dimensions() : query(name.str());
     }
     // A further operand is a level of a mipmap.
-    if (name.starts_with("read_image") && is_texture_ &&
-        call_.arg_size() == (has_sampler ? 3 : 2) && call_.getType()->getScalarSizeInBits() == 32) {
-      return has_sampler ? read(symbol(operand(1)), operand(2)) : read(sampler(0), operand(1));
+    if (name.starts_with("read_image") && call_.arg_size() == (has_sampler ? 3 : 2)) {
+      Value* pixel = !is_texture_  ? read_surface()
+                     : has_sampler ? read(symbol(operand(1)), operand(2))
+                                   : read(sampler(0), operand(1));
+      return pixel->getType() == call_.getType() ? pixel
+                                                 : builder_.CreateFPTrunc(pixel, call_.getType());
     }
-    if (name.starts_with("write_image") && call_.arg_size() == 3 &&
-        operand(2)->getType()->getScalarSizeInBits() == 32) {
+    if (name.starts_with("write_image") && call_.arg_size() == 3) {
       return write();
     }
     return nullptr;
@@ -180,17 +183,55 @@ class ImageCall {
                           : builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, places[0],
                                                            builder_.getInt32(0));
     }
-    llvm::Type* channel = call_.getType()->getScalarType();
+    llvm::Type* channel = pixel_type(call_.getType())->getScalarType();
     std::vector<Value*> operands;
     const std::string text =
         fmt::format("tex.{}.v4.{}.{} {{$0, $1, $2, $3}}, [{}, {}, {{{}}}];", shape_.texture,
                     channel->isFloatTy() ? "f32" : "s32", is_real ? "f32" : "s32",
                     symbol(operand(0)), sampler, pass(places, operands, 4));
-    Value* channels = insert_ptx(
-        builder_, llvm::StructType::get(channel, channel, channel, channel), text, operands);
-    Value* result = llvm::PoisonValue::get(call_.getType());
+    return four_results(channel, text, operands);
+  }
+
+  /// A surface gives only a pixel's bytes, and counts x in bytes too.
+  Value* read_surface() {
+    llvm::Type* word = builder_.getInt32Ty();
+    Value* order = query("channel_order");
+    Value* type = query("channel_data_type");
+    Value* size = call_by_name(builder_, word, "__clpc_pixel_size", {order, type});
+    std::vector<Value*> places = coordinates(operand(1));
+    Value*& x = places[shape_.is_array() ? 1 : 0];
+    x = builder_.CreateMul(x, size);
+    std::vector<Value*> operands{size};
+    const std::string surface = image(operands, 4);
+    const std::string place = pass(places, operands, 4);
+    std::string text = "{ .reg .pred fits; mov.b32 $1, 0; mov.b32 $2, 0; mov.b32 $3, 0;";
+    for (const auto& [bytes, form, results] : {std::tuple{1, "b8", "$0"},
+                                               {2, "b16", "$0"},
+                                               {4, "b32", "$0"},
+                                               {8, "v2.b32", "$0, $1"},
+                                               {16, "v4.b32", "$0, $1, $2, $3"}}) {
+      text +=
+          fmt::format(" setp.eq.u32 fits, $4, {}; @fits suld.b.{}.{}.zero {{{}}}, [{}, {{{}}}];",
+                      bytes, shape_.surface, form, results, surface, place);
+    }
+    Value* bytes = four_results(word, text + " }", operands);
+    return builder_.CreateBitCast(
+        call_by_name(builder_, bytes->getType(), "__clpc_decode_pixel", {bytes, order, type}),
+        pixel_type(call_.getType()));
+  }
+
+  /// The hardware has `float` channels for `half` ones.
+  llvm::Type* pixel_type(llvm::Type* type) {
+    return type->isFPOrFPVectorTy() ? type->getWithNewType(builder_.getFloatTy()) : type;
+  }
+
+  Value* four_results(llvm::Type* type, const std::string& text,
+                      const std::vector<Value*>& operands) {
+    Value* parts = insert_ptx(builder_, llvm::StructType::get(type, type, type, type), text,
+                              operands, !is_texture_);
+    Value* result = llvm::PoisonValue::get(llvm::FixedVectorType::get(type, 4));
     for (unsigned i = 0; i < 4; ++i) {
-      result = builder_.CreateInsertElement(result, builder_.CreateExtractValue(channels, i), i);
+      result = builder_.CreateInsertElement(result, builder_.CreateExtractValue(parts, i), i);
     }
     return result;
   }
@@ -203,8 +244,11 @@ class ImageCall {
         {0x10B6, {2, 1, 0, 3}},  // CLK_BGRA
         {0x10B7, {3, 0, 1, 2}},  // CLK_ARGB
     };
-    Value* colour =
-        builder_.CreateBitCast(operand(2), llvm::FixedVectorType::get(builder_.getInt32Ty(), 4));
+    Value* colour = operand(2);
+    if (colour->getType()->isFPOrFPVectorTy()) {
+      colour = builder_.CreateFPCast(colour, pixel_type(colour->getType()));
+    }
+    colour = builder_.CreateBitCast(colour, llvm::FixedVectorType::get(builder_.getInt32Ty(), 4));
     Value* actual = query("channel_order");
     Value* stored = colour;
     for (const auto& [order, places] : orders) {
@@ -235,17 +279,6 @@ class ImageCall {
   bool is_texture_;
   llvm::IRBuilder<> builder_;
 };
-
-void inline_callers(llvm::Function& function, std::set<llvm::Function*>& marked) {
-  for (llvm::User* user : function.users()) {
-    auto* call = llvm::dyn_cast<llvm::CallInst>(user);
-    if (call != nullptr && !is_kernel(*call->getFunction()) &&
-        marked.insert(call->getFunction()).second) {
-      always_inline(*call->getFunction());
-      inline_callers(*call->getFunction(), marked);
-    }
-  }
-}
 
 /// `flags` are the `CLK_` constants of Clang's header.
 std::string sampler_declaration(std::uint64_t flags) {
@@ -287,11 +320,10 @@ ImageParameters translate_images(gpu::Compilation& compilation) {
   const auto takes_image = [](const llvm::Function& each) {
     return each.isDeclaration() && shape_of(each) != nullptr;
   };
-  std::set<llvm::Function*> marked;
   for (llvm::Function& function : llvm::make_filter_range(module, takes_image)) {
-    inline_callers(function, marked);
+    inline_callers(function);
   }
-  if (!marked.empty()) {
+  if (llvm::any_of(module, takes_image)) {
     compilation.run("always-inline,globaldce,function(sroa,early-cse,instsimplify)");
   }
   // A call that stays is refused later, as one of a function that nobody defines.
@@ -304,6 +336,9 @@ ImageParameters translate_images(gpu::Compilation& compilation) {
         call.eraseFromParent();
       }
     }
+  }
+  if (module.getFunction("__clpc_decode_pixel") != nullptr) {
+    compilation.link_source(pixel_source);
   }
   for (const std::uint64_t flags : samplers) {
     module.appendModuleInlineAsm(sampler_declaration(flags));

@@ -11,12 +11,12 @@ namespace clpc::compiler::nvidia {
 namespace {
 
 using llvm::Value;
-using Values = std::vector<Value*>;
 
-/// These meet OpenCL's accuracy there, in both precisions.
+/// These meet OpenCL's accuracy there, in both precisions. Its `hypot` of the largest `double`
+/// overflows.
 constexpr const char* in_libdevice =
     "acos acosh asin asinh atan atan2 atanh cbrt cos cosh cospi erf erfc exp exp10 exp2 expm1 fmod "
-    "hypot ldexp lgamma log log10 log1p log2 logb nextafter pow remainder sin sinh sinpi tan tanh "
+    "ldexp lgamma log log10 log1p log2 logb nextafter pow remainder sin sinh sinpi tan tanh "
     "tgamma";
 
 /// libclc's single-precision forms of these are wrong for subnormal operands or results.
@@ -77,21 +77,7 @@ class Approximations {
   const char* suffix_;
 };
 
-/// Calls libclc's scalar form. A pointer is to an `int`.
-llvm::CallInst* call_libclc(Body& body, llvm::Type* result, const std::string& name,
-                            const Values& operands) {
-  std::string symbol = fmt::format("_Z{}{}", name.size(), name);
-  for (const Value* operand : operands) {
-    const llvm::Type* type = operand->getType();
-    symbol += type->isPointerTy() ? "Pi" : "";
-    symbol += type->isIntegerTy() ? "i" : "";
-    symbol += type->isFloatTy() ? "f" : "";
-    symbol += type->isDoubleTy() ? "d" : "";
-  }
-  return body.call(result, symbol, operands);
-}
-
-/// As above, but right for the special operands that libclc gets wrong.
+/// Calls libclc's scalar form, without the operands that it gets wrong.
 Value* call_mended(Body& body, llvm::Type* result, const std::string& name, Values operands,
                    bool rarely = false) {
   llvm::IRBuilder<>& builder = body.builder;
@@ -105,30 +91,20 @@ Value* call_mended(Body& body, llvm::Type* result, const std::string& name, Valu
     operands[1] =
         builder.CreateSelect(is_huge, builder.CreateCopySign(limit, operands[1]), operands[1]);
   }
-  if (name == "tgamma") {
-    // Far below zero it overflows. In single precision, only the sign matters there, and whether x
-    // is whole.
-    Value* near = builder.CreateFSub(
-        x, builder.CreateFMul(llvm::ConstantFP::get(result, 2),
-                              builder.CreateUnaryIntrinsic(
-                                  llvm::Intrinsic::ceil,
-                                  builder.CreateFMul(x, llvm::ConstantFP::get(result, 0.5)))));
-    Value* bound = llvm::ConstantFP::get(result, -64);
-    operands[0] =
-        builder.CreateSelect(builder.CreateFCmpOLT(x, bound), builder.CreateFAdd(near, bound), x);
+  if (name == "ldexp") {
+    // A sum of exponents overflows within it.
+    constexpr int limit = 4096;
+    operands[1] = builder.CreateBinaryIntrinsic(
+        llvm::Intrinsic::smax,
+        builder.CreateBinaryIntrinsic(llvm::Intrinsic::smin, operands[1], builder.getInt32(limit)),
+        builder.getInt32(-limit));
   }
-  llvm::CallInst* call = call_libclc(body, result, name, operands);
+  llvm::CallInst* call = body.call(result, scalar_symbol(name, operands), operands);
   if (rarely) {
     call->setIsNoInline();
   }
-  if (name == "ldexp") {
-    return builder.CreateSelect(builder.createIsFPClass(x, llvm::fcNan), x, call);
-  }
-  if (name == "tgamma") {
-    Value* pole = builder.CreateCopySign(llvm::ConstantFP::getInfinity(result), x);
-    return builder.CreateSelect(builder.createIsFPClass(x, llvm::fcZero), pole, call);
-  }
-  return call;
+  return name == "ldexp" ? builder.CreateSelect(builder.createIsFPClass(x, llvm::fcNan), x, call)
+                         : call;
 }
 
 /// libclc's result, unless it may have flushed. Then that of double precision, which is slow on
@@ -160,8 +136,7 @@ Value* keep_subnormals(Body& body, const std::string& name, const Values& operan
 
 /// One element of the result; null if libclc's own function will do.
 Value* compute(Body& body, const Values& operands, const Settings& settings) {
-  const llvm::Type* type = operands[0]->getType();
-  const bool is_single = type->isFloatTy();
+  const bool is_single = operands[0]->getType()->isFloatTy();
   llvm::StringRef stem = body.name;
   const bool is_native = stem.consume_front("native_");
   stem.consume_front("half_");
@@ -170,23 +145,16 @@ Value* compute(Body& body, const Values& operands, const Settings& settings) {
                     (settings.relaxes_maths && base::has_word(relaxable, name)))) {
     return Approximations{body, settings}.compute(name, operands);
   }
-  if (settings.has_libdevice && base::has_word(in_libdevice, name) &&
-      (is_single || type->isDoubleTy())) {
-    return body.call(body.type()->getScalarType(), "__nv_" + name + (is_single ? "f" : ""),
-                     operands);
+  llvm::Type* result = body.type()->getScalarType();
+  if (settings.has_libdevice &&
+      (base::has_word(in_libdevice, name) || (is_single && name == "hypot"))) {
+    return body.call(result, "__nv_" + name + (is_single ? "f" : ""), operands);
   }
   if (is_single && !settings.flushes_subnormals && base::has_word(flushing, name)) {
     return keep_subnormals(body, name, operands);
   }
-  if (is_single && name == "tgamma") {
-    Value* wide = body.builder.CreateFPExt(operands[0], body.builder.getDoubleTy());
-    return body.builder.CreateFPTrunc(call_mended(body, wide->getType(), name, {wide}),
-                                      operands[0]->getType());
-  }
-  if (type->isDoubleTy() && base::has_word("ldexp pow powr", name)) {
-    return call_mended(body, operands[0]->getType(), name, operands);
-  }
-  return nullptr;
+  const bool is_mended = name == "ldexp" || (!is_single && base::has_word("pow powr", name));
+  return is_mended ? call_mended(body, result, name, operands) : nullptr;
 }
 
 /// Applies `compute` to each element. A last parameter that is a pointer gets `int`s.
@@ -195,55 +163,29 @@ Value* define_function(Body& body, const Settings& settings) {
     return nullptr;
   }
   llvm::IRBuilder<>& builder = body.builder;
-  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(body[0]->getType());
-  Value* second_result = body[body.size() - 1];
-  Value* slot = second_result->getType()->isPointerTy() ? builder.CreateAlloca(builder.getInt32Ty())
-                                                        : nullptr;
-  Value* result = nullptr;
-  for (unsigned element = 0; element < (vector != nullptr ? vector->getNumElements() : 1);
-       ++element) {
-    Values operands;
-    for (unsigned i = 0; i < body.size(); ++i) {
-      operands.push_back(body[i]->getType()->isVectorTy()
-                             ? builder.CreateExtractElement(body[i], element)
-                             : body[i]);
-    }
-    if (slot != nullptr) {
-      operands.back() = slot;
-    }
-    Value* value = compute(body, operands, settings);
-    if (value == nullptr || (vector == nullptr && slot == nullptr)) {
-      return value;
-    }
-    if (slot != nullptr) {
-      builder.CreateStore(builder.CreateLoad(builder.getInt32Ty(), slot),
-                          builder.CreateConstGEP1_32(builder.getInt32Ty(), second_result, element));
-    }
-    result =
-        vector == nullptr
-            ? value
-            : builder.CreateInsertElement(
-                  result != nullptr ? result : llvm::PoisonValue::get(body.type()), value, element);
+  Values operands = body.operands();
+  Value* second_result = operands.back()->getType()->isPointerTy() ? operands.back() : nullptr;
+  if (second_result != nullptr) {
+    operands.back() = builder.CreateAlloca(builder.getInt32Ty());
   }
-  return result;
-}
-
-/// libclc's is off by hundreds of units in the last place, which will do only for single precision.
-void refuse_double_tgamma(gpu::Compilation& compilation) {
-  for (const llvm::Function& function : compilation.module()) {
-    if (function.isDeclaration() && source_name(function) == "tgamma" &&
-        function.getReturnType()->getScalarType()->isDoubleTy()) {
-      compilation.refuse_calls(function, "without CUDA's libdevice, 'tgamma' of a double");
+  const auto one_element = [&](const Values& elements, unsigned index) {
+    Value* value = compute(body, elements, settings);
+    if (value != nullptr && second_result != nullptr) {
+      builder.CreateStore(builder.CreateLoad(builder.getInt32Ty(), operands.back()),
+                          builder.CreateConstGEP1_32(builder.getInt32Ty(), second_result, index));
     }
-  }
+    return value;
+  };
+  return for_each_element(builder, body[0]->getType(), operands, one_element);
 }
 
 }  // namespace
 
 void define_maths(gpu::Compilation& compilation, bool has_libdevice) {
   if (!has_libdevice) {
-    refuse_double_tgamma(compilation);
+    define_gamma(compilation);
   }
+  mend_special_values(compilation.module());
   const Settings settings{has_libdevice, compilation.flushes_subnormals(),
                           compilation.relaxes_maths()};
   define_functions(compilation.module(),

@@ -27,11 +27,15 @@ std::string find_fault(const Words& module, unsigned minor) {
   std::string fault = "the validator gave no reason";
   tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
                                const char* message) { fault = base::trimmed(message); });
+  const auto is_valid = [&](bool names_ids) {
+    spvtools::ValidatorOptions options;
+    options.SetFriendlyNames(names_ids);
+    // SPIR-V promises only 255, but it is a device's size of arguments that limits a kernel's.
+    options.SetUniversalLimit(spv_validator_limit_max_function_args, UINT16_MAX);
+    return tools.Validate(module.data(), module.size(), options);
+  };
   // Naming every id for the message takes longer than validating, and grows faster than the module.
-  spvtools::ValidatorOptions nameless;
-  nameless.SetFriendlyNames(false);
-  return tools.Validate(module.data(), module.size(), nameless) || tools.Validate(module) ? ""
-                                                                                          : fault;
+  return is_valid(false) || is_valid(true) ? "" : fault;
 }
 
 std::string disassemble(const Words& module) {

@@ -43,7 +43,7 @@ Value translate_builtin(Builder& builder, const llvm::CallInst& instruction) {
     for (Translation* family :
          {translate_intrinsic, translate_work_item, translate_relation, translate_conversion,
           translate_vector_access, translate_maths, translate_image, translate_barrier,
-          translate_atomic, translate_group, translate_object}) {
+          translate_atomic, translate_group, translate_object, translate_enqueue}) {
       if (const std::optional<Value> result = family(call)) {
         return *result;
       }

@@ -39,9 +39,9 @@ struct Call {
 /// Writes nothing, and gives nothing, for a function of another family.
 using Translation = std::optional<Value>(Call& call);
 
-Translation translate_atomic, translate_barrier, translate_conversion, translate_group,
-    translate_image, translate_intrinsic, translate_maths, translate_object, translate_relation,
-    translate_vector_access, translate_work_item;
+Translation translate_atomic, translate_barrier, translate_conversion, translate_enqueue,
+    translate_group, translate_image, translate_intrinsic, translate_maths, translate_object,
+    translate_relation, translate_vector_access, translate_work_item;
 
 /// Throws if no family has a rule for it.
 Value translate_builtin(Builder& builder, const llvm::CallInst& instruction);

@@ -27,31 +27,15 @@ class Expansion : private llvm::IRBuilder<> {
     if (parameters_.empty() || parameters_[0].is_float) {
       return nullptr;
     }
-    using Rule = Operand (Expansion::*)();
-    constexpr std::pair<std::string_view, Rule> rules[] = {
-        {"any", &Expansion::any_or_all},
-        {"all", &Expansion::any_or_all},
-        {"convert_", &Expansion::conversion},
-        {"dot", &Expansion::dot_product},
-        {"bitfield_insert", &Expansion::insertion},
-        {"bitfield_extract_", &Expansion::extraction},
-        {"bit_reverse", &Expansion::reversal},
-    };
-    const auto* rule = std::ranges::find_if(
-        rules, [&](const auto& each) { return name_.starts_with(each.first); });
-    return rule != std::end(rules) ? (this->*rule->second)() : nullptr;
+    if (name_ == "any" || name_ == "all") {
+      return any_or_all();
+    }
+    return name_.starts_with("convert_") ? conversion() : nullptr;
   }
 
  private:
   Operand argument(unsigned index) const { return call_.getArgOperand(index); }
   Operand number(std::uint64_t value) const { return llvm::ConstantInt::get(type_, value); }
-
-  /// A count of bits, in each component of the result's type.
-  Operand count_at(unsigned index) {
-    const Operand scalar = CreateZExtOrTrunc(argument(index), type_->getScalarType());
-    const auto* vector = llvm::dyn_cast<llvm::VectorType>(type_);
-    return vector != nullptr ? CreateVectorSplat(vector->getElementCount(), scalar) : scalar;
-  }
 
   Operand fold_components(Operand vector, llvm::function_ref<Operand(Operand, Operand)> join) {
     const auto* type = llvm::dyn_cast<llvm::FixedVectorType>(vector->getType());
@@ -96,51 +80,6 @@ class Expansion : private llvm::IRBuilder<> {
     return CreateIntCast(value, type_, from_signed);
   }
 
-  /// Of four bytes each, as vectors or packed into a `uint`, with the signs in the name.
-  Operand dot_product() {
-    const llvm::StringRef packing = llvm::StringRef{name_}.split("packed_").second;
-    const auto is_signed = [&](unsigned side) {
-      return packing.empty() ? parameters_[side].is_signed : packing[side] == 's';
-    };
-    const auto widened = [&](unsigned side) {
-      const Operand bytes =
-          CreateBitCast(argument(side), llvm::FixedVectorType::get(getInt8Ty(), 4));
-      return CreateIntCast(bytes, llvm::FixedVectorType::get(type_, 4), is_signed(side));
-    };
-    const Operand left = widened(0);
-    const Operand sum = fold_components(CreateMul(left, widened(1)),
-                                        [&](Operand a, Operand b) { return CreateAdd(a, b); });
-    return call_.arg_size() == 2
-               ? sum
-               : CreateBinaryIntrinsic(is_signed(0) || is_signed(1) ? llvm::Intrinsic::sadd_sat
-                                                                    : llvm::Intrinsic::uadd_sat,
-                                       sum, argument(2));
-  }
-
-  /// `if_empty` where the field has no bits, since a shift by the whole width is undefined.
-  Operand unless_empty(Operand count, Operand field, Operand if_empty) {
-    return CreateSelect(CreateIsNull(count), if_empty, field);
-  }
-
-  Operand insertion() {
-    const Operand offset = count_at(2);
-    const Operand count = count_at(3);
-    const Operand mask = CreateShl(
-        CreateLShr(llvm::Constant::getAllOnesValue(type_), CreateSub(number(bits_), count)),
-        offset);
-    const Operand changes = CreateAnd(CreateXor(argument(0), CreateShl(argument(1), offset)), mask);
-    return unless_empty(count, CreateXor(argument(0), changes), argument(0));
-  }
-
-  Operand extraction() {
-    const Operand count = count_at(2);
-    const Operand rest = CreateSub(number(bits_), count);
-    const Operand at_top = CreateShl(argument(0), CreateSub(rest, count_at(1)));
-    return unless_empty(
-        count, name_.ends_with("_signed") ? CreateAShr(at_top, rest) : CreateLShr(at_top, rest),
-        number(0));
-  }
-
   /// Swaps the halves, then theirs, and so on down to pieces of `smallest` bits.
   Operand reversed(unsigned smallest) {
     Operand value = argument(0);
@@ -153,14 +92,13 @@ class Expansion : private llvm::IRBuilder<> {
     return value;
   }
 
-  Operand reversal() { return reversed(1); }
-
   Operand funnel_shift(bool left) {
     const Operand asked = CreateAnd(argument(2), bits_ - 1);
     const Operand rest = CreateSub(number(bits_), asked);
     const Operand high = CreateShl(argument(0), left ? asked : rest);
-    return unless_empty(asked, CreateOr(high, CreateLShr(argument(1), left ? rest : asked)),
-                        argument(left ? 0 : 1));
+    const Operand joined = CreateOr(high, CreateLShr(argument(1), left ? rest : asked));
+    // A shift by the whole width is undefined.
+    return CreateSelect(CreateIsNull(asked), argument(left ? 0 : 1), joined);
   }
 
   /// `__builtin_isnan` and its kin. Each class is a range of the number's bits.

@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/backend/builtin_names.hpp"
+#include "compiler/backend/integer_builtins.hpp"
 #include "compiler/backend/ir_steps.hpp"
 
 namespace clpc::compiler::spirv {
@@ -29,7 +30,8 @@ void inline_around_events(llvm::Module& module) {
 void forget_block_addresses(llvm::Module& module) {
   for (llvm::Function& function : module) {
     for (llvm::User* user : llvm::make_early_inc_range(function.users())) {
-      if (llvm::isa<llvm::ConstantExpr>(user) && function.getName().contains("block_invoke")) {
+      if (llvm::isa<llvm::ConstantExpr>(user) && function.getName().contains("block_invoke") &&
+          !is_kernel(function)) {
         user->replaceAllUsesWith(llvm::Constant::getNullValue(user->getType()));
       }
     }
@@ -60,7 +62,8 @@ void lower(llvm::Module& module, unsigned minor) {
   if (minor < 4) {
     guard_loop_counters(module);
   }
-  for (const auto step : {expand_arithmetic, expand_memory_operations, reshape_initialisers}) {
+  for (const auto step : {expand_integer_builtins, expand_arithmetic, expand_memory_operations,
+                          reshape_initialisers}) {
     step(module);
   }
 }

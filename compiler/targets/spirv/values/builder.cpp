@@ -1,5 +1,6 @@
 #include "compiler/targets/spirv/values/builder.hpp"
 
+#include <llvm/IR/Function.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
@@ -9,6 +10,11 @@
 #include "compiler/targets/spirv/values/operations.hpp"
 
 namespace clpc::compiler::spirv {
+
+Id function_id(Context& context, const llvm::Function& function) {
+  Id& id = context.globals[&function];
+  return id != 0 ? id : id = context.module.new_id();
+}
 
 Id Builder::type_of(llvm::Type* type, llvm::Type* pointee) {
   return pointee != nullptr

@@ -29,6 +29,8 @@ struct Context {
   std::map<Id, std::set<Id>> references;
 };
 
+Id function_id(Context& context, const llvm::Function& function);
+
 class Builder {
  public:
   /// `owner` is the function or variable that is being written. Without `code`, instructions

@@ -262,6 +262,8 @@ Value write_operation(Builder& builder, const Operator& operation) {
       return builder.emit(Op::OpSelect, operation.getType(),
                           {condition.id, operand(1), operand(2)});
     }
+    case Instruction::Freeze:  // `jump-threading` makes these. SPIR-V has no poison to stop.
+      return builder.value_of(operation.getOperand(0));
     case Instruction::ExtractElement:
     case Instruction::InsertElement:
       return write_component(builder, operation);

@@ -273,11 +273,6 @@ class FunctionWriter {
 
 }  // namespace
 
-Id function_id(Context& context, const llvm::Function& function) {
-  Id& id = context.globals[&function];
-  return id != 0 ? id : id = context.module.new_id();
-}
-
 void write_function(Context& context, const llvm::Function& function,
                     const std::vector<llvm::Type*>& pointees, bool debug) {
   FunctionWriter{context, function, debug}.write(pointees);

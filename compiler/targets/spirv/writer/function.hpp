@@ -4,9 +4,6 @@
 
 namespace clpc::compiler::spirv {
 
-/// That of a function that may be written later.
-Id function_id(Context& context, const llvm::Function& function);
-
 /// Appends the function to the module. `pointees` has what each of a kernel's parameters points to,
 /// and is empty for another function. With `debug`, lines and local names are kept.
 void write_function(Context& context, const llvm::Function& function,
