@@ -94,7 +94,7 @@ endfunction()
 
 # Warns if another program of the caller's `target` has the same name in the generated code.
 function(_clpc_claim_scope name)
-  # An underscore for each character that is no letter or digit. In UTF-8, later bytes are 128 to 191.
+  # Each character that is no letter or digit becomes "_". In UTF-8, later bytes are 128 to 191.
   string(ASCII 128 45 191 later_bytes)
   string(REGEX REPLACE "[${later_bytes}]" "" scope "${name}")
   string(MAKE_C_IDENTIFIER "${scope}" scope)

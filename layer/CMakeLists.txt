@@ -4,8 +4,8 @@ find_package(nlohmann_json 3.9 REQUIRED)
 clpc_add_library(clpc_recording_files -Os GLOB files/*.cpp USES clpc_devices)
 target_link_libraries(clpc_recording_files PRIVATE nlohmann_json::nlohmann_json)
 file(RELATIVE_PATH libdir_from_bindir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-target_compile_definitions(clpc_recording_files
-                           INTERFACE CLPC_LAYER_FROM_BINDIR="${libdir_from_bindir}/libclpc-layer.so")
+target_compile_definitions(
+  clpc_recording_files INTERFACE CLPC_LAYER_FROM_BINDIR="${libdir_from_bindir}/libclpc-layer.so")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()

@@ -3,7 +3,8 @@ find_package(nlohmann_json 3.9 REQUIRED)
 add_compile_definitions(CLPC_VERSION="${PROJECT_VERSION}")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-clpc_add_library(clpc_recording_jobs -Og GLOB recordings/*.cpp USES clpc_recording_files clpc_process)
+clpc_add_library(clpc_recording_jobs -Og GLOB recordings/*.cpp
+                 USES clpc_recording_files clpc_process)
 
 # clpc-device loads drivers, and has no LLVM.
 clpc_add_library(clpc_device_commands -O1 GLOB device/*.cpp
@@ -49,6 +50,7 @@ clpc_add_library(clpc_offline_command -Og GLOB offline/*.cpp USES clpc_commands)
 add_executable(clpc_offline clpc_offline.cpp)
 add_dependencies(clpc_offline clpc_device)
 clpc_set_warnings(clpc_offline)
-set_target_properties(clpc_offline PROPERTIES OUTPUT_NAME clpc-offline INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(clpc_offline PROPERTIES OUTPUT_NAME clpc-offline
+                                              INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(clpc_offline PRIVATE clpc_offline_command)
 install(TARGETS clpc_offline)

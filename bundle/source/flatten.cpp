@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <list>
 
 #include "base/failure.hpp"
 #include "base/hash.hpp"
@@ -95,10 +96,11 @@ class Flattener {
     const auto length = [](const Choice& choice) {
       return std::count(choice.condition.begin(), choice.condition.end(), '&');
     };
-    std::stable_sort(choices.begin(), choices.end(), [&](const Choice& left, const Choice& right) {
-      return length(left) > length(right);
-    });
-    return choices;
+    // Not stable_sort, for which Clang warns inside libstdc++ 12.
+    std::list<Choice> sorted{choices.begin(), choices.end()};
+    sorted.sort(
+        [&](const Choice& one, const Choice& other) { return length(one) > length(other); });
+    return {sorted.begin(), sorted.end()};
   }
 
   /// Opens all that can be reached, to learn which include guards nothing else touches.

@@ -72,7 +72,7 @@ TEST_F(Manuals, CompleteCommandsAndValues) {
   EXPECT_THAT(complete("clpc -t spirv,nat"), ElementsAre("spirv,native"));
   EXPECT_THAT(complete("clpc --target=spirv:1.0,nat"), ElementsAre("1.0,native"));
   EXPECT_THAT(complete("clpc --emit cl"), ElementsAre("clpb"));
-  EXPECT_THAT(complete("clpc -cl-std=CL3"), ElementsAre("CL3.0"));
+  EXPECT_THAT(complete("clpc -cl-std=CL3"), ElementsAre("CL3.0", "CL3.1"));
   EXPECT_THAT(complete("clpc -cl-fast"), ElementsAre("-cl-fast-relaxed-math"));
   EXPECT_THAT(complete("clpc devices --device gpu+v"), ElementsAre("gpu+vendor="));
   EXPECT_THAT(complete("clpc cache c"), ElementsAre("clear"));

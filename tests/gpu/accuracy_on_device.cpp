@@ -280,7 +280,10 @@ TEST_P(Accuracy, OfSpecialDoublesIsExact) {
   check_special_values<double>("double", "DBL_MAX", "0x1p-1074");
 }
 
-TEST_P(Accuracy, OfHalfPrecision) {
+using HalfAccuracy = Accuracy;
+ON_IMAGES(HalfAccuracy, with_extensions());
+
+TEST_P(HalfAccuracy, OfEveryValue) {
   const AnyProgram program = load(gpu_kernel("halves.cl"), {"-cl-ext=+cl_khr_fp16"});
   for (const std::string kernel : {"maths", "bits", "conversions"}) {
     if (kernel != "conversions" || !is_on_cpu()) {

@@ -11,6 +11,11 @@ inline std::string gpu_kernel(const std::string& name) {
   return base::read_file(checked_in("tests/gpu/kernels/" + name));
 }
 
+/// The images for tests of sub-groups and `half`, which no CPU driver but Intel's has in full.
+inline const char* with_extensions() {
+  return Driver::current().name == "intel" ? "spirv:1.4" : "nvidia";
+}
+
 /// The lines that a kernel names, where each work-item writes the line of a case that is wrong.
 template <class... Arguments>
 std::set<int> wrong_lines(const AnyProgram& program, const Queue& queue, const std::string& kernel,

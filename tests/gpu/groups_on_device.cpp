@@ -6,11 +6,7 @@ namespace clpc::test {
 namespace {
 
 using Groups = ImageTest;
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Groups);
-INSTANTIATE_TEST_SUITE_P(
-    , Groups,
-    testing::ValuesIn(images_like(Driver::current().name == "intel" ? "spirv:1.4" : "nvidia")),
-    name_for_test);
+ON_IMAGES(Groups, with_extensions());
 
 TEST_P(Groups, EveryFunctionGivesWhatALoopGives) {
   const AnyProgram program = load(

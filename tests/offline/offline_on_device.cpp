@@ -21,7 +21,9 @@ class OfflineCompiler : public DeviceTest {
                       "\"\nCL_DEVICE_IMAGE_SUPPORT=1\nCL_DEVICE_NAME=\"" + device.name + "\"\n");
     write("k.cl", R"(kernel void k(global int* out) {
         *out = VALUE + __OPENCL_C_VERSION__;
-        #if !defined(cl_khr_fp64) || defined(cl_amd_media_ops) || !defined(__IMAGE_SUPPORT__)
+        #if !defined(cl_khr_fp64) || !defined(__IMAGE_SUPPORT__)
+        *out = 0;
+        #elif defined(__SPIRV__) && defined(cl_amd_media_ops)
         *out = 0;
         #endif
         })");

@@ -24,7 +24,7 @@ list(TRANSFORM runtime_folders PREPEND -I)
 file(GLOB_RECURSE headers "${PROJECT_SOURCE_DIR}/base/*.hpp" "${PROJECT_SOURCE_DIR}/bundle/*.hpp"
      "${PROJECT_SOURCE_DIR}/devices/*.hpp" "${PROJECT_SOURCE_DIR}/layer/files/*.hpp")
 
-# Builds NAME.cpp with the further sources. libFuzzer needs Clang, whichever compiler builds the rest.
+# Builds NAME.cpp with the further sources. libFuzzer needs Clang, whatever builds the rest.
 function(add_fuzzer name)
   set(sources ${ARGN})
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")

@@ -1,7 +1,6 @@
 #include "tools/offline/device_info.hpp"
 
 #include <fmt/core.h>
-#include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
 #include <map>
@@ -34,10 +33,7 @@ constexpr std::pair<const char*, unsigned> nvidia_products[] = {
 /// Lines of `KEY=VALUE` or `KEY="VALUE"`, and comments.
 std::map<std::string, std::string> read_pairs(const std::string& path) {
   std::map<std::string, std::string> pairs;
-  const std::string bytes = bundle::read_source(path);
-  llvm::StringRef lines = bytes;
-  lines.consume_front("\xEF\xBB\xBF");
-  for (const std::string& line : base::split(lines, "\r\n")) {
+  for (const std::string& line : base::split(bundle::normalised(bundle::read_source(path)), "\n")) {
     const std::string text = base::trimmed(line);
     if (text.empty() || text.starts_with('#')) {
       continue;

@@ -106,8 +106,11 @@ void ask(const Words& /*arguments*/) {
                    program, 0, nullptr, "-DVALUE=1  -cl-kernel-arg-info",
                    [](cl_program built, void*) { notified = built; }, nullptr)
             << '\n';
-  while (notified != program) {
-    std::this_thread::yield();
+  for (int tries = 0; notified != program; ++tries) {
+    if (tries == 6000) {
+      throw std::runtime_error{"the build's callback did not come"};
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
   }
   print_program(program, devices);
   std::string version(100, '\0');
