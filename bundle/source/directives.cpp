@@ -109,7 +109,7 @@ class Scanner {
   void skip_block_comment() {
     letters_.take();
     letters_.take();
-    while (!letters_.has_ended() && !(letters_.take() == '*' && letters_.current() == '/')) {
+    while (!letters_.has_ended() && (letters_.take() != '*' || letters_.current() != '/')) {
     }
     letters_.take();
   }

@@ -35,7 +35,8 @@ std::string spelling(const Tokens& tokens) {
 /// Splits the list that opens at `at`, which it moves to the closing parenthesis.
 std::vector<Tokens> read_list(const Tokens& tokens, std::size_t& at) {
   std::vector<Tokens> items(1);
-  for (int depth = 0; ++at < tokens.size() && (depth != 0 || tokens[at].text != ")");) {
+  int depth = 0;
+  for (++at; at < tokens.size() && (depth != 0 || tokens[at].text != ")"); ++at) {
     depth += tokens[at].text == "(" ? 1 : tokens[at].text == ")" ? -1 : 0;
     if (depth == 0 && tokens[at].text == ",") {
       items.emplace_back();
@@ -65,7 +66,9 @@ class Expander {
     Tokens result;
     for (std::size_t i = 0; i < tokens.size() && undecided.empty(); ++i) {
       const Token& token = tokens[i];
-      if ((steps_ += 1 + token.text.size() / 16) > max_steps || ++depth_ > max_macro_depth) {
+      steps_ += 1 + token.text.size() / 16;
+      ++depth_;
+      if (steps_ > max_steps || depth_ > max_macro_depth) {
         throw base::kernel_failure(
             "the macros in an #include are past the limit of what is followed");
       }

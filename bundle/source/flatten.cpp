@@ -209,7 +209,8 @@ class Flattener {
   }
 
   /// True if the lines that follow have moved.
-  bool write_directive(const Directive& directive, const Inclusion& from, Position position) {
+  bool write_directive(const Directive& directive, const Inclusion& from,
+                       const Position& position) {
     const SourceFile& file = *from.file;
     const std::string first = directive.words.empty() ? "" : directive.words[0].text;
     if (directive.is_include()) {
