@@ -42,6 +42,8 @@ struct Kernel {
   std::vector<WorkSize> local_sizes;
   /// The names of those that point to `constant`.
   std::vector<std::string> constant_parameters = {};
+  /// The names of those that could write to `global`, but were not found to.
+  std::vector<std::string> unwritten_parameters = {};
 };
 
 /// Images are tried in this order. The values are stored.
@@ -102,6 +104,9 @@ struct Contents {
 
 /// In a source image, definitions that are made at load time go in after this line.
 inline constexpr std::string_view end_of_definitions = "\n/* clpc: end of definitions */\n";
+
+/// Defined there, this turns off the checks that the kernels have the signatures of the launchers.
+inline constexpr const char* no_launchers_macro = "__CLPC_NO_LAUNCHERS";
 
 /// Loading has no need of the kernels' usage, which is half of a GPU image's index.
 enum class Purpose : std::uint8_t { everything, loading };

@@ -47,6 +47,7 @@ enum : std::uint8_t {
   required_size,
   local_size,
   constant_parameter,
+  unwritten_parameter,
 };
 }
 namespace image_tag {

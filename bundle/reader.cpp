@@ -36,7 +36,8 @@ Kernel read_kernel(const Record& record) {
           record.number(kernel_tag::partial_groups) != 0,
           read_size(record.record(kernel_tag::required_size)),
           read_list(record, kernel_tag::local_size, read_size),
-          record.texts(kernel_tag::constant_parameter)};
+          record.texts(kernel_tag::constant_parameter),
+          record.texts(kernel_tag::unwritten_parameter)};
 }
 
 /// The part of the storage that follows the index.

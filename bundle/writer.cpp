@@ -70,6 +70,7 @@ RecordWriter kernel_record(const Kernel& kernel) {
   }
   record.texts(kernel_tag::parameter, kernel.parameter_names);
   record.texts(kernel_tag::constant_parameter, kernel.constant_parameters);
+  record.texts(kernel_tag::unwritten_parameter, kernel.unwritten_parameters);
   return record;
 }
 

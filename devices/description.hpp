@@ -25,6 +25,10 @@ struct Resources {
   }
 };
 
+/// Warnings of Clang's that some drivers' compilers make errors of, and others do not.
+inline constexpr const char* disputed_warnings =
+    "implicit-int incompatible-pointer-types int-conversion parentheses";
+
 /// What is not known is empty, or zero.
 struct Description {
   std::string name;
@@ -66,11 +70,15 @@ struct Description {
   /// OpenCL C 3.0's `__opencl_c_…` names. For an older device, those that its version implies.
   Names features;
 
-  // No query tells these two, so only profiles have them.
+  // No query tells these, so only profiles have them.
   /// What its compiler predefines or, without a value, does not.
   std::map<std::string, std::optional<std::string>> macros;
   /// The names of the checks for faults that its compiler has.
   Names faults;
+  /// Extensions whose types its compiler takes, though it has neither their macros nor functions.
+  Names unlisted_extensions;
+  /// Those of `disputed_warnings` that its compiler makes errors of.
+  Names errors = {"int-conversion"};
 
   /// Takes an extension or a feature.
   bool supports(const std::string& extension) const;

@@ -86,7 +86,9 @@ std::string offline_target(const Description& device) {
     return "nvidia:sm_" + std::to_string(device.architecture);
   }
   const std::string& name = device.name;
-  return is_gpu_of(device, amd_platform) && base::starts_with(name, "gfx") ? "amd:" + name : "";
+  return is_gpu_of(device, amd_platform) && base::starts_with(name, "gfx")
+             ? "amd:" + base::split(name)[0]
+             : "";
 }
 
 }  // namespace clpc::devices

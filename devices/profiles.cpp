@@ -19,6 +19,7 @@ Description opencl_1_2() {
   Description device;
   device.opencl_version = 120;
   add(device.language_versions, "1.0 1.1 1.2");
+  add(device.errors, "implicit-int");
   device.limits = {32768, 65536, 8, 1024, 1, {1, 1, 1}};
   add(device.extensions,
       "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics "
@@ -81,6 +82,7 @@ Description nvidia() {
       "cl_khr_fp64 cl_nv_pragma_unroll cl_clang_storage_class_specifiers cl_khr_gl_sharing "
       "cl_khr_icd cl_khr_select_fprounding_mode");
   add(device.features, "__opencl_c_images");
+  add(device.unlisted_extensions, "cl_khr_fp16");
   device.macros = {{"__NVPTX__", "1"},
                    {"__NV_64_BIT_POINTERS", "1"},
                    {"__NV_CL_C_VERSION", "__OPENCL_C_VERSION__"},
@@ -138,6 +140,7 @@ Description intel_cpu() {
       "cl_intel_subgroup_local_block_io cl_khr_fp64 cl_khr_kernel_clock cl_khr_subgroup_rotate");
   add(device.features, "__opencl_c_device_enqueue __opencl_c_pipes");
   device.faults = {"wrapping-loop"};
+  device.errors = base::split(disputed_warnings);
   return device;
 }
 
@@ -149,6 +152,50 @@ Description pocl() {
       "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst "
       "__opencl_c_atomic_scope_device __opencl_c_images __opencl_c_read_write_images");
   device.macros = {{"POCL_DEVICE_ADDRESS_BITS", "64"}};
+  device.errors = {"int-conversion"};
+  return device;
+}
+
+Description adreno() {
+  Description device = opencl_3_0();
+  device.vendor = device.platform_vendor = "qualcomm";
+  device.limits = {32768, 65536, 8, 1024, 1024, {1024, 1024, 1024}};
+  add(device.language_versions, "2.0");
+  add(device.extensions,
+      "cl_khr_3d_image_writes cl_khr_depth_images cl_khr_fp16 cl_khr_mipmap_image "
+      "cl_khr_srgb_image_writes cl_khr_subgroups cl_qcom_reqd_sub_group_size");
+  add(device.features, version_2_features);
+  return device;
+}
+
+Description mali() {
+  Description device =
+      driver_of("arm", 300, "2.0 3.0", {32768, 0, 128, 1024, 1024, {1024, 1024, 1024}});
+  add(device.spirv_versions, "1.0");
+  add(device.extensions,
+      "cl_khr_depth_images cl_khr_extended_bit_ops cl_khr_fp16 cl_khr_integer_dot_product "
+      "cl_khr_subgroup_ballot cl_khr_subgroup_clustered_reduce cl_khr_subgroup_extended_types "
+      "cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_non_uniform_vote "
+      "cl_khr_subgroup_rotate cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative "
+      "cl_khr_subgroups");
+  add(device.features, version_2_features);
+  add(device.features,
+      "__opencl_c_device_enqueue __opencl_c_pipes __opencl_c_integer_dot_product_input_4x8bit "
+      "__opencl_c_integer_dot_product_input_4x8bit_packed");
+  return device;
+}
+
+Description rusticl() {
+  Description device = opencl_3_0();
+  device.limits = {32768, 67108864, 16, 4096, 1024, {1024, 1024, 1024}};
+  add(device.spirv_versions, "1.0 1.1 1.2 1.3 1.4");
+  add(device.extensions,
+      "cl_khr_3d_image_writes cl_khr_depth_images cl_khr_integer_dot_product "
+      "cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative");
+  add(device.features,
+      "__opencl_c_images __opencl_c_integer_dot_product_input_4x8bit "
+      "__opencl_c_integer_dot_product_input_4x8bit_packed __opencl_c_read_write_images "
+      "__opencl_c_subgroups");
   return device;
 }
 
@@ -157,6 +204,7 @@ Description oclgrind() {
   add(device.extensions, "cl_khr_fp64");
   add(device.features, "__opencl_c_images");
   device.macros = {{"__SPIR__", "1"}, {"__SPIR64__", "1"}};
+  device.errors = {};
   return device;
 }
 
@@ -180,9 +228,12 @@ const std::vector<ShippedProfile>& shipped_profiles() {
       {"intel-gpu",
        "Xe-LP: features measured with ocloc 22.43 for tgllp, limits from published clinfo output",
        intel_gpu},
+      {"adreno", "not measured: published clinfo output of an Adreno 650 and a 730", adreno},
+      {"mali", "not measured: published clinfo output of a Mali-G610", mali},
       {"intel-cpu", "measured on Intel's CPU runtime 2026.22.10", intel_cpu},
       {"pocl", "measured on PoCL 3.1 on an AMD EPYC; its memory sizes follow the processor's cache",
        pocl},
+      {"rusticl", "measured on Mesa 25.0.7, with its llvmpipe device", rusticl},
       {"oclgrind", "measured on Oclgrind 21.10", oclgrind},
   };
   return profiles;
@@ -210,6 +261,8 @@ Description completed_by_profile(Description device) {
     const Description shipped = shipped_profile(driver + kind);
     device.macros = shipped.macros;
     device.faults = shipped.faults;
+    device.unlisted_extensions = shipped.unlisted_extensions;
+    device.errors = shipped.errors;
   }
   if (driver == "amd" && device.is_gpu()) {
     // AMD's driver reports 256, but runs a kernel that requires up to the limit of one dimension.

@@ -28,7 +28,7 @@ add_dependencies(clpc_test_support clpc_compiler clpc_offline)
 file(GENERATE OUTPUT public_headers CONTENT
      "\"-I${PROJECT_SOURCE_DIR}/runtime/include\" \"-I${PROJECT_SOURCE_DIR}/base/include\"\n")
 
-foreach(stand_in faults broken_driver)
+foreach(stand_in faults broken_driver pixel_library)
   add_library(${stand_in} MODULE stand_ins/${stand_in}.c)
   clpc_test_part(${stand_in})
 endforeach()
@@ -40,7 +40,7 @@ clpc_test_part(clpc_tests)
 clpc_compile_by_folder(clpc_tests)
 target_link_libraries(clpc_tests PRIVATE clpc_test_support)
 target_precompile_headers(clpc_tests PRIVATE <filesystem> <gmock/gmock.h> <nlohmann/json.hpp>)
-add_dependencies(clpc_tests square reduce faults broken_driver clpc_c)
+add_dependencies(clpc_tests square reduce faults broken_driver pixel_library clpc_c)
 # The suites for other platforms, build systems and packages, and those that need the runtime built
 # again, are labelled as slow.
 set(slow "CrossBuild.*:Consumer.*:*/WithEachGenerator.*:Gcl.*:Sanitized.*")

@@ -1,5 +1,6 @@
 #include "base/process/installed.hpp"
 
+#include <glob.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,6 +30,18 @@ std::string first_existing(const std::vector<std::string>& paths) {
     return access(path.c_str(), F_OK) == 0;
   });
   return found == paths.end() ? "" : *found;
+}
+
+std::vector<std::string> matching_paths(const std::string& folder, const std::string& pattern) {
+  std::string escaped;
+  for (const char letter : folder) {
+    escaped += letter == '/' ? std::string{letter} : std::string{'\\', letter};
+  }
+  glob_t found{};
+  glob((escaped + pattern).c_str(), 0, nullptr, &found);
+  std::vector<std::string> paths{found.gl_pathv, found.gl_pathv + found.gl_pathc};
+  globfree(&found);
+  return paths;
 }
 
 std::string files_identity(const std::vector<std::string>& paths) {

@@ -12,6 +12,9 @@ std::string find_program(const std::string& name, std::vector<std::string> folde
 /// The first of the paths that exists; empty if none does.
 std::string first_existing(const std::vector<std::string>& paths);
 
+/// The paths under the folder that a shell would give for the pattern, which starts with a slash.
+std::vector<std::string> matching_paths(const std::string& folder, const std::string& pattern);
+
 /// From the files' paths, sizes and times, without reading them. Installing one always changes it.
 std::string files_identity(const std::vector<std::string>& paths);
 

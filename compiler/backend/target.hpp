@@ -68,6 +68,9 @@ class Target {
   virtual std::vector<bundle::Image> build(const Job& job, std::ostream& log) const = 0;
 };
 
+/// The name of the target that leaves all compiling to the driver.
+inline constexpr const char* source_target = "source";
+
 using Targets = std::vector<std::shared_ptr<const Target>>;
 
 /// Makes the targets that `NAME:argument` stands for. Throws if the argument is not valid.

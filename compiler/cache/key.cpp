@@ -32,14 +32,14 @@ std::string own_identity() {
 // The bindings below stop compiling when a struct gains a member, which the key must then cover.
 
 std::string options_key(const SourceOptions& options, const FlatSource& source) {
-  const auto& [language, macros, include_folders, forced_includes, opencl_options,
+  const auto& [language, macros, include_folders, forced_includes, opencl_options, vendor_options,
                extension_changes, warning_options, check_options, prefix_maps, optimisation, debug,
                colour] = options;
   // The text has the files' mapped names. Leaving the maps out lets build folders share entries.
   const bool maps_matter = debug || base::contains(source.text, "_FILE");
   return base::pack(language.name, macros, include_folders, forced_includes, opencl_options,
-                    extension_changes, warning_options, check_options, optimisation, debug, colour,
-                    maps_matter ? prefix_maps : std::vector<bundle::Setting>{});
+                    vendor_options, extension_changes, warning_options, check_options, optimisation,
+                    debug, colour, maps_matter ? prefix_maps : std::vector<bundle::Setting>{});
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ std::string plan_key(const Plan& plan, const ToolSettings& tools) {
   for (const auto& [target, environment, is_default] : targets) {
     key += base::pack(target->name(), target->tool_identity(), is_default, environment.triple,
                       environment.clang_options, environment.extensions, environment.unannounced,
-                      environment.for_cpp, environment.macros);
+                      environment.for_cpp, environment.errors, environment.macros);
   }
   return base::digest(key);
 }

@@ -5,11 +5,14 @@
 #include <algorithm>
 
 #include "compiler/checks/surveyor.hpp"
+#include "compiler/frontend/remedy.hpp"
 
 namespace clpc::compiler::checks {
 namespace {
 
 constexpr std::size_t max_compile_errors = 20;
+constexpr std::string_view unnamed_lack =
+    "; it compiles with an extension or feature that the device lacks";
 
 struct Limit {
   const char* check;
@@ -57,7 +60,7 @@ void check_language(const Input& input, const Profile& profile, std::vector<Find
   }
 }
 
-void append(std::vector<Finding>& all, const auto& more) {
+void append(auto& all, const auto& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
@@ -80,13 +83,41 @@ Survey explain_errors(const Survey& strict, Survey lenient) {
       error.name = error.subject == Subject::double_type ? "missing-fp64"
                    : error.subject == Subject::half_type ? "missing-fp16"
                                                          : "missing-feature";
-      error.message += "; it compiles with an extension or feature that the device lacks";
+      error.message += unnamed_lack;
       lacks.push_back(error);
     }
   }
   lenient.errors = std::move(errors);
   append(lenient.lacks, lacks);
   return lenient;
+}
+
+/// Clang's errors that remain may still be in code that only other devices' macros make whole.
+void name_what_is_lacking(Survey& found, const std::vector<Input>& units, const Profile& profile) {
+  const auto is_vague = [](const Finding& lack) { return lack.message.ends_with(unnamed_lack); };
+  if (found.errors.empty() && std::ranges::none_of(found.lacks, is_vague)) {
+    return;
+  }
+  std::vector<std::string> names;
+  for (const Input& unit : units) {
+    if (const auto remedy = find_remedy(unit, profile.environment);
+        remedy && !remedy->needs_version_3) {
+      append(names, remedy->names);
+    }
+  }
+  if (names.empty()) {
+    return;
+  }
+  const std::string named =
+      "; it compiles with " + base::join(names, " and ") + ", which the device lacks";
+  for (Finding& lack : found.lacks) {
+    if (is_vague(lack)) {
+      lack.message.replace(lack.message.size() - unnamed_lack.size(), unnamed_lack.size(), named);
+    }
+  }
+  if (!found.errors.empty() && units.size() == 1) {
+    found.errors[0].message += named;
+  }
 }
 
 bool covers(const Suppression& comment, const Finding& finding) {
@@ -147,6 +178,7 @@ Report check_program(const std::vector<Input>& units, const Profile& profile) {
   Survey found = survey(units, profile, Reading::strict);
   if (!found.errors.empty()) {
     found = explain_errors(found, survey(units, profile, Reading::lenient));
+    name_what_is_lacking(found, units, profile);
   }
   check_language(units[0], profile, found.findings);
   Report report = report_of(std::move(found), profile);

@@ -12,6 +12,7 @@
 #include "compiler/checks/syntax/listeners.hpp"
 #include "compiler/checks/syntax/program.hpp"
 #include "compiler/frontend/invocation.hpp"
+#include "compiler/frontend/remedy.hpp"
 
 namespace clpc::compiler::checks {
 namespace {
@@ -65,7 +66,8 @@ class Surveyor {
       : units_{units}, profile_{profile}, reading_{reading}, environment_{profile.environment} {
     if (reading == Reading::lenient) {
       for (const std::string& name : known_extensions()) {
-        if (environment_.extensions.insert(name).second) {
+        if (environment_.extensions.insert(name).second ||
+            environment_.unannounced.erase(name) != 0) {
           hidden_.push_back(name);
         }
       }

@@ -59,6 +59,12 @@ Environment Environment::of(const devices::Description& device) {
       }
     }
   }
+  for (const std::string& name : device.unlisted_extensions) {
+    if (environment.extensions.insert(name).second) {
+      environment.unannounced.insert(name);
+    }
+  }
+  environment.errors = {device.errors.begin(), device.errors.end()};
   // Clang leaves it to its caller.
   environment.macros[version_macro] = std::to_string(device.opencl_version);
   if (device.profile != "EMBEDDED_PROFILE") {
@@ -92,7 +98,9 @@ Environment Environment::as_on(const devices::Description& device) const {
   }
   for (const std::string& extension : actual.extensions) {
     result.extensions.insert(extension);
-    result.unannounced.erase(extension);
+    if (!actual.unannounced.contains(extension)) {
+      result.unannounced.erase(extension);
+    }
   }
   // In NVIDIA's driver it follows the language.
   if (result.macros[version_macro] != "__OPENCL_C_VERSION__") {

@@ -24,6 +24,8 @@ struct Environment {
   std::set<std::string> unannounced;
   /// Further features for C++ for OpenCL, which no driver compiles from source.
   std::set<std::string> for_cpp;
+  /// Of `devices::disputed_warnings`.
+  std::set<std::string> errors;
   /// Defined, or without a value undefined, once the built-ins have been declared.
   std::map<std::string, std::optional<std::string>> macros;
 

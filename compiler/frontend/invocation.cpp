@@ -103,9 +103,11 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
     // Clang's driver would add these. Without them the option does nothing.
     command.insert(command.end(), {"-menable-no-infs", "-menable-no-nans"});
   }
-  if (!options.warnings_are_errors()) {
-    // An error only since Clang 22. Drivers accept such code, so it exists.
-    command.emplace_back("-Wno-error=incompatible-pointer-types");
+  // Clang 22 makes errors of these. Some drivers accept such code, so it exists.
+  for (const std::string& warning : base::split(devices::disputed_warnings)) {
+    if (!options.warnings_are_errors() && !environment.errors.contains(warning)) {
+      command.push_back("-Wno-error=" + warning);
+    }
   }
   command.insert(command.end(), options.warning_options.begin(), options.warning_options.end());
   for (const bundle::Setting& map : options.prefix_maps) {

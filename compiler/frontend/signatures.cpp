@@ -6,6 +6,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "compiler/frontend/type_reader.hpp"
+#include "compiler/frontend/written_buffers.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -67,8 +68,10 @@ class SignatureReader {
       };
       kernel.required_size = {side(size->getXDim()), side(size->getYDim()), side(size->getZDim())};
     }
+    const ParameterSet written = find_written_buffers(function);
     for (const clang::ParmVarDecl* declaration : function.parameters()) {
       Parameter parameter = read_parameter(*declaration);
+      parameter.is_written = function.hasSkippedBody() || written.contains(declaration);
       parameter.name = declaration->getName().empty()
                            ? "unnamed" + std::to_string(kernel.parameters.size() + 1)
                            : declaration->getNameAsString();

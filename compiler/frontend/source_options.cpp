@@ -75,6 +75,7 @@ std::string SourceOptions::driver_options() const {
   std::ranges::sort(words);
   words.erase(std::unique(words.begin(), words.end()), words.end());
   words.insert(words.begin(), language.driver_option());
+  words.insert(words.end(), vendor_options.begin(), vendor_options.end());
   return base::join(words, " ");
 }
 

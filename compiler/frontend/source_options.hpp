@@ -36,6 +36,8 @@ struct SourceOptions {
   std::vector<std::string> forced_includes;
   /// Such as `-cl-mad-enable`.
   std::vector<std::string> opencl_options;
+  /// Such as `-cl-nv-verbose`. Each goes only to its vendor's tools and driver.
+  std::vector<std::string> vendor_options;
   /// From `-cl-ext=`: `+name` or `-name`.
   std::vector<std::string> extension_changes;
   /// `-W…`, `-w` and `-pedantic`.

@@ -73,6 +73,11 @@ void absorb(Interface& interface, const Interface& other) {
     if (twin != nullptr && twin->required_size != kernel.required_size) {
       kernel.required_size = {};
     }
+    if (twin != nullptr && twin->parameters.size() == kernel.parameters.size()) {
+      for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+        kernel.parameters[i].is_written &= twin->parameters[i].is_written;
+      }
+    }
   }
   for (const Signature& kernel : other.kernels) {
     if (interface.find(kernel.name) == nullptr) {

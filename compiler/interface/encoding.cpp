@@ -138,6 +138,10 @@ void store_interface(const Interface& interface, bundle::Variant& variant) {
       if (parameter.kind == ParameterKind::constant_pointer) {
         kernel.constant_parameters.push_back(parameter.name);
       }
+      if (parameter.kind == ParameterKind::global_pointer &&
+          parameter.access != ParameterAccess::read_only && !parameter.is_written) {
+        kernel.unwritten_parameters.push_back(parameter.name);
+      }
       parameters.record(
           kernel_tag::parameter,
           RecordWriter{}

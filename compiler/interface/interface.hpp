@@ -83,6 +83,8 @@ struct Parameter {
   std::string declaration;
   /// The whole type with typedefs resolved; empty if it cannot be written twice. Not stored.
   std::string device_spelling;
+  /// False if no write through it was found, in one of the ways that its kernel was read.
+  bool is_written = true;
 };
 
 struct Signature {

@@ -7,10 +7,24 @@
 #include "base/failure.hpp"
 #include "base/text.hpp"
 #include "compiler/frontend/branches.hpp"
+#include "compiler/frontend/remedy.hpp"
 #include "compiler/interface/compare.hpp"
 
 namespace clpc::compiler {
 namespace {
+
+void suggest_remedy(const Input& input, const Environment& environment, std::ostream& log) {
+  const std::optional<Remedy> remedy = find_remedy(input, environment);
+  if (!remedy) {
+    return;
+  }
+  log << fmt::format("clpc: note: '{}' compiles with {}\n", input.path, remedy->as_options());
+  if (!remedy->needs_version_3 && !input.options.language.cpp) {
+    log << fmt::format(
+        "clpc: note: or leave the compiling to drivers that define {}, with -t source\n",
+        base::join(remedy->names, " and "));
+  }
+}
 
 /// One parse for each target. Targets that cannot differ share one.
 std::vector<Parse> parse_for_targets(const Input& input, const Plan& plan, std::ostream& log) {
@@ -29,6 +43,7 @@ std::vector<Parse> parse_for_targets(const Input& input, const Plan& plan, std::
                          : parse(input, planned.environment,
                                  parses.empty() ? Depth::everything : Depth::errors_only, log));
     if (!parses.back().valid) {
+      suggest_remedy(input, planned.environment, log);
       if (parses.size() == 1) {
         throw base::ReportedFailure{};
       }

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "compiler/frontend/remedy.hpp"
 #include "compiler/targets/spirv/spirv.hpp"
 #include "devices/fit.hpp"
 
@@ -62,6 +63,22 @@ Audience everyone_else(const std::vector<Input>& files, const Plan& plan) {
   return audience;
 }
 
+/// If only drivers are to compile the files, they are read as on a device that can.
+void assume_what_source_needs(Audience& audience) {
+  std::vector<PlannedTarget>& targets = audience.plan.targets;
+  if (targets.size() != 1 || targets[0].target->name() != source_target) {
+    return;
+  }
+  for (const Input& file : audience.files) {
+    if (const auto remedy = find_remedy(file, targets[0].environment);
+        remedy && !remedy->needs_version_3) {
+      for (Input& each : audience.files) {
+        remedy->apply_to(each, targets[0].environment);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Plan Audience::plan_for_reading(std::ostream& log) const {
@@ -78,6 +95,7 @@ std::vector<Audience> find_audiences(const Sources& sources, const Definitions& 
   for (const auto& [vendor, definitions] : plan.vendor_definitions) {
     audiences.push_back(audience_of(vendor, files, plan));
   }
+  std::ranges::for_each(audiences, assume_what_source_needs);
   return audiences;
 }
 

@@ -42,6 +42,22 @@ void require_sized_kernels(const bundle::Contents& contents, const Input& input,
   }
 }
 
+void warn_of_oversized_groups(const Variant& variant, const Plan& plan, std::ostream& log) {
+  for (const PlannedTarget& planned : plan.targets) {
+    const std::uint64_t limit = planned.target->devices()[0].limits.work_group_size;
+    for (const bundle::Kernel& kernel : variant.kernels) {
+      for (const bundle::WorkSize& size : kernel.local_sizes) {
+        if (!planned.target->vendor().empty() && planned.target->has_known_limits() && limit != 0 &&
+            size[0] * size[1] * size[2] > limit) {
+          base::warn(log, fmt::format(
+                              "--local-size gives '{}' {}, but {} runs at most {} work-items",
+                              kernel.name, bundle::size_text(size), planned.target->name(), limit));
+        }
+      }
+    }
+  }
+}
+
 /// Those that hold on every device.
 Definitions common_definitions(const SourceOptions& options, const Plan& plan) {
   Definitions definitions;
@@ -84,6 +100,9 @@ void add_variant(BuiltProgram& program, const Sources& sources, const Definition
   const AnalysedProgram analysed = analyse_program(audiences, log);
   const LinkedProgram linked = link_program(analysed, log);
   Variant variant = describe_variant(linked, plan);
+  if (linked.options.shows_warnings()) {
+    warn_of_oversized_groups(variant, plan, log);
+  }
   const bool is_complete = add_images(variant, sources.name, linked.audiences, log);
 
   program.contents.variants.push_back(std::move(variant));
@@ -150,6 +169,11 @@ BuiltProgram build_program(const Sources& sources, const Plan& asked, std::ostre
       return (image.kind == ImageKind::source && !plan.with_source) ||
              (image.kind == ImageKind::spirv && borrows);
     });
+    if (program.contents.variants.back().images.empty()) {
+      throw base::setup_failure("the bundle of '" + first.path +
+                                "' would have no image: its targets give only the source, which "
+                                "--no-source and C++ for OpenCL leave out");
+    }
     meter.add(program.contents.variants.back());
   }
   require_sized_kernels(program.contents, first, plan);

@@ -35,6 +35,7 @@ class CheckWriter {
 
   std::string text(const std::set<std::string>& macros) const {
     std::string text = "\n/* clpc: the host's launchers rely on what follows. */\n";
+    text += fmt::format("#ifndef {}\n", bundle::no_launchers_macro);
     for (const std::string& name : names_) {
       if (macros.contains(name)) {
         text += "#undef " + name + "\n";
@@ -48,7 +49,7 @@ class CheckWriter {
             fmt::format("#ifdef {0}\n#pragma OPENCL EXTENSION {0} : enable\n#endif\n", extension);
       }
     }
-    return text + text_;
+    return text + text_ + "#endif\n";
   }
 
  private:
@@ -64,7 +65,8 @@ class CheckWriter {
     const std::string subject = dependence.varying.empty()
                                     ? fmt::format("a parameter of kernel '{}'", kernel.name)
                                     : dependence.varying;
-    add(subject + " has another type on this device than in the launcher",
+    add(subject +
+            " has another type on this device than in the launcher, or a definition changes it",
         fmt::format("__kernel void {}({});", kernel.name,
                     types.empty() ? "void" : base::join(types, ", ")));
   }

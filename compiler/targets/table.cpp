@@ -10,7 +10,7 @@
 
 namespace clpc::compiler {
 
-TargetFactory make_amd, make_intel, make_native, make_nvidia;
+TargetFactory make_amd, make_intel, make_native, make_nvidia, make_source;
 
 namespace {
 
@@ -67,6 +67,7 @@ TargetTable shipped_targets() {
            return image.name == "native:binary" || image.name.starts_with("intel:");
          },
          "native"}}},
+      {source_target, make_source, "source", "only the source, which each driver then compiles"},
   };
 }
 

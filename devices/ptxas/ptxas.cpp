@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/process/installed.hpp"
 #include "base/process/scratch.hpp"
@@ -73,8 +74,13 @@ Cubin assemble(const std::string& ptxas, const std::string& ptx, const std::stri
   const process::ScratchFolder scratch;
   base::write_file(scratch / "program.ptx", prepared_for_ptxas(ptx));
   std::vector<std::string> command{ptxas, "--verbose", "--gpu-name", architecture};
-  if (base::has_word(options, "-cl-opt-disable")) {
-    command.emplace_back("-O0");
+  for (const std::string& option : base::split(options)) {
+    if (option == "-cl-opt-disable") {
+      command.emplace_back("-O0");
+    } else if (base::starts_with(option, "-cl-nv-maxrregcount=") ||
+               base::starts_with(option, "-cl-nv-opt-level=")) {
+      command.push_back("--" + option.substr(std::strlen("-cl-nv-")));
+    }
   }
   if (base::contains(ptx, "\t.loc\t")) {
     command.emplace_back("--generate-line-info");
@@ -84,7 +90,7 @@ Cubin assemble(const std::string& ptxas, const std::string& ptx, const std::stri
   if (!outcome.succeeded()) {
     throw base::kernel_failure(outcome.failure_text("ptxas"));
   }
-  return {base::read_file(scratch / "program.cubin"), read_usage(outcome.output)};
+  return {base::read_file(scratch / "program.cubin"), read_usage(outcome.output), outcome.output};
 }
 
 }  // namespace clpc::devices

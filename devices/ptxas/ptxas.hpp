@@ -19,6 +19,8 @@ std::string prepared_for_ptxas(const std::string& ptx);
 struct Cubin {
   std::string bytes;
   std::vector<bundle::KernelUsage> usage;
+  /// What ptxas printed.
+  std::string report;
 };
 
 /// `options` are the program's OpenCL build options. Throws with ptxas' messages.

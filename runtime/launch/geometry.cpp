@@ -38,6 +38,10 @@ std::uint64_t items(const WorkSize& local) {
 
 }  // namespace
 
+void refuse_null_range() {
+  throw Error{"a range needs at least one dimension", CL_INVALID_WORK_DIMENSION};
+}
+
 bool Geometry::plan(const Range& range) {
   const WorkSize extent = size_at(range.global_size());
   if (is_empty(extent)) {

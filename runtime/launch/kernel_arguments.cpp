@@ -9,14 +9,15 @@
 namespace clpc::detail {
 
 KernelArguments::KernelArguments(const bundle::Kernel& kernel, cl_kernel native,
-                                 const LiveDevice& device)
+                                 const LiveDevice& device, bool is_as_described)
     : kernel_{kernel},
       native_{native},
       count_{kernel.parameter_names.size()},
       keys_(count_),
       max_local_memory_{device.limits.local_memory},
       max_constant_memory_{device.limits.constant_memory},
-      has_svm_{device.has_svm} {
+      has_svm_{device.has_svm},
+      is_as_described_{is_as_described} {
   // Asked before any argument is set, since local arguments count into it.
   check(api().clGetKernelWorkGroupInfo(native, device.native(), CL_KERNEL_LOCAL_MEM_SIZE,
                                        sizeof own_local_memory_, &own_local_memory_, nullptr),
@@ -90,6 +91,14 @@ void KernelArguments::set(const Argument* arguments, std::size_t count) {
   }
 }
 
+/// Many kernels leave `const` off a pointer that they only read.
+std::optional<Access> KernelArguments::needed_access(cl_uint index, Access declared) const {
+  const auto& unwritten = kernel_.unwritten_parameters;
+  const bool is_written = is_as_described_ && std::count(unwritten.begin(), unwritten.end(),
+                                                         kernel_.parameter_names[index]) == 0;
+  return declared == Access::read_only || is_written ? std::optional{declared} : std::nullopt;
+}
+
 cl_int KernelArguments::set_checked(cl_uint index, const Argument& argument) {
   const auto memory = static_cast<cl_mem>(const_cast<void*>(argument.value));
   switch (argument.kind) {
@@ -109,7 +118,7 @@ cl_int KernelArguments::set_checked(cl_uint index, const Argument& argument) {
                       " does not fit its " + std::to_string(argument.size * 8) + "-bit type",
                   CL_INVALID_ARG_VALUE};
     case Kind::foreign_buffer:
-      check_buffer(memory, argument.access);
+      check_buffer(memory, needed_access(index, argument.access));
       break;
     case Kind::foreign_image:
       check_image(memory, argument.shape, argument.access);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "bundle/contents.hpp"
@@ -13,7 +14,9 @@ class KernelArguments {
   using Kind = Argument::Kind;
 
  public:
-  KernelArguments(const bundle::Kernel& kernel, cl_kernel native, const LiveDevice& device);
+  /// Unless `is_as_described`, the kernel has definitions that its description was made without.
+  KernelArguments(const bundle::Kernel& kernel, cl_kernel native, const LiveDevice& device,
+                  bool is_as_described);
 
   /// Throws, with the parameter's name, if an argument is not fit to pass.
   void set(const Argument* arguments, std::size_t count);
@@ -27,6 +30,7 @@ class KernelArguments {
 
  private:
   void check_local_memory(const Argument* arguments) const;
+  std::optional<Access> needed_access(cl_uint index, Access declared) const;
   cl_int set_checked(cl_uint index, const Argument& argument);
 
   const bundle::Kernel& kernel_;
@@ -39,6 +43,7 @@ class KernelArguments {
   std::uint64_t max_local_memory_;
   std::uint64_t max_constant_memory_;
   bool has_svm_;
+  bool is_as_described_;
   bool has_seen_svm_ = false;
 };
 

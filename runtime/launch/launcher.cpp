@@ -81,12 +81,14 @@ void Launcher::prepare() {
   for (std::size_t i = 0; i < limits.max_sides.size(); ++i) {
     limits.max_sides[i] = std::max<std::size_t>(device_.limits.work_items_in(i), 1);
   }
-  limits.device_max_items = static_cast<std::size_t>(device_.limits.work_group_size);
+  // AMD's driver reports 256 for the device, and up to 1,024 for a kernel that is built for them.
+  limits.device_max_items =
+      std::max(static_cast<std::size_t>(device_.limits.work_group_size), limits.kernel_max_items);
   is_traced_ = trace::is_on();
   watches_local_size_ = origin_ == bundle::ImageKind::machine_code && limits.required[0] == 0 &&
                         base::is_logging() && device_.is_pocl();
   watches_constants_ = !kernel_.constant_parameters.empty() && base::is_logging();
-  arguments_.emplace(kernel_, native_.get(), device_);
+  arguments_.emplace(kernel_, native_.get(), device_, is_as_described_);
   geometry_.emplace(kernel_, limits);
 }
 

@@ -25,13 +25,14 @@ class Launcher {
  public:
   /// `program` must outlive it. `origin` is the kind of its image.
   Launcher(const bundle::Kernel& kernel, cl_program program, BuiltKernel built,
-           const LiveDevice& device, bundle::ImageKind origin)
+           const LiveDevice& device, bundle::ImageKind origin, bool is_as_described)
       : kernel_{kernel},
         program_{program},
         exists_{built.exists},
         native_{std::move(built.native)},
         device_{device},
-        origin_{origin} {}
+        origin_{origin},
+        is_as_described_{is_as_described} {}
 
   bool exists() const { return exists_; }
   /// Throws if the kernel is absent.
@@ -54,6 +55,7 @@ class Launcher {
   Handle<cl_kernel> native_;
   const LiveDevice& device_;
   bundle::ImageKind origin_;
+  bool is_as_described_;
   const Api& api_ = api();
 
   /// A `cl_kernel` holds one set of arguments, from the first `clSetKernelArg` to the enqueue.

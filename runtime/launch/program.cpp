@@ -6,9 +6,10 @@ namespace clpc {
 
 cl_program load(const Bundle& bundle, ContextView context, DeviceView device,
                 const Options& options) {
-  const detail::Request request{detail::choose_variant(bundle.state().contents, nullptr, options),
-                                options, context.native(), detail::LiveDevice::of(device.native()),
-                                true};
+  detail::Request request{detail::choose_variant(bundle.state().contents, nullptr, options),
+                          options, context.native(), detail::LiveDevice::of(device.native())};
+  request.defers_kernels = true;
+  request.has_launchers = false;
   return load_best(bundle.name(), request).built.program.release();
 }
 

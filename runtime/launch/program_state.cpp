@@ -106,16 +106,17 @@ DeviceProgram& ProgramState::load(cl_device_id device) {
   const LiveDevice& live = LiveDevice::of(device);
   // In the background nobody waits for the kernels, and the first launches gain from having them.
   const bool defers_kernels = !options_.loads_in_background();
-  Loaded loaded =
-      load_best(bundle_.name(), {variant_, options_, context_.get(), live, defers_kernels});
+  const Request request{variant_, options_, context_.get(), live, defers_kernels};
+  Loaded loaded = load_best(bundle_.name(), request);
+  const bool is_as_described = request.added_definitions().empty();
   auto program = std::make_unique<DeviceProgram>();
   program->device = device;
   program->image = std::move(loaded.image);
   program->program = std::move(loaded.built.program);
   for (std::size_t i = 0; i < kernel_count_; ++i) {
-    program->launchers.push_back(
-        std::make_unique<Launcher>(variant_.kernels[i], program->program.get(),
-                                   std::move(loaded.built.kernels[i]), live, loaded.kind));
+    program->launchers.push_back(std::make_unique<Launcher>(
+        variant_.kernels[i], program->program.get(), std::move(loaded.built.kernels[i]), live,
+        loaded.kind, is_as_described));
   }
   program->lent_kernels = std::vector<Handle<cl_kernel>>(kernel_count_);
   program->earlier = std::move(devices_);

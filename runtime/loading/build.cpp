@@ -22,11 +22,12 @@ cl_program create_from_source(std::string_view image, const Request& request, cl
   }
   const std::size_t place = marker + bundle::end_of_definitions.size();
   std::string source{image.substr(0, place)};
-  for (const Options::Definition& definition : request.options.definitions()) {
-    if (!was_built_with(request.variant, definition)) {
-      source += bundle::define_directive(definition.name, definition.value);
-      source += "#undef " + bundle::definition_marker(definition.name) + "\n";
-    }
+  for (const Options::Definition& definition : request.added_definitions()) {
+    source += bundle::define_directive(definition.name, definition.value);
+    source += "#undef " + bundle::definition_marker(definition.name) + "\n";
+  }
+  if (!request.has_launchers) {
+    source += bundle::define_directive(bundle::no_launchers_macro, "1");
   }
   source += image.substr(place);
   const char* text = source.c_str();
@@ -104,6 +105,22 @@ std::vector<BuiltKernel> create_kernels(cl_program program, const bundle::Varian
   return kernels;
 }
 
+/// ROCm gives a kernel no parameters at all if it does not know one, and reports success.
+void check_parameter_counts(const Built& built, const bundle::Variant& variant) {
+  for (std::size_t i = 0; i < built.kernels.size() && api().clGetKernelInfo != nullptr; ++i) {
+    const std::size_t expected = variant.kernels[i].parameter_names.size();
+    cl_kernel kernel = built.kernels[i].native.get();
+    if (cl_uint count = 0; kernel != nullptr &&
+                           api().clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count,
+                                                 nullptr) == CL_SUCCESS &&
+                           count != expected) {
+      throw Error{"the driver built it, but its kernel '" + variant.kernels[i].name + "' has " +
+                      std::to_string(count) + " parameters, not " + std::to_string(expected),
+                  CL_INVALID_KERNEL_DEFINITION};
+    }
+  }
+}
+
 }  // namespace
 
 decltype(Api::clCreateProgramWithIL) spirv_creator(const LiveDevice& device) {
@@ -118,9 +135,15 @@ decltype(Api::clCreateProgramWithIL) spirv_creator(const LiveDevice& device) {
   return create;
 }
 
-bool was_built_with(const bundle::Variant& variant, const Options::Definition& definition) {
-  return std::find(variant.definitions.begin(), variant.definitions.end(),
-                   bundle::Setting{definition.name, definition.value}) != variant.definitions.end();
+std::vector<Options::Definition> Request::added_definitions() const {
+  std::vector<Options::Definition> added;
+  for (const Options::Definition& definition : options.definitions()) {
+    if (std::count(variant.definitions.begin(), variant.definitions.end(),
+                   bundle::Setting{definition.name, definition.value}) == 0) {
+      added.push_back(definition);
+    }
+  }
+  return added;
 }
 
 bool Built::has_kernels() const {
@@ -140,6 +163,11 @@ Built build_image(const bundle::Image& image, const Request& request) {
   // If all kernels are optional, only the source can show that the device really has none.
   if (image.kind != ImageKind::source && !built.has_kernels()) {
     throw Error{"the driver built it, but it has no kernel", CL_INVALID_PROGRAM_EXECUTABLE};
+  }
+  // The source has checks of its own, and a recording's bundle has no signatures.
+  if (image.kind != ImageKind::source && image.name != cache_image &&
+      !request.variant.interface_digest.empty()) {
+    check_parameter_counts(built, request.variant);
   }
   return built;
 }

@@ -19,12 +19,18 @@ struct Request {
   /// Lets a proven image's kernels wait for their first use. Creating them is a quarter of a
   /// load on Intel's runtime, and a third on NVIDIA's.
   bool defers_kernels = false;
+  /// Without launchers, the source need not keep the signatures that they were made for.
+  bool has_launchers = true;
+
+  /// Those of the options that the variant was not built with.
+  std::vector<Options::Definition> added_definitions() const;
 };
+
+/// What the machine's cache gives is an image of this name.
+inline constexpr const char* cache_image = "cache";
 
 /// The core function, or the extension's. Throws if there is neither.
 decltype(Api::clCreateProgramWithIL) spirv_creator(const LiveDevice& device);
-
-bool was_built_with(const bundle::Variant& variant, const Options::Definition& definition);
 
 struct BuiltKernel {
   /// False for an optional kernel that is absent.

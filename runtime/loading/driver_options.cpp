@@ -1,6 +1,8 @@
 #include "runtime/loading/driver_options.hpp"
 
 #include "base/text.hpp"
+#include "devices/gpu_rules.hpp"
+#include "devices/vendor_options.hpp"
 
 namespace clpc::detail {
 namespace {
@@ -15,7 +17,7 @@ bool needs_image_macro(const std::string& options, const LiveDevice& device) {
 /// Machine code goes without 1.x, which is the default, and which Intel's runtime is slow to parse.
 std::string with_known_language(const bundle::Image& image, const LiveDevice& device) {
   constexpr std::string_view prefix = "-cl-std=CL";
-  std::vector<std::string> words = base::split(image.options);
+  std::vector<std::string> words = base::split(devices::options_for(image.options, device));
   for (std::string& word : words) {
     if (base::starts_with(word, "-cl-std=CL1.")) {
       word = image.kind == bundle::ImageKind::machine_code ? "" : word;
@@ -29,17 +31,29 @@ std::string with_known_language(const bundle::Image& image, const LiveDevice& de
   return base::join(words, " ");
 }
 
+/// OpenCL C 1.x has only whole work-groups, and its code relies on that. For a binary, ROCm up to
+/// 6.0 learns it from this option alone, which it refuses beside 1.2.
+std::string with_whole_groups(const bundle::Image& image, const LiveDevice& device) {
+  std::string options = with_known_language(image, device);
+  if (image.kind == bundle::ImageKind::machine_code && is_gpu_of(device, devices::amd_platform) &&
+      !base::contains(image.options, "-cl-std=CL2") &&
+      !base::contains(image.options, "-cl-std=CL3")) {
+    return base::trimmed("-cl-std=CL2.0 -cl-uniform-work-group-size " + options);
+  }
+  return options;
+}
+
 }  // namespace
 
 std::string driver_options(const bundle::Image& image, const Options& options,
                            const LiveDevice& device) {
   if (image.kind != bundle::ImageKind::source) {
-    return with_known_language(image, device);
+    return with_whole_groups(image, device);
   }
-  std::string text = image.options;
+  std::string text = devices::options_for(image.options, device);
   for (const std::string& option : options.driver_options()) {
     const std::string quote = base::contains(option, " ") ? "\"" : "";
-    text += " " + quote + option + quote;
+    text += devices::is_option_for(option, device) ? " " + quote + option + quote : "";
   }
   return needs_image_macro(text, device) ? text + " -D__opencl_c_images=1" : text;
 }

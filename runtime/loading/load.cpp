@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "clpc/error.hpp"
 #include "devices/fit.hpp"
+#include "devices/vendor_options.hpp"
 #include "runtime/loading/machine_cache.hpp"
 #include "runtime/opencl/process_end.hpp"
 #include "runtime/trace/trace.hpp"
@@ -19,13 +20,12 @@ using bundle::ImageKind;
 
 /// Why the caller's options rule out every image but the source; empty if they do not.
 std::string unmet_option(const Request& request) {
-  for (const Options::Definition& definition : request.options.definitions()) {
-    if (!was_built_with(request.variant, definition)) {
-      return "it was not built with " + definition.name + "=" + definition.value;
-    }
+  if (const auto added = request.added_definitions(); !added.empty()) {
+    return "it was not built with " + added[0].name + "=" + added[0].value;
   }
   for (const std::string& option : request.options.driver_options()) {
-    if (option != "-w" && !base::has_word(request.variant.options, option)) {
+    if (option != "-w" && devices::is_option_for(option, request.device) &&
+        !base::has_word(request.variant.options, option)) {
       return "it was not built with " + option;
     }
   }

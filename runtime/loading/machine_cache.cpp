@@ -11,22 +11,17 @@ namespace clpc::detail {
 namespace {
 
 /// Changes when a runtime would build something else from the same bundle, or store it otherwise.
-constexpr std::uint64_t revision = 1;
+constexpr std::uint64_t revision = 2;
 
 namespace entry_tag {
-enum : std::uint8_t { origin = 1, options, binary, proven };
+enum : std::uint8_t { origin = 1, options, binary, proven, is_unchecked };
 }
 
 /// Covers all images that could be built, since finding the one that would can take a compilation.
 std::string key_for(const Request& request) {
-  std::vector<Options::Definition> added;
-  for (const Options::Definition& definition : request.options.definitions()) {
-    if (!was_built_with(request.variant, definition)) {
-      added.push_back(definition);
-    }
-  }
-  std::string key = base::pack(revision, devices::driver_identity(request.device),
-                               request.variant.program_digest, request.variant.definitions, added);
+  std::string key =
+      base::pack(revision, devices::driver_identity(request.device), request.variant.program_digest,
+                 request.variant.definitions, request.added_definitions());
   for (const bundle::Image& image : request.variant.images) {
     if (image.kind != bundle::ImageKind::machine_code) {
       key += base::pack(image.payload.checksum,
@@ -44,11 +39,12 @@ bool is_cacheable(const std::string& option) {
 }
 
 bundle::RecordWriter entry(bundle::ImageKind origin, const std::string& options,
-                           const std::string& binary) {
+                           const std::string& binary, bool is_unchecked) {
   bundle::RecordWriter record;
   record.number(entry_tag::origin, static_cast<std::uint64_t>(origin));
   record.text(entry_tag::options, options);
   record.text(entry_tag::binary, binary);
+  record.number(entry_tag::is_unchecked, is_unchecked ? 1 : 0);
   return record;
 }
 
@@ -85,6 +81,10 @@ bool MachineCache::find(CachedProgram& cached) const {
     return false;
   }
   const bundle::Record record{*lookup.value};
+  cached.is_unchecked = record.number(entry_tag::is_unchecked) != 0;
+  if (cached.is_unchecked && request_.has_launchers) {
+    return false;
+  }
   cached.origin = static_cast<bundle::ImageKind>(record.number(entry_tag::origin));
   cached.image.name = cache_image;
   cached.image.kind = bundle::ImageKind::machine_code;
@@ -96,7 +96,7 @@ bool MachineCache::find(CachedProgram& cached) const {
 
 void MachineCache::mark_proven(const CachedProgram& cached) const {
   bundle::RecordWriter record =
-      entry(cached.origin, cached.image.options, cached.image.payload.copy());
+      entry(cached.origin, cached.image.options, cached.image.payload.copy(), cached.is_unchecked);
   record.number(entry_tag::proven, 1);
   store_.insert(key_, record.bytes());
 }
@@ -112,7 +112,8 @@ std::string MachineCache::keep(const Built& built, const bundle::Image& origin) 
     return error.what();
   }
   const std::string options = driver_options(origin, request_.options, request_.device);
-  return store_.insert(key_, entry(origin.kind, options, binary).bytes());
+  const bool is_unchecked = origin.kind == bundle::ImageKind::source && !request_.has_launchers;
+  return store_.insert(key_, entry(origin.kind, options, binary, is_unchecked).bytes());
 }
 
 }  // namespace clpc::detail

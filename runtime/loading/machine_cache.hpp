@@ -8,9 +8,6 @@
 
 namespace clpc::detail {
 
-/// The name that a cached program has among images.
-inline constexpr const char* cache_image = "cache";
-
 /// Asking PoCL for a binary makes it compile every kernel, which takes longer than the build did.
 /// NVIDIA's binary is PTX, which it would compile again.
 bool caches_by_itself(const LiveDevice& device);
@@ -19,6 +16,8 @@ struct CachedProgram {
   bundle::Image image;
   /// The kind of the image that it was built from.
   bundle::ImageKind origin = bundle::ImageKind::source;
+  /// It was built for no launchers, and so may have other signatures.
+  bool is_unchecked = false;
 };
 
 /// The one entry for a program, its options and a driver.

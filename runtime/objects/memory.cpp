@@ -39,10 +39,12 @@ void check_access(cl_mem memory, Access access) {
 
 }  // namespace
 
-void check_buffer(cl_mem memory, Access access) {
+void check_buffer(cl_mem memory, std::optional<Access> access) {
   if (memory != nullptr) {
     check_type(memory, CL_MEM_OBJECT_BUFFER);
-    check_access(memory, access);
+    if (access) {
+      check_access(memory, *access);
+    }
   }
 }
 

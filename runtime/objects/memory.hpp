@@ -2,12 +2,14 @@
 // drivers accept most mistakes and then compute wrongly.
 #pragma once
 
+#include <optional>
+
 #include "clpc/image.hpp"
 
 namespace clpc::detail {
 
 /// For a buffer, `write_only` means that the kernel may write, and `read_only` that it reads.
-void check_buffer(cl_mem memory, Access access);
+void check_buffer(cl_mem memory, std::optional<Access> access);
 void check_pipe(cl_mem memory, std::size_t packet_size);
 
 /// Makes the next command wait for all earlier ones, as it does anyway in an in-order queue.

@@ -17,6 +17,7 @@ constexpr const char* library_names[] = {
     "/System/Library/Frameworks/OpenCL.framework/OpenCL",
 #elif defined(__ANDROID__)
     // Android has no standard loader, so each vendor puts its driver somewhere else.
+    "libOpenCL-pixel.so",
     "libOpenCL.so",
 #ifdef __LP64__
     "/vendor/lib64/libOpenCL.so",
@@ -43,6 +44,10 @@ void* open_opencl() {
   for (const char* name : library_names) {
     if (void* library = base::open_library(named.empty() ? name : named.c_str(),
                                            first_reason.empty() ? first_reason : later_reason)) {
+      // The library of Pixel phones must be switched on.
+      if (void* enable = base::find_symbol(library, "enableOpenCL")) {
+        reinterpret_cast<void (*)()>(enable)();
+      }
       return library;
     }
     if (!named.empty()) {
@@ -51,6 +56,13 @@ void* open_opencl() {
   }
   throw Error{"cannot load the OpenCL library (" + first_reason + ").\n" + devices::install_advice,
               platform_not_found};
+}
+
+/// The library of Pixel phones gives its entry points through a function.
+void* find_entry_point(void* library, const char* name) {
+  void* find = base::find_symbol(library, "loadOpenCLPointer");
+  return find != nullptr ? reinterpret_cast<void* (*)(const char*)>(find)(name)
+                         : base::find_symbol(library, name);
 }
 
 Api find_entry_points() {
@@ -63,7 +75,7 @@ Api find_entry_points() {
       library = open_opencl();
     }
     if (symbol == nullptr && library != nullptr) {
-      symbol = base::find_symbol(library, name.c_str());
+      symbol = find_entry_point(library, name.c_str());
     }
     if (symbol == nullptr && required) {
       throw Error{"the OpenCL library lacks " + name + ": clpc needs OpenCL 1.2",

@@ -73,7 +73,7 @@ namespace clpc::detail {
   X(clCreatePipe)                       \
   X(clGetPipeInfo)
 
-// Only recordings need these, so a library that lacks them still serves all else.
+// Only recordings depend on these, so a library that lacks them still serves all else.
 #define CLPC_OPENCL_FOR_RECORDINGS(X) \
   X(clCompileProgram) X(clLinkProgram) X(clGetKernelInfo) X(clGetKernelArgInfo)
 

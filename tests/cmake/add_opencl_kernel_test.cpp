@@ -36,6 +36,21 @@ TEST_F(AddOpenclKernel, WarnsOfFilesThatGiveOneName) {
   EXPECT_THAT(configure(app_with("SOURCES x-y.cl z.cl")), SucceedsSilently());
 }
 
+TEST_F(AddOpenclKernel, ConcatenatesSourcesForAFileOfDevices) {
+  write_main();
+  source("shared.cl", "#define VALUE 12");
+  source("k.cl", kernel_giving("VALUE"));
+  source("lab.json", R"({"base": "rusticl"})");
+  EXPECT_THAT(configure(app_with("SOURCES shared.cl k.cl CONCATENATE")), FailsWith(1, "a NAME"));
+  ASSERT_THAT(
+      configure(app_with("SOURCES shared.cl k.cl CONCATENATE NAME k TARGETS device:lab.json")),
+      Succeeds());
+  rebuild();
+  EXPECT_THAT(run({build + "/app"}), Prints("12"));
+  source("lab.json", R"({"base": "mali"})");
+  EXPECT_THAT(rebuild(), testing::Contains("k"));
+}
+
 TEST_F(AddOpenclKernel, TakesGeneratedSourcesAndDefaultTargets) {
   write_main();
   source("template.txt", kernel_giving("9"));

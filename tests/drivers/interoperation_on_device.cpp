@@ -54,6 +54,23 @@ TEST_F(Interoperation, RawHandlesAndOpenclHpp) {
   EXPECT_THAT(contents(values), ElementsAre(1112, 1111));
 }
 
+TEST_F(Interoperation, OpenclHppsRangesAndEvents) {
+  const cl::Event first = program.add_int(own_queue, cl::NDRange{2}, values, 10);
+  cl::Event second;
+  second = program.add_int(own_queue,
+                           Range{cl::NDRange{1, 1}}.local(cl::NDRange{1, 1}).offset(cl::NDRange{1}),
+                           values, 100);
+  const std::vector<cl::Event> all{
+      first, second,
+      program.add_int(own_queue, Range{2}.local(cl::NullRange).offset(cl::NullRange), values,
+                      1000)};
+  cl::WaitForEvents(all);
+  EXPECT_THAT(contents(values), ElementsAre(1011, 1112));
+  EXPECT_EQ(second.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(), CL_COMPLETE);
+  EXPECT_THAT(error_of([&] { program.add_int(own_queue, cl::NullRange, values, 1); }),
+              HasSubstr("at least one dimension"));
+}
+
 TEST_F(Interoperation, KhronosVectorsStandForOurs) {
   Buffer<cl_float3> out{own_queue, 3};
   program.vectors(own_queue, 1, out, cl_char3{}, cl_float3{{4, 5, 6}}, cl_int2{}, cl_double4{},

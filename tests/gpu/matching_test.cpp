@@ -70,6 +70,27 @@ TEST_F(GpuMatching, AmdTakesItsProcessorWithNoOtherSetting) {
   EXPECT_THAT(on_gpu({"list"}, amd("gfx906:xnack-")).out, HasSubstr("-t amd:gfx906:xnack-\n"));
 }
 
+TEST_F(GpuMatching, AnImageWhoseKernelsLostTheirParametersIsPassedOver) {
+  build("amd:gfx1030");
+  Variables gpu = amd("gfx1030");
+  gpu["GPU_PARAMETERS"] = "2";
+  EXPECT_EQ(chosen(gpu), "amd:gfx1030");
+  gpu["GPU_PARAMETERS"] = "0";
+  EXPECT_EQ(chosen(gpu), "source");
+  EXPECT_THAT(on_gpu({"load", "k.clpb"}, gpu).out, HasSubstr("has 0 parameters, not 2"));
+}
+
+TEST_F(GpuMatching, EachDriverGetsItsOwnOptions) {
+  build("amd:gfx1030");
+  const auto options_on = [&](const Variables& gpu) { return on_gpu({"load", "k.clpb"}, gpu).err; };
+  EXPECT_EQ(options_on(amd("gfx1030")), "options '-cl-std=CL2.0 -cl-uniform-work-group-size'\n");
+  ASSERT_THAT(clpc({"k.cl", "-cl-nv-verbose", "-cl-intel-no-spill", "-o", "k.clpb"}), Succeeds());
+  EXPECT_EQ(options_on(amd("gfx1030")), "options '-cl-std=CL1.2'\n");
+  EXPECT_EQ(options_on(nvidia(9, 0)), "options '-cl-std=CL1.2 -cl-nv-verbose'\n");
+  EXPECT_EQ(options_on({{"GPU_PLATFORM", "Intel(R) OpenCL Graphics"}}),
+            "options '-cl-std=CL1.2 -cl-intel-no-spill'\n");
+}
+
 TEST_F(GpuMatching, IntelsDriverJudgesTheBinariesOfItsArchitecture) {
   build("intel:skl,intel:tgllp,intel:acm-g10");
   const auto intel = [](unsigned ip_version) -> Variables {

@@ -1,8 +1,10 @@
 /* A driver that only claims to be a GPU, for the rules by which images are matched. It takes any
  * program and runs none. Its answers come from GPU_PLATFORM, GPU_NAME, GPU_MAJOR, GPU_MINOR and
- * GPU_IP_VERSION. With GPU_REFUSES, it refuses binaries of that size. */
+ * GPU_IP_VERSION. With GPU_REFUSES, it refuses binaries of that size. Its kernels have
+ * GPU_PARAMETERS parameters, if that is set. It prints the options of each build. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +43,7 @@ static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size
                             size_t* size_out) {
   switch (name) {
     case CL_PLATFORM_NAME:
+    case CL_PLATFORM_VENDOR:
       return GIVE_TEXT(text_of("GPU_PLATFORM"));
     case CL_PLATFORM_EXTENSIONS:
       return GIVE_TEXT("cl_khr_icd");
@@ -125,7 +128,14 @@ static cl_program from_binary(cl_context context, cl_uint count, const cl_device
 
 static cl_int build(cl_program program, cl_uint count, const cl_device_id* devices,
                     const char* options, void (*notify)(cl_program, void*), void* data) {
+  fprintf(stderr, "options '%s'\n", options);
   return CL_SUCCESS;
+}
+
+static cl_int kernel_info(cl_kernel kernel, cl_kernel_info name, size_t room, void* out,
+                          size_t* size_out) {
+  return getenv("GPU_PARAMETERS") != NULL ? GIVE(cl_uint, number_of("GPU_PARAMETERS"))
+                                          : CL_INVALID_VALUE;
 }
 
 static cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
@@ -158,6 +168,7 @@ static cl_int list_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* c
       .clCreateProgramWithBinary = from_binary,
       .clBuildProgram = build,
       .clCreateKernel = create_kernel,
+      .clGetKernelInfo = kernel_info,
       .clRetainDevice = count_device,
       .clReleaseDevice = count_device,
       .clCreateCommandQueue = create_queue,

@@ -63,6 +63,16 @@ TEST_F(Drivers, WithNoneItSaysWhatToInstall) {
   EXPECT_THAT(clpc({"fill.cl", "-o", "fill.clpb"}, none), SucceedsSilently());
 }
 
+TEST_F(Drivers, APixelPhonesLibraryGivesItsEntryPointsThroughAFunction) {
+  EXPECT_THAT(
+      run({built("kernels/square")}, {{"CLPC_OPENCL_LIBRARY", built("tests/libpixel_library.so")}}),
+      Succeeds());
+}
+
+TEST_F(Drivers, AKernelsLimitMayBeAboveTheDevicesAsOnAmds) {
+  EXPECT_THAT(run({built("kernels/reduce")}, with_fault("modest groups")), Succeeds());
+}
+
 TEST_F(Drivers, OneThatCannotStartIsAWarningWhileAnotherWorks) {
   EXPECT_THAT(build_native(with_vendors({broken})),
               FailsWith(2, "0.icd' cannot start: it crashed"));

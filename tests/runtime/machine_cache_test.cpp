@@ -62,6 +62,19 @@ TEST_F(MachineCache, LogExplainsEachChoice) {
   EXPECT_THAT(load({{"CLPC_LOG", "0"}}), SucceedsSilently());
 }
 
+TEST_F(MachineCache, AnEntryWithOtherSignaturesServesNoLaunchers) {
+  write("k.cl",
+        "kernel void put(global int* out, int index, T value) { out[index] = value; }\n"
+        "kernel void spare(global int* out, constant int* table) {}\n");
+  ASSERT_THAT(clpc({"k.cl", "-DT=int", "-o", "put.clpb"}), Succeeds());
+  Variables variables = faulty("none");
+  variables["CLPC_CACHE_DIR"] = path("cache");
+  for (const char* image : {"loaded source", "loaded cache"}) {
+    EXPECT_THAT(clpc_device({"load", "put.clpb", "-DT=float"}, variables).out, HasSubstr(image));
+  }
+  EXPECT_EQ(load({}, {"", "-DT=float"}).out, "source 7\nerror\n");
+}
+
 TEST_F(MachineCache, KeyCoversProgramOptionsAndDriver) {
   const Words options{"", "-DFACTOR=2", "-DFACTOR=3", "-DFACTOR=3 -cl-mad-enable"};
   EXPECT_EQ(load({}, options).out, "source 7\nsource 14\nsource 21\nsource 21\n");

@@ -53,6 +53,9 @@ static cl_int get_device_info(cl_device_id device, cl_device_info property, size
       fault_is("narrow vectors")) {
     *(cl_uint*)value /= 2;
   }
+  if (value != NULL && property == CL_DEVICE_MAX_WORK_GROUP_SIZE && fault_is("modest groups")) {
+    *(size_t*)value = 2;
+  }
   return status;
 }
 

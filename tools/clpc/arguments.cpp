@@ -8,6 +8,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "bundle/source/file_set.hpp"
 #include "compiler/frontend/response_files.hpp"
 
 namespace clpc::tools {
@@ -111,6 +112,9 @@ void describe_compile(CLI::App& app, Arguments& arguments) {
   app.add_option("--name", arguments.name, "The program's name (the first file's stem)")
       ->type_name("NAME")
       ->excludes(folder);
+  app.add_flag("--concatenate", arguments.concatenates,
+               "Read the files as one text, in which they share macros and types")
+      ->excludes(folder);
   app.add_option("--data", arguments.data_file, "Put the bytes in this .cpp or .c file")
       ->type_name("FILE")
       ->excludes(folder);
@@ -129,6 +133,7 @@ void describe_check(CLI::App& app, Arguments& arguments) {
   app.add_option("-o", arguments.output, "Write the findings to this file")->type_name("FILE");
   app.add_flag("--report", check.report, "Show each kernel's resources beside the limits");
   app.add_option("--name", arguments.name, "Link the files into one program")->type_name("NAME");
+  app.add_flag("--concatenate", arguments.concatenates, "Read the files as one text");
   add_definitions(app, arguments, "Check");
   app.add_option("--stamp", check.stamp, "Write this file if there is no error")->type_name("FILE");
   add_jobs(app, arguments, "Check");
@@ -224,6 +229,34 @@ constexpr Subcommand subcommands[] = {
 };
 
 }  // namespace
+
+Input Arguments::input_for(const std::string& path) const {
+  Input input{path, source};
+  if (!language_given && path.ends_with(".clcpp")) {
+    input.options.language = Language::named("CLC++");
+  }
+  return input;
+}
+
+std::vector<Input> Arguments::inputs_for(const std::vector<std::string>& paths) const {
+  std::vector<Input> files;
+  for (const std::string& path : paths) {
+    files.push_back(input_for(path));
+    if (files.back().options.language.name != files[0].options.language.name) {
+      throw base::setup_failure("'" + paths[0] + "' and '" + path +
+                                "' are in different languages; give one with -cl-std=");
+    }
+  }
+  if (!concatenates) {
+    return files;
+  }
+  Input whole = files.back();
+  for (std::size_t i = 0; i + 1 < paths.size(); ++i) {
+    bundle::read_source(paths[i]);  // If it is missing, no folder of -I may supply another.
+    whole.options.forced_includes.push_back(paths[i]);
+  }
+  return {whole};
+}
 
 Arguments parse_arguments(const std::vector<std::string>& words, TargetTable targets,
                           std::ostream& out) {

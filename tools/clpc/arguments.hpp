@@ -58,6 +58,7 @@ struct Arguments {
   std::vector<std::string> local_sizes;
   std::vector<std::string> variants;
   std::vector<std::string> vendor_macros;
+  bool concatenates = false;
   bool no_source = false;
   bool no_cache = false;
 
@@ -83,13 +84,9 @@ struct Arguments {
   std::string selector;
   std::string shown_image;
 
-  Input input_for(const std::string& path) const {
-    Input input{path, source};
-    if (!language_given && path.ends_with(".clcpp")) {
-      input.options.language = Language::named("CLC++");
-    }
-    return input;
-  }
+  Input input_for(const std::string& path) const;
+  /// The files of one program: those to link, or with `--concatenate` the one that they make.
+  std::vector<Input> inputs_for(const std::vector<std::string>& paths) const;
 };
 
 /// `words` do not include the program's name. Help and the version go to `out`, and give `done`.

@@ -56,7 +56,8 @@ std::vector<Profile> profiles_of(const layer::Recorded& program) {
 
 std::vector<Profile> choose_profiles(const Arguments& arguments) {
   const auto content = [](const devices::Description& device) {
-    return base::pack(device, device.macros, device.faults);
+    return base::pack(device, device.macros, device.faults, device.unlisted_extensions,
+                      device.errors);
   };
   std::vector<Profile> profiles;
   for (const std::string& argument : profile_arguments(arguments)) {
@@ -81,13 +82,15 @@ std::vector<Profile> choose_profiles(const Arguments& arguments) {
 }
 
 std::vector<Input> units_of(const Files& files, const Arguments& arguments) {
-  std::vector<Input> units;
   for (const std::string& path : files) {
     if (path.ends_with(".clpb")) {
       throw setup_failure("'" + path + "' is a bundle; check the sources that it was made from");
     }
     bundle::read_source(path);
-    units.emplace_back(arguments.input_for(path)).options.extension_changes.clear();
+  }
+  std::vector<Input> units = arguments.inputs_for(files);
+  for (Input& unit : units) {
+    unit.options.extension_changes.clear();
   }
   return units;
 }
@@ -117,7 +120,8 @@ class Checker {
         }
         continue;
       }
-      if (programs.empty() || arguments_.name.empty() || is_recorded(programs.back())) {
+      const bool joins = !arguments_.name.empty() || arguments_.concatenates;
+      if (programs.empty() || !joins || is_recorded(programs.back())) {
         programs.emplace_back();
       }
       programs.back().push_back(file);

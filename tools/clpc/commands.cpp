@@ -14,6 +14,7 @@
 #include "bundle/merge.hpp"
 #include "clpc/error.hpp"
 #include "compiler/targets/native/device_tool.hpp"
+#include "tools/clpc/device_target.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -127,6 +128,7 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 int run_clpc(const std::vector<std::string>& words, TargetTable targets) try {
+  targets.push_back(device_target_kind());
   const int status = run(parse_arguments(words, std::move(targets), std::cout));
   if (!std::cout.flush()) {
     throw base::setup_failure("cannot write to standard output");

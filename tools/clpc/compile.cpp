@@ -109,17 +109,9 @@ BuiltProgram reopen_bundle(const std::string& path, const Arguments& arguments) 
 
 BuiltProgram build_sources(const std::vector<std::string>& paths, const Arguments& arguments,
                            const Compiler& compiler, std::ostream& log) {
-  std::vector<Input> inputs;
-  for (const std::string& path : paths) {
-    const Input& input = inputs.emplace_back(arguments.input_for(path));
-    if (input.options.language.name != inputs[0].options.language.name) {
-      throw setup_failure(fmt::format(
-          "'{}' and '{}' are in different languages; give one with -cl-std=", paths[0], path));
-    }
-  }
   return compiler.compile(
       arguments.name.empty() ? fs::path{paths[0]}.stem().string() : arguments.name,
-      std::move(inputs), log);
+      arguments.inputs_for(paths), log);
 }
 
 std::vector<std::string> driver_files(const Plan& plan) {

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <regex>
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
 #include "compiler/checks/report/catalogue.hpp"
 #include "compiler/emit/depfile.hpp"
+#include "devices/vendor_options.hpp"
 #include "tools/clpc/arguments.hpp"
 #include "tools/clpc/option_table.hpp"
 
@@ -69,7 +71,25 @@ void change_extensions(Arguments& arguments, Text list) {
   }
 }
 
+void add_vendor_option(Arguments& arguments, Text option) {
+  // No other vendor publishes a list.
+  const bool is_nvidias = devices::vendor_of_option(option) == "nvidia";
+  const char* form =
+      is_nvidias ? R"(-cl-nv-(verbose|maxrregcount=\d{1,3}|opt-level=[0-3]))" : R"([\w=.-]+)";
+  if (option.size() > 200 || !std::regex_match(option, std::regex{form})) {
+    throw setup_failure("unknown option '" + option + "'" +
+                        (is_nvidias ? "; NVIDIA's are -cl-nv-verbose, -cl-nv-maxrregcount=N and "
+                                      "-cl-nv-opt-level=N"
+                                    : ""));
+  }
+  arguments.source.vendor_options.push_back(option);
+}
+
 void add_opencl_option(Arguments& arguments, Text rest) {
+  if (!devices::vendor_of_option("-cl-" + rest).empty()) {
+    add_vendor_option(arguments, "-cl-" + rest);
+    return;
+  }
   if (rest.empty() || base::contains(rest, " ") || !base::has_word(opencl_options, "-cl-" + rest)) {
     throw setup_failure("unknown option '-cl-" + rest + "'; the others of its kind are " +
                         opencl_options);
@@ -123,6 +143,7 @@ const char* const compiler_options_help = R"(Compiler options, as in Clang:
   -cl-std=VERSION             CL1.0, CL1.1, CL1.2 (default), CL2.0, CL3.0, CL3.1, CLC++, CLC++2021
   -cl-ext=+NAME,-NAME         Extensions and features to assume, or not to
   -cl-mad-enable, ...         The OpenCL specification's other options
+  -cl-nv-..., -cl-intel-...   A vendor's options, for its GPUs alone
   -O0 ... -O3  -g  -W...  -w  -Werror
   -MD  -MF FILE  -MT TARGET  -MQ TARGET  -MP      Write a depfile
   -ffile-prefix-map=OLD=NEW   Change the paths that outputs hold

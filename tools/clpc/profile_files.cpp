@@ -31,7 +31,14 @@ constexpr std::pair<const char*, std::uint64_t Resources::*> limit_keys[] = {
 };
 
 /// Those that a profile need not have.
-constexpr const char* optional_keys = "base name source vendor type profile macros faults";
+constexpr const char* optional_keys = "base name source vendor type profile macros";
+
+constexpr std::pair<const char*, devices::Names Description::*> optional_lists[] = {
+    {"spirv_versions", &Description::spirv_versions},
+    {"faults", &Description::faults},
+    {"unlisted_extensions", &Description::unlisted_extensions},
+    {"errors", &Description::errors},
+};
 
 /// Reads the fields of one profile, and names the one that is missing or wrong.
 class Fields {
@@ -113,12 +120,14 @@ json shipped_json(const std::string& name) {
   for (const auto& [macro, value] : device.macros) {
     profile["macros"][macro] = value.value_or("");
   }
-  const json optional{
-      {"vendor", device.vendor}, {"profile", device.profile}, {"faults", device.faults}};
-  for (const auto& [key, value] : optional.items()) {
-    if (!(value.is_string() ? value.get<std::string>().empty() : value.empty())) {
+  for (const auto& [key, value] :
+       {std::pair{"vendor", device.vendor}, {"profile", device.profile}}) {
+    if (!value.empty()) {
       profile[key] = value;
     }
+  }
+  for (const auto& [key, member] : optional_lists) {
+    profile[key] = device.*member;
   }
   return profile;
 }
@@ -163,10 +172,20 @@ Description read_profile(const json& object, const std::string& name) {
     device.limits.*member = fields.number(key);
   }
   device.limits.work_item_sizes = fields.numbers("max_work_item_sizes");
-  if (object.contains("faults")) {
-    device.faults = fields.words("faults");
+  for (const auto& [key, member] : optional_lists) {
+    device.*member = object.contains(key) ? fields.words(key) : device.*member;
   }
   return device;
+}
+
+/// Older listings have it only for NVIDIA, within the name of the target.
+std::uint64_t architecture_of(const json& device) {
+  if (device.contains("architecture")) {
+    return Fields{device}.number("architecture");
+  }
+  constexpr std::string_view prefix = "nvidia:sm_";
+  const std::string target = Fields{device}.text("offline_target");
+  return target.starts_with(prefix) ? std::stoul(target.substr(prefix.size())) : 0;
 }
 
 Description read_device(json object, const json& platform, const std::string& name) {
@@ -179,12 +198,16 @@ Description read_device(json object, const json& platform, const std::string& na
   Description listed = read_profile(object, name);
   listed.type = Fields{object}.text("type");
   listed.platform_vendor = Fields{platform}.text("vendor");
+  listed.platform_name = Fields{platform}.text("name");
+  listed.architecture = architecture_of(object);
   if (const devices::Vendor* maker = devices::find_vendor(listed.vendor)) {
     listed.vendor_id = maker->gpu_id;
   }
   Description device = completed_by_profile(listed);
   device.macros = object.contains("macros") ? listed.macros : device.macros;
-  device.faults = object.contains("faults") ? listed.faults : device.faults;
+  for (const auto& [key, member] : optional_lists) {
+    device.*member = object.contains(key) ? listed.*member : device.*member;
+  }
   return device;
 }
 

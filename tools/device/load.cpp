@@ -12,12 +12,25 @@
 namespace clpc::device_tool {
 namespace {
 
+/// For launchers if it can, since what the cache then keeps serves every program.
+detail::Loaded load_for_any_program(const std::string& name, detail::Request request) {
+  try {
+    return detail::load_best(name, request);
+  } catch (const Error&) {
+    if (request.added_definitions().empty()) {
+      throw;
+    }
+  }
+  request.has_launchers = false;
+  return detail::load_best(name, request);
+}
+
 Json load_variant(const std::string& name, const bundle::Variant& variant, const Options& options,
                   const Queue& queue) {
   const auto start = std::chrono::steady_clock::now();
   detail::Loaded loaded;
   try {
-    loaded = detail::load_best(
+    loaded = load_for_any_program(
         name, {variant, options, queue.context(), detail::LiveDevice::of(queue.device().native())});
   } catch (const Error& error) {
     throw base::kernel_failure(error.what());

@@ -70,6 +70,10 @@ bundle::Image take_native_image(const std::string& program_name, const bundle::V
         << driver_log << '\n';
   }
 
+  if (settings.warnings && device.is_pocl() && base::starts_with(device.driver_version, "1.")) {
+    base::warn(log, "PoCL before 3.0 keeps no local size in a binary, so '" + program_name +
+                        "' will still compile at its first launches on '" + device.name + "'");
+  }
   specialise_on_pocl(loaded.built, request);
   bundle::Image binary = native_image_of(loaded.built.program.get(), device, loaded.options);
   if (binary.kind == ImageKind::machine_code && loaded.built.has_kernels()) {

@@ -18,6 +18,9 @@ Json device_json(const Description& device) {
   if (const std::string target = devices::offline_target(device); !target.empty()) {
     json["offline_target"] = target;
   }
+  if (device.architecture != 0) {
+    json["architecture"] = device.architecture;
+  }
   json["selector"] = device.position;
   json["target"] = "native:" + device.position;
   return json;

@@ -12,6 +12,7 @@
 #include "bundle/option_words.hpp"
 #include "compiler/compiler.hpp"
 #include "devices/gpu_rules.hpp"
+#include "tools/clpc/device_target.hpp"
 #include "tools/clpc/outputs.hpp"
 #include "tools/offline/device_info.hpp"
 
@@ -49,10 +50,8 @@ Arguments read_build_options(std::vector<std::string> words) {
 }
 
 std::string spirv_target(const devices::Description& device) {
-  for (const char* version : {"1.4", "1.3", "1.2", "1.1", "1.0"}) {
-    if (std::ranges::count(device.spirv_versions, version) != 0) {
-      return fmt::format("spirv{}:{}", device.address_bits == 32 ? "32" : "", version);
-    }
+  if (std::string target = spirv_target_for(device); !target.empty()) {
+    return target;
   }
   throw base::setup_failure("'" + device.name + "' takes no SPIR-V from 1.0 to 1.4");
 }

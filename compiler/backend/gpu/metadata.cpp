@@ -118,6 +118,11 @@ std::vector<bundle::KernelUsage> read_zebin(const std::string& bytes,
   }
   std::map<std::string, Described> found;
   for (Node& kernel : list(document.getRoot(), "kernels")) {
+    if (llvm::any_of(list(kernel, "payload_arguments"),
+                     [](Node& each) { return text(each, "addrmode") == "bindless"; })) {
+      throw base::kernel_failure(
+          "this ocloc made bindless kernels, which the driver does not load from a binary");
+    }
     std::uint64_t spills = 0;
     for (Node& buffer : list(kernel, "per_thread_memory_buffers")) {
       spills += text(buffer, "usage") == "private_space" ? 0 : number(buffer, "size");

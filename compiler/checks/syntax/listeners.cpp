@@ -225,15 +225,6 @@ std::shared_ptr<void> collect_suppressions(clang::Preprocessor& preprocessor,
   return reader;
 }
 
-std::vector<std::string> known_extensions() {
-  std::vector<std::string> names{
-#define OPENCLEXTNAME(name) #name,
-#include <clang/Basic/OpenCLExtensions.def>
-  };
-  std::erase_if(names, [](const std::string& name) { return base::contains(name, "_clang_"); });
-  return names;
-}
-
 void hide_from_conditions(clang::Preprocessor& preprocessor,
                           const std::vector<std::string>& macros) {
   preprocessor.setPreprocessToken(true);

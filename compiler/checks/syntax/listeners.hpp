@@ -30,9 +30,6 @@ void collect_diagnostics(clang::DiagnosticsEngine& diagnostics, const std::strin
 std::shared_ptr<void> collect_suppressions(clang::Preprocessor& preprocessor,
                                            std::vector<Suppression>& suppressions);
 
-/// Those of Khronos and the vendors that Clang knows, and OpenCL C 3.0's features.
-std::vector<std::string> known_extensions();
-
 /// Makes the macros seem undefined to the program's own directives, and only to those. Clang
 /// declares an extension's built-ins only while its macro is defined.
 void hide_from_conditions(clang::Preprocessor& preprocessor,

@@ -58,16 +58,59 @@ TargetId parse_target_id(const std::string& text) {
   return id;
 }
 
-std::string find_device_libraries() {
+/// Of the folders that releases and distributions use, the first that has this library. Else the
+/// first that exists, for a message.
+std::string find_device_libraries(const std::string& library) {
   const std::string root = base::environment("ROCM_PATH");
-  std::vector<std::string> folders{root};
+  std::vector<std::string> roots{root};
   if (root.empty()) {
-    folders = {"/opt/rocm", "/usr/lib/" CLPC_LIBRARY_ARCHITECTURE, "/usr/lib64", "/usr/lib"};
+    roots = {"/opt/rocm",       "/usr/lib/" CLPC_LIBRARY_ARCHITECTURE,
+             "/usr/lib64/rocm", "/usr/lib64",
+             "/usr/lib",        "/usr"};
   }
-  for (std::string& folder : folders) {
-    folder += "/amdgcn/bitcode/";
+  std::vector<std::string> folders;
+  for (const std::string& each : roots) {
+    for (const char* llvm : {"", "/lib", "/lib/llvm", "/llvm", "/lib/llvm-*"}) {
+      for (const char* resources : {"", "/lib/clang/*", "/lib/clang/*/lib"}) {
+        std::ranges::copy(
+            process::matching_paths(each, llvm + (resources + std::string{"/amdgcn/bitcode/"})),
+            std::back_inserter(folders));
+      }
+    }
   }
-  return process::first_existing(folders);
+  const auto fitting = std::ranges::find_if(folders, [&](const std::string& folder) {
+    return !process::first_existing({folder + library + ".bc"}).empty();
+  });
+  return fitting != folders.end() ? *fitting : process::first_existing(folders);
+}
+
+/// ROCm up to 6.0 gives a kernel no parameters if it has this hidden one, which LLVM lists for
+/// `local` pointers though the code never reads it. It becomes padding. MessagePack's long form of
+/// a string keeps the metadata's size as it was.
+void hide_local_size_parameter(std::string& code_object) {
+  using namespace std::string_view_literals;
+  constexpr auto listed = "\xa5.size\x04\xab.value_kind\xb7hidden_dynamic_lds_size"sv;
+  constexpr auto padding =
+      "\xdb\0\0\0\x05.size\x04\xdb\0\0\0\x0b.value_kind\xdb\0\0\0\x0bhidden_none"sv;
+  static_assert(listed.size() == padding.size());
+  for (std::size_t at = code_object.find(listed); at != std::string::npos;
+       at = code_object.find(listed, at)) {
+    code_object.replace(at, listed.size(), padding);
+  }
+}
+
+/// Without `reqd_work_group_size`, a kernel is built for at most 256 work-items.
+void allow_declared_sizes(llvm::Module& module, const bundle::Variant& variant) {
+  for (const bundle::Kernel& kernel : variant.kernels) {
+    std::size_t most = 0;
+    for (const auto& [x, y, z] : kernel.local_sizes) {
+      most = x * y * z <= 1024 ? std::max(most, x * y * z) : most;
+    }
+    llvm::Function* function = module.getFunction(kernel.name);
+    if (most > 256 && function != nullptr && !function->hasMetadata("reqd_work_group_size")) {
+      function->addFnAttr("amdgpu-flat-work-group-size", fmt::format("1,{}", most));
+    }
+  }
 }
 
 class Amd : public Target {
@@ -79,7 +122,17 @@ class Amd : public Target {
   std::string vendor() const override { return "amd"; }
 
   std::vector<devices::Description> devices() const override {
-    return {gpu::profile_named("amd", name())};
+    const unsigned generation = llvm::AMDGPU::getIsaVersion(id_.processor).Major;
+    std::vector<devices::Description> drivers{gpu::profile_named("amd", name())};
+    if (generation < 9) {
+      drivers[0].opencl_version = 120;
+    }
+    // The processors for data centres have no driver there.
+    if (generation < 10 && !base::has_word("gfx908 gfx90a gfx942 gfx950", id_.processor)) {
+      drivers.push_back(gpu::profile_named("amd", name() + " on Windows"));
+      drivers.back().limits.local_memory = 32768;
+    }
+    return drivers;
   }
 
   /// The newest have more local memory.
@@ -116,8 +169,14 @@ class Amd : public Target {
     refuse_device_enqueue(compilation);
     link_libraries(compilation, job.input.options);
     compilation.refuse_undefined({"printf"});
-    const std::string bytes =
-        link_code_object(compilation.finish(llvm::CodeGenFileType::ObjectFile));
+    allow_declared_sizes(compilation.module(), job.variant);
+    // Only the optimiser would find this out. Without it, drivers take a kernel for one that
+    // enqueues others, and that for Windows then wants a queue on the device.
+    for (llvm::Function& function : compilation.module()) {
+      function.addFnAttr("amdgpu-no-completion-action");
+    }
+    std::string bytes = link_code_object(compilation.finish(llvm::CodeGenFileType::ObjectFile));
+    hide_local_size_parameter(bytes);
     bundle::Image image =
         gpu::make_image(job, name(), {devices::condition::amd_target, text_}, bytes);
     image.preference = id_.features.size();
@@ -128,16 +187,16 @@ class Amd : public Target {
  private:
   std::string library(const std::string& name) const { return folder_ + name + ".bc"; }
   std::string processor_library() const {
-    return library("oclc_isa_version_" + id_.processor.substr(std::strlen("gfx")));
+    return "oclc_isa_version_" + id_.processor.substr(std::strlen("gfx"));
   }
 
   void require_tools() const {
     if (folder_.empty()) {
       throw setup_failure(
           "ROCm's device libraries are missing; on Debian, install rocm-device-libs, or set "
-          "ROCM_PATH to the folder that holds amdgcn/bitcode");
+          "ROCM_PATH to where ROCm is installed");
     }
-    if (process::first_existing({processor_library()}).empty()) {
+    if (process::first_existing({library(processor_library())}).empty()) {
       throw setup_failure(fmt::format(
           "ROCm's device libraries in '{}' are too old for {}; set ROCM_PATH to a newer ROCm",
           folder_, id_.processor));
@@ -150,8 +209,9 @@ class Amd : public Target {
   /// The libraries have these, but each release expects the block handles of its own LLVM.
   static void refuse_device_enqueue(gpu::Compilation& compilation) {
     for (const llvm::Function& function : compilation.module()) {
-      if (function.isDeclaration() && source_name(function) == "enqueue_kernel") {
-        compilation.refuse_calls(function, "'enqueue_kernel'");
+      if (function.isDeclaration() &&
+          base::has_word("enqueue_kernel enqueue_marker", source_name(function))) {
+        compilation.refuse_calls(function, "'" + source_name(function) + "'");
       }
     }
   }
@@ -171,7 +231,7 @@ class Amd : public Target {
          options.has_opencl_option("-cl-fp32-correctly-rounded-divide-sqrt")},
         {"wavefrontsize64", !id_.has_wave32},
     };
-    std::vector<std::string> paths{processor_library(), library("oclc_abi_version_500")};
+    std::vector<std::string> paths{library(processor_library()), library("oclc_abi_version_500")};
     for (const auto& [name, on] : switches) {
       paths.push_back(library("oclc_" + name + (on ? "_on" : "_off")));
     }
@@ -198,7 +258,7 @@ class Amd : public Target {
   std::string text_;
   TargetId id_;
   ToolSettings settings_;
-  std::string folder_ = find_device_libraries();
+  std::string folder_ = find_device_libraries(processor_library());
   std::string linker_ = process::find_program("ld.lld", {CLPC_LLVM_PROGRAMS});
 };
 

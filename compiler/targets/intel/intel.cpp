@@ -13,12 +13,15 @@
 #include "devices/fit.hpp"
 #include "devices/identity.hpp"
 #include "devices/profiles.hpp"
+#include "devices/vendor_options.hpp"
 
 namespace clpc::compiler {
 namespace {
 
 using base::setup_failure;
 using bundle::ImageKind;
+
+constexpr const char* addressing_option = "-stateful_address_mode";
 
 bool is_ip_version(const std::string& text) {
   const std::vector<std::string> parts = base::split(text, ".");
@@ -82,19 +85,41 @@ class Intel : public Target {
     base::write_file(input, portable.payload.copy());
     // With the IR inside, another device's driver would compile that, slowly and with this
     // device's macros. Without it, the driver refuses the binary and the next image is tried.
-    std::vector<std::string> command{
-        "compile",      "-file",   input,         "-device",          device_,          "-64",
-        "--format",     "zebin",   "-exclude_ir", "-options",         portable.options, "-out_dir",
-        scratch.path(), "-output", "program.bin", "-output_no_suffix"};
+    std::vector<std::string> command{"compile",
+                                     "-file",
+                                     input,
+                                     "-device",
+                                     device_,
+                                     "-64",
+                                     "--format",
+                                     "zebin",
+                                     "-exclude_ir",
+                                     "-options",
+                                     devices::options_for(portable.options, vendor()),
+                                     "-out_dir",
+                                     scratch.path(),
+                                     "-output",
+                                     "program.bin",
+                                     "-output_no_suffix"};
     if (portable.kind == ImageKind::spirv) {
       command.emplace_back("-spirv_input");
+    }
+    // Since 24.26. The driver takes a bindless kernel only to compile it again from the IR.
+    if (base::contains(run({"compile", "--help"}), addressing_option)) {
+      command.insert(command.end(), {addressing_option, "bindful"});
     }
     const std::string messages = run(command);
     if (settings_.verbose) {
       log << "clpc: ocloc says of '" << job.name << "':\n" << messages << '\n';
     }
-    const std::string bytes = base::read_file(scratch / "program.bin");
-    run({"validate", "-file", scratch / "program.bin"});
+    // Since 23.30, ocloc adds an extension of its own.
+    const std::string output =
+        process::first_existing({scratch / "program.bin.bin", scratch / "program.bin"});
+    if (output.empty()) {
+      throw base::kernel_failure("ocloc wrote no binary");
+    }
+    const std::string bytes = base::read_file(output);
+    run({"validate", "-file", output});
 
     bundle::Image image =
         gpu::make_image(job, name(), {devices::condition::intel_device, ip_version_}, bytes);

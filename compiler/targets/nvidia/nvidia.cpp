@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/process/installed.hpp"
+#include "base/text.hpp"
 #include "compiler/backend/gpu/images.hpp"
 #include "compiler/backend/target.hpp"
 #include "compiler/targets/nvidia/toolkit.hpp"
@@ -45,9 +46,6 @@ class Nvidia : public Target {
                                  fmt::format("+ptx{}", architecture_.ptx_version)};
     environment.macros[version_macro] = "__OPENCL_C_VERSION__";
     environment.macros["__CUDA_ARCH__"] = std::nullopt;
-    // The driver does arithmetic on `half`, though it does not say so.
-    environment.extensions.insert("cl_khr_fp16");
-    environment.unannounced = {"cl_khr_fp16"};
     // Without these, a class can have no base and no static member.
     environment.for_cpp = {"__opencl_c_generic_address_space",
                            "__opencl_c_program_scope_global_variables"};
@@ -75,6 +73,9 @@ class Nvidia : public Target {
     }
     devices::Cubin assembled =
         devices::assemble(toolkit_.ptxas, text, architecture_.name(), ptx.options, time_limit_);
+    if (base::has_word(ptx.options, "-cl-nv-verbose")) {
+      log << assembled.report;
+    }
     bundle::Image cubin =
         gpu::make_image(fixed, name() + ":cubin", {devices::condition::nvidia_cubin, capability},
                         std::move(assembled.bytes));

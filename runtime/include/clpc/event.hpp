@@ -30,6 +30,14 @@ class Event {
 
   cl_event native() const noexcept { return handle_.get(); }
 
+  /// To opencl.hpp's or Boost.Compute's event, which gets a reference of its own.
+  template <class Foreign, detail::RequireForeign<cl_event, Foreign> = 0,
+            detail::Require<std::is_constructible_v<Foreign, cl_event, bool>> = 0>
+  operator Foreign() const {
+    cl_event event = awaitable();
+    return event != nullptr ? Foreign(event, true) : Foreign();
+  }
+
  private:
   friend class WaitList;
 

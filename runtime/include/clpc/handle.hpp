@@ -2,6 +2,12 @@
 // users need no OpenCL headers, and may include those later with any target version.
 #pragma once
 
+#if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#error "clpc's C++ interface needs C++17 or later (-std=c++17). Its C interface, clpc.h, does not."
+// A compiler goes on after an #error, but not after a file that is missing.
+#include <clpc-needs-c++17>
+#endif
+
 #include <type_traits>
 #include <utility>
 

@@ -33,6 +33,20 @@ class Count {
   std::size_t value_;
 };
 
+/// opencl.hpp's `cl::NDRange`.
+template <class Foreign>
+using RequireSizes = RequireSame<
+    decltype(std::declval<const Foreign&>().get()[std::declval<const Foreign&>().dimensions()]),
+    std::size_t>;
+
+/// One of its sides, or `rest` past its dimensions.
+template <class Foreign>
+std::size_t side_of(const Foreign& sizes, std::size_t dimension, std::size_t rest) {
+  return dimension < sizes.dimensions() ? sizes.get()[dimension] : rest;
+}
+
+[[noreturn]] void refuse_null_range();
+
 }  // namespace detail
 
 /// The work-items of a launch: a count, or `Range{width, height}.local(16, 16).offset(x, y)`.
@@ -47,6 +61,16 @@ class Range {
   Range(Count x, Count y) : global_{x, y, 1}, dimensions_{2} {}
   Range(Count x, Count y, Count z) : global_{x, y, z}, dimensions_{3} {}
 
+  template <class Foreign, detail::RequireSizes<Foreign> = 0>
+  Range(const Foreign& sizes)
+      : global_{detail::side_of(sizes, 0, 1), detail::side_of(sizes, 1, 1),
+                detail::side_of(sizes, 2, 1)},
+        dimensions_{static_cast<unsigned>(sizes.dimensions())} {
+    if (dimensions_ == 0) {
+      detail::refuse_null_range();
+    }
+  }
+
   [[nodiscard]] Range local(Count x, Count y = 1, Count z = 1) const {
     Range range = *this;
     range.local_ = {{x, y, z}};
@@ -58,6 +82,21 @@ class Range {
     Range range = *this;
     range.offset_ = {{x, y, z}};
     return range;
+  }
+
+  /// `cl::NullRange` is no local size, and no offset.
+  template <class Foreign, detail::RequireSizes<Foreign> = 0>
+  [[nodiscard]] Range local(const Foreign& sizes) const {
+    Range range = local(detail::side_of(sizes, 0, 1), detail::side_of(sizes, 1, 1),
+                        detail::side_of(sizes, 2, 1));
+    range.has_local_ = sizes.dimensions() != 0;
+    return range;
+  }
+
+  template <class Foreign, detail::RequireSizes<Foreign> = 0>
+  [[nodiscard]] Range offset(const Foreign& sizes) const {
+    return offset(detail::side_of(sizes, 0, 0), detail::side_of(sizes, 1, 0),
+                  detail::side_of(sizes, 2, 0));
   }
 
   /// Launches whole work-groups, and so perhaps more work-items than were asked for. The kernel has

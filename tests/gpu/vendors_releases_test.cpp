@@ -1,0 +1,92 @@
+// What other releases of AMD's and Intel's drivers and tools, than those at hand, ask of the
+// images.
+#include <filesystem>
+
+#include "base/process/installed.hpp"
+#include "base/text.hpp"
+#include "support/workspace.hpp"
+
+namespace clpc::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::ContainsRegex;
+
+class VendorsReleases : public CommandTest {
+ protected:
+  /// The code object's metadata, as text.
+  std::string metadata_of(const std::string& source, Words options = {}) const {
+    write("k.cl", source);
+    options.insert(options.end(), {"k.cl", "-t", "amd:gfx1030", "-o", "k.hsaco"});
+    EXPECT_THAT(clpc(options), SucceedsSilently());
+    return run({"llvm-readelf-22", "--notes", "k.hsaco"}).out;
+  }
+};
+
+TEST_F(VendorsReleases, AmdsCodeObjectsHaveNoHiddenParameterThatADriverTripsOn) {
+  for (const char* level : {"-O0", "-O2"}) {
+    EXPECT_THAT(metadata_of(R"(int read(local int* p) { return p[get_local_id(0)]; }
+                    kernel void k(global int* o, local int* p) { o[get_global_id(0)] = read(p); })",
+                            {level}),
+                AllOf(HasSubstr("dynamic_shared_pointer"), HasSubstr("hidden_none"),
+                      Not(HasSubstr("hidden_dynamic_lds_size")),
+                      Not(HasSubstr("hidden_completion_action"))))
+        << level;
+  }
+}
+
+TEST_F(VendorsReleases, AmdsKernelsAreBuiltForTheirDeclaredSizes) {
+  EXPECT_THAT(metadata_of(fill_kernel), ContainsRegex("max_flat_workgroup_size: 256"));
+  EXPECT_THAT(metadata_of(fill_kernel, {"--local-size", "fill=32x16"}),
+              ContainsRegex("max_flat_workgroup_size: 512"));
+  EXPECT_THAT(clpc({"k.cl", "-t", "amd:gfx1030", "--local-size", "fill=2048", "-o", "k.hsaco"}),
+              FailsWith(0, "amd:gfx1030 runs at most 1024 work-items"));
+}
+
+TEST_F(VendorsReleases, AmdsOlderProcessorsHaveOlderLimits) {
+  write("k.cl",
+        "#if __OPENCL_VERSION__ < 200\n#error old\n#endif\n"
+        "kernel void k(global int* o) { local int a[10000]; a[*o] = 1; *o = a[o[1]]; }");
+  const auto build = [&](const char* target) {
+    return clpc({"k.cl", "-t", target, "-o", "k.hsaco"});
+  };
+  EXPECT_THAT(build("amd:gfx803"), FailsWith(1, "error: old"));
+  EXPECT_THAT(build("amd:gfx906"), FailsWith(0, "32768 on amd:gfx906 on Windows"));
+  EXPECT_THAT(build("amd:gfx1030"), SucceedsSilently());
+}
+
+TEST_F(VendorsReleases, RocmsLibrariesAreFoundWhereEachReleaseKeepsThem) {
+  const Words installed = process::matching_paths("/usr/lib", "/*/amdgcn/bitcode");
+  ASSERT_FALSE(installed.empty()) << "rocm-device-libs is missing";
+  write("k.cl", fill_kernel);
+  const fs::path root = path("rocm [7]");
+  for (const char* folder : {"lib/llvm", "lib/llvm/lib/clang/20/lib", "lib", "lib/clang/19"}) {
+    fs::remove_all(root);
+    fs::create_directories(root / folder / "amdgcn");
+    fs::create_directory_symlink(installed[0], root / folder / "amdgcn/bitcode");
+    EXPECT_THAT(clpc({"k.cl", "-t", "amd:gfx1030", "-o", "k.hsaco"}, {{"ROCM_PATH", root}}),
+                SucceedsSilently())
+        << folder;
+  }
+}
+
+TEST_F(VendorsReleases, ANewerOclocIsAskedForKernelsThatTheDriverLoads) {
+  // Like ocloc 24.26, it has the option, and adds an extension to its output.
+  write("ocloc", "#!/bin/bash\nreal=" + process::find_program("ocloc") + R"(
+    [[ $2 == --help ]] && echo "  -stateful_address_mode" && exit
+    [[ $1 == compile ]] || exec "$real" "$@"
+    [[ ${*: -2} == "-stateful_address_mode bindful" ]] || exit 1
+    words=("${@:1:$#-2}")
+    exec "$real" "${words[@]/#program.bin/program.bin.bin}")");
+  ASSERT_THAT(run({"chmod", "+x", "ocloc"}), Succeeds());
+  write("k.cl", fill_kernel);
+  const Words command{"k.cl", "-t", "intel:tgllp", "-o", "k.bin"};
+  ASSERT_THAT(clpc(command), Succeeds());
+  const std::string expected = read("k.bin");
+  EXPECT_THAT(clpc(command, {{"PATH", path(".") + ":/usr/bin:/bin"}}), SucceedsSilently());
+  EXPECT_EQ(read("k.bin"), expected);
+}
+
+}  // namespace
+}  // namespace clpc::test

@@ -1,0 +1,96 @@
+#include "tools/clpc/device_target.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/failure.hpp"
+#include "devices/gpu_rules.hpp"
+#include "tools/clpc/profile_files.hpp"
+
+namespace clpc::tools {
+namespace {
+
+using namespace compiler;
+using devices::Description;
+
+/// Another target, under one device's macros and limits.
+class ForDevice : public Target {
+ public:
+  ForDevice(std::shared_ptr<const Target> target, Description device, std::string argument)
+      : target_{std::move(target)}, device_{std::move(device)}, argument_{std::move(argument)} {}
+
+  std::string name() const override { return target_->name() + " on " + device_.name; }
+  std::string vendor() const override { return target_->vendor(); }
+  std::vector<Description> devices() const override { return {device_}; }
+  std::string tool_identity() const override { return target_->tool_identity(); }
+  bool builds_from_images() const override { return target_->builds_from_images(); }
+
+  std::vector<std::string> driver_files() const override {
+    return std::vector<std::string>(is_profile_file(argument_) ? 1 : 0, argument_);
+  }
+
+  Environment environment(std::ostream& log) const override {
+    if (target_->name() == source_target) {
+      base::warn(log, fmt::format("'{}' gets only the source: it takes no SPIR-V, and only its "
+                                  "driver makes its machine code. 'clpc-device add' does so there.",
+                                  device_.name));
+    }
+    const Environment own = target_->environment(log);
+    // For these two, Clang stands in for the vendor's compiler and has its dialect.
+    const bool has_dialect = !vendor().empty() && !builds_from_images();
+    return has_dialect ? own.as_on(device_) : Environment::of(device_);
+  }
+
+  std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
+    return target_->build(job, log);
+  }
+
+ private:
+  std::shared_ptr<const Target> target_;
+  Description device_;
+  std::string argument_;
+};
+
+std::string best_target_for(const Description& device) {
+  if (std::string gpu = devices::offline_target(device); !gpu.empty()) {
+    return gpu;
+  }
+  if (const std::uint64_t version = device.architecture;
+      version != 0 && is_gpu_of(device, devices::intel_platform)) {
+    return fmt::format("intel:{}.{}.{}", version >> 22, version >> 14 & 0xff, version & 0x3f);
+  }
+  const std::string spirv = spirv_target_for(device);
+  return spirv.empty() ? source_target : spirv;
+}
+
+Targets make_for_devices(const std::string& argument, const ToolSettings& settings) {
+  Targets targets;
+  for (const Description& device : find_profiles(argument)) {
+    try {
+      const auto best = find_targets(shipped_targets(), {best_target_for(device)}, settings)[0];
+      targets.push_back(std::make_shared<ForDevice>(best, device, argument));
+    } catch (const base::Failure& failure) {
+      throw base::setup_failure(fmt::format("for '{}': {}", device.name, failure.what()));
+    }
+  }
+  return targets;
+}
+
+}  // namespace
+
+TargetKind device_target_kind() {
+  return {"device", make_for_devices, "device:FILE.json",
+          "the best image for each device in a file from 'clpc devices --json'", "mali"};
+}
+
+std::string spirv_target_for(const Description& device) {
+  for (const char* version : {"1.4", "1.3", "1.2", "1.1", "1.0"}) {
+    if (std::ranges::count(device.spirv_versions, version) != 0) {
+      return fmt::format("spirv{}:{}", device.address_bits == 32 ? "32" : "", version);
+    }
+  }
+  return {};
+}
+
+}  // namespace clpc::tools
