@@ -54,7 +54,11 @@ class RemedyFinder {
     }
     for (Remedy& trial : trials) {
       if (read(trial).valid) {
-        drop_needless(trial, std::vector{trial.names});
+        // Some features need others, which can go only after them.
+        for (std::size_t before = 0; before != trial.names.size();) {
+          before = trial.names.size();
+          drop_needless(trial, std::vector{trial.names});
+        }
         return trial;
       }
     }

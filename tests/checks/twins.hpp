@@ -26,7 +26,7 @@ inline constexpr Twins twins[] = {
      "kernel void k(global double* o) { o[0] = sin(o[1]); }\n``#endif`"},
     {"error missing-fp64", "--profile opencl-3.0 -cl-std=CL3.0",
      "kernel void k(global float4* o) { o[0] = o[1] * 2.0f * `M_PI`M_PI_F`; }"},
-    {"error missing-fp16", "--profile nvidia",
+    {"error missing-fp16", "--profile pocl",
      "`#pragma OPENCL EXTENSION cl_khr_fp16 : enable``\n"
      "kernel void k(global half* h, global float* o) { o[0] = `h[0]`vload_half(0, h)`; }"},
     {"error missing-int64", "--profile embedded",

@@ -25,7 +25,7 @@ class Porting : public CommandTest {
   test::Run build(const std::string& source, Words options = {}) const {
     write("k.cl", source);
     options.insert(options.end(), {"k.cl", "-o", "k.clpb"});
-    return clpc(options, without_cuda);
+    return clpc(options, {{"PATH", "/usr/bin:/bin"}, {"CUDA_PATH", ""}});
   }
 
   bundle::Variant variant() const { return bundle::open_contents(path("k.clpb")).variants[0]; }
@@ -88,9 +88,9 @@ TEST_F(Porting, AnErrorNamesTheExtensionThatWouldHelp) {
       {"kernel void k(global atomic_float* p) { atomic_fetch_add(p, 1.0f); }",
        {"-cl-std=CL3.0", "-cl-ext=+cl_ext_float_atomics"},
        "-cl-ext=+__opencl_c_ext_fp32_global_atomic_add"},
-      {"kernel void k(global int* p) { *p = work_group_reduce_add(*p); }",
+      {"kernel void k(global int* p) { int* any = p; *any = 1; }",
        {"-t", "nvidia:sm_90"},
-       "-cl-std=CL3.0 -cl-ext=+__opencl_c_work_group_collective_functions"},
+       "-cl-std=CL3.0 -cl-ext=+__opencl_c_generic_address_space"},
       {"#ifdef __AMD__\n#define N 1\n#endif\nkernel void k(global int* p) { *p = N; }",
        {},
        "-D__AMD__"},

@@ -1,5 +1,7 @@
 // Existing projects' kernels, options and ways of loading give the right values.
-#include "runtime/opencl/api.hpp"
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
 #include "support/on_device.hpp"
 
 namespace clpc::test {

@@ -72,7 +72,7 @@ TEST_F(MachineCache, AnEntryWithOtherSignaturesServesNoLaunchers) {
   for (const char* image : {"loaded source", "loaded cache"}) {
     EXPECT_THAT(clpc_device({"load", "put.clpb", "-DT=float"}, variables).out, HasSubstr(image));
   }
-  EXPECT_EQ(load({}, {"", "-DT=float"}).out, "source 7\nerror\n");
+  EXPECT_THAT(load({}, {"-DT=float"}), FailsWith(1, "or a definition changes it"));
 }
 
 TEST_F(MachineCache, KeyCoversProgramOptionsAndDriver) {

@@ -105,7 +105,8 @@ class Intel : public Target {
       command.emplace_back("-spirv_input");
     }
     // Since 24.26. The driver takes a bindless kernel only to compile it again from the IR.
-    if (base::contains(run({"compile", "--help"}), addressing_option)) {
+    if (base::contains(process::run_program({ocloc_, "compile", "--help"}).output,
+                       addressing_option)) {
       command.insert(command.end(), {addressing_option, "bindful"});
     }
     const std::string messages = run(command);
