@@ -19,6 +19,16 @@ inline constexpr const char* extensions_of_3_1 =
     "cl_khr_subgroup_extended_types cl_khr_subgroup_rotate cl_khr_subgroup_shuffle "
     "cl_khr_subgroup_shuffle_relative";
 
+/// All that cl_ext_float_atomics can have. Intel's CPU runtime has them, but lists none.
+inline constexpr const char* float_atomic_features =
+    "__opencl_c_ext_fp16_global_atomic_add __opencl_c_ext_fp16_global_atomic_load_store "
+    "__opencl_c_ext_fp16_global_atomic_min_max __opencl_c_ext_fp16_local_atomic_add "
+    "__opencl_c_ext_fp16_local_atomic_load_store __opencl_c_ext_fp16_local_atomic_min_max "
+    "__opencl_c_ext_fp32_global_atomic_add __opencl_c_ext_fp32_global_atomic_min_max "
+    "__opencl_c_ext_fp32_local_atomic_add __opencl_c_ext_fp32_local_atomic_min_max "
+    "__opencl_c_ext_fp64_global_atomic_add __opencl_c_ext_fp64_global_atomic_min_max "
+    "__opencl_c_ext_fp64_local_atomic_add __opencl_c_ext_fp64_local_atomic_min_max";
+
 /// Whoever asks for the first means the second too. Clang declares the functions only for that.
 inline constexpr std::pair<const char*, const char*> implied_features[] = {
     {"cl_khr_integer_dot_product", "__opencl_c_integer_dot_product_input_4x8bit"},

@@ -4,6 +4,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "devices/extensions.hpp"
 #include "devices/vendors.hpp"
 
 namespace clpc::devices {
@@ -83,6 +84,7 @@ Description nvidia() {
       "cl_khr_icd cl_khr_select_fprounding_mode");
   add(device.features, "__opencl_c_images");
   add(device.unlisted_extensions, "cl_khr_fp16");
+  device.errors = {};
   device.macros = {{"__NVPTX__", "1"},
                    {"__NV_64_BIT_POINTERS", "1"},
                    {"__NV_CL_C_VERSION", "__OPENCL_C_VERSION__"},
@@ -139,6 +141,7 @@ Description intel_cpu() {
   add(device.extensions,
       "cl_intel_subgroup_local_block_io cl_khr_fp64 cl_khr_kernel_clock cl_khr_subgroup_rotate");
   add(device.features, "__opencl_c_device_enqueue __opencl_c_pipes");
+  add(device.features, float_atomic_features);
   device.faults = {"wrapping-loop"};
   device.errors = base::split(disputed_warnings);
   return device;

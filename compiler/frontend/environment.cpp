@@ -6,6 +6,7 @@
 #include "devices/extensions.hpp"
 #include "devices/gpu_rules.hpp"
 #include "devices/profiles.hpp"
+#include "devices/vendors.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -59,6 +60,9 @@ Environment Environment::of(const devices::Description& device) {
       }
     }
   }
+  if (vendor_of(device) == "nvidia" && device.spirv_versions.empty()) {
+    environment.allow_inline_ptx();
+  }
   for (const std::string& name : device.unlisted_extensions) {
     if (environment.extensions.insert(name).second) {
       environment.unannounced.insert(name);
@@ -79,6 +83,12 @@ Environment Environment::of(const devices::Description& device) {
     environment.macros[name] = value;
   }
   return environment;
+}
+
+void Environment::allow_inline_ptx() {
+  triple = address_bits == 32 ? "nvptx-nvidia-nvcl" : "nvptx64-nvidia-nvcl";
+  clang_options.emplace_back("-fgnu-keywords");
+  macros["__CUDA_ARCH__"] = std::nullopt;
 }
 
 Environment Environment::typical() {

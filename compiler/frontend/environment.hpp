@@ -36,6 +36,9 @@ struct Environment {
   /// has vendors' extensions and its own, which few devices or none do.
   static Environment typical();
 
+  /// As NVIDIA's compiler does. No SPIR-V can then be made.
+  void allow_inline_ptx();
+
   /// With this device's extensions and version. All else that a driver predefines stays.
   Environment as_on(const devices::Description& device) const;
 

@@ -23,10 +23,7 @@ bool compiles(const std::vector<Input>& files, const Environment& environment) {
 Plan in_dialect_of(const std::string& vendor, Plan plan) {
   for (PlannedTarget& each : plan.targets) {
     if (vendor == "nvidia" && each.target->vendor().empty()) {
-      Environment& environment = each.environment;
-      environment.triple =
-          environment.address_bits == 32 ? "nvptx-nvidia-nvcl" : "nvptx64-nvidia-nvcl";
-      environment.clang_options.emplace_back("-fgnu-keywords");
+      each.environment.allow_inline_ptx();
     }
   }
   return plan;

@@ -7,8 +7,8 @@
 namespace clpc::detail {
 namespace {
 
-/// What Oclgrind calls the text that it was given.
-constexpr std::string_view whole_source = "input.cl:";
+/// What Oclgrind and NVIDIA's driver, which ignore `#line`, call the text that they were given.
+constexpr std::string_view names_of_source[] = {"input.cl", "<kernel>"};
 
 std::string unescaped(std::string_view literal) {
   std::string text;
@@ -39,13 +39,15 @@ std::string users_place(std::string_view source, unsigned long wanted) {
 
 std::string with_users_lines(const std::string& log, std::string_view source) {
   std::vector<std::string> lines = base::split(log, "\n");
-  const bool is_users_name = base::contains(source, "\"input.cl\"");
-  for (std::string& line : lines) {
-    if (!is_users_name && base::starts_with(line, whole_source)) {
-      char* rest = nullptr;
-      const std::string place =
-          users_place(source, std::strtoul(&line[whole_source.size()], &rest, 10));
-      line = place.empty() ? line : place + rest;
+  for (const std::string_view name : names_of_source) {
+    const bool is_users_name = base::contains(source, '"' + std::string{name} + '"');
+    for (std::string& line : lines) {
+      if (!is_users_name && base::starts_with(line, std::string{name} + ":")) {
+        char* rest = nullptr;
+        const std::string place =
+            users_place(source, std::strtoul(&line[name.size() + 1], &rest, 10));
+        line = place.empty() ? line : place + rest;
+      }
     }
   }
   return base::join(lines, "\n");

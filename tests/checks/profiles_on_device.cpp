@@ -18,10 +18,15 @@ class ProfileOfDriver : public DeviceTest {
 
 TEST_F(ProfileOfDriver, AgreesWithItOnWhatCompilersDispute) {
   const std::string driver = Driver::current().name;
-  Words bodies{"o[0] = 0 < o[1] < n;",         "global uint* p = f; *p = 1;",
-               "global uint* p = o; *p = 1;",  "long a = o; o[0] = a;",
-               "int* p = o; *p = 1;",          "int4 a = n; *f = ((float4)a).x;",
-               "double d = *f; *f = sqrt(d);", "if (n) { local int a[4]; a[0] = n; }"};
+  Words bodies{"o[0] = 0 < o[1] < n;",
+               "global uint* p = f; *p = 1;",
+               "global uint* p = o; *p = 1;",
+               "long a = o; o[0] = a;",
+               "int* p = o; *p = 1;",
+               "int4 a = n; *f = ((float4)a).x;",
+               "double d = *f; *f = sqrt(d);",
+               "asm volatile(\"\");",
+               "if (n) { local int a[4]; a[0] = n; }"};
   // The profile is of PoCL 3.1.
   if (driver != "pocl7") {
     bodies.emplace_back("const a = n; *o = a;");

@@ -52,6 +52,13 @@ class GpuTargets : public CommandTest {
   }
 };
 
+TEST_F(GpuTargets, MemoryThatIsReadSixteenBytesAtATimeIsAlignedToThem) {
+  ASSERT_THAT(compile_to_ptx("kernel void k(global int* p) { *p = work_group_reduce_add(*p); }",
+                             {"-cl-std=CL2.0"}),
+              Succeeds());
+  EXPECT_THAT(read("k.ptx"), HasSubstr(".shared .align 16 .b8 __clpc_warp_totals"));
+}
+
 TEST_F(GpuTargets, WithoutPtxasThereIsPtxOfTheOldestVersionAndAWarning) {
   write("k.cl", fill_kernel);
   const test::Run result =

@@ -160,7 +160,9 @@ TEST_F(SavedFiles, GiveTheSameResultsFromEveryImage) {
         "}"});
   ASSERT_THAT(
       clpc({"été 2024/mon noyau.cl", "-I", "mes modèles", R"(-DTEXT="a  \"b\" 'c'")",
-            "-DLETTER=' ' + 1", "-w", "-t", "native,spirv", "-o", "été 2024/sortie é.clpb"}),
+            "-DLETTER=' ' + 1", "-w", "-t",
+            Driver::current().name == "nvidia" ? "native," CLPC_TEST_NVIDIA : "native,spirv", "-o",
+            "été 2024/sortie é.clpb"}),
       Succeeds());
   const Bundle bundle = Bundle::open(path("été 2024/sortie é.clpb"));
   const auto results = [&](const Options& options) {

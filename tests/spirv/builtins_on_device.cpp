@@ -146,6 +146,26 @@ TEST_P(Builtins, C11AtomicsTakeFloatsAndAnyOrder) {
               ElementsAre(-4, 0x3F800000, 0, 2, 1));
 }
 
+TEST_P(Builtins, FloatsAreAddedAndComparedAtomically) {
+  const Words options{full_language(),
+                      "-cl-ext=+cl_ext_float_atomics,+__opencl_c_ext_fp32_global_atomic_add,"
+                      "+__opencl_c_ext_fp32_global_atomic_min_max"};
+  const auto values = [&] {
+    return written(3, R"(
+      global atomic_float* shared = (global atomic_float*)out;
+      atomic_fetch_add(shared, 4.0f);
+      out[1] = atomic_fetch_sub(shared, 6.0f);
+      out[2] = atomic_fetch_min(shared, -3.0f);
+      atomic_fetch_max(shared, 1.0f);)",
+                   options);
+  };
+  if (has("cl_ext_float_atomics") || Driver::current().name == "nvidia") {
+    EXPECT_THAT(values(), ElementsAre(0x3F800000, 4, -2));
+  } else {
+    EXPECT_THAT(error_of(values), HasSubstr("it needs cl_ext_float_atomics"));
+  }
+}
+
 TEST_P(SpirvBuiltins, VotesTakeAnyNonZeroValueAsTrue) {
   EXPECT_THAT(written(3, R"(
       out[0] = sub_group_any(2) != 0;

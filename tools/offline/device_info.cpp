@@ -59,6 +59,13 @@ void assume_features(devices::Description& device) {
   if (device.has_images) {
     device.features.emplace_back("__opencl_c_images");
   }
+  // The suite asks the device itself which of them to test.
+  for (const std::string& feature : base::split(devices::float_atomic_features)) {
+    if (has("cl_ext_float_atomics") && (has("cl_khr_fp16") || !base::contains(feature, "fp16")) &&
+        (has("cl_khr_fp64") || !base::contains(feature, "fp64"))) {
+      device.features.push_back(feature);
+    }
+  }
   for (const auto& [extension, feature] : devices::implied_features) {
     if (has(extension)) {
       device.features.emplace_back(feature);

@@ -202,6 +202,12 @@ std::string Compilation::finish(llvm::CodeGenFileType type) {
     module_->setSourceFileName("");
   }
   hide_all_but_kernels(*module_);
+  // Where none is given, the optimiser assumes a larger alignment than NVIDIA's back end declares.
+  for (llvm::GlobalVariable& variable : module_->globals()) {
+    if (!variable.isDeclaration() && !variable.getAlign()) {
+      variable.setAlignment(module_->getDataLayout().getPreferredAlign(&variable));
+    }
+  }
   // The inliner joins only functions that agree on these.
   for (llvm::Function& function : *module_) {
     if (!function.isDeclaration()) {

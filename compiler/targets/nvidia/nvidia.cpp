@@ -40,12 +40,10 @@ class Nvidia : public Target {
                                   obstacle_, name()));
     }
     Environment environment = gpu::environment_for(devices()[0], "nvptx64-nvidia-nvcl");
-    // The driver takes `asm`, for PTX.
-    environment.clang_options = {"-fgnu-keywords", "-target-cpu", architecture_.name(),
-                                 "-target-feature",
-                                 fmt::format("+ptx{}", architecture_.ptx_version)};
+    environment.clang_options.insert(environment.clang_options.end(),
+                                     {"-target-cpu", architecture_.name(), "-target-feature",
+                                      fmt::format("+ptx{}", architecture_.ptx_version)});
     environment.macros[version_macro] = "__OPENCL_C_VERSION__";
-    environment.macros["__CUDA_ARCH__"] = std::nullopt;
     // Without these, a class can have no base and no static member.
     environment.for_cpp = {"__opencl_c_generic_address_space",
                            "__opencl_c_program_scope_global_variables"};

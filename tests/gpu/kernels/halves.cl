@@ -26,7 +26,9 @@ kernel void maths(global int* out) {
   OF_X(acos) OF_X(asinh) OF_X(atan) OF_X(cbrt) OF_X(cos) OF_X(erf) OF_X(exp) OF_X(exp2)
   OF_X(log) OF_X(log1p) OF_X(sin) OF_X(sinpi) OF_X(tanh) OF_X(tgamma) OF_X(degrees)
   OF_X(ceil) OF_X(fabs) OF_X(logb) OF_X(rint) OF_X(round) OF_X(sign)
-  OF_XY(atan2) OF_XY(copysign) OF_XY(fdim) OF_XY(fmod) OF_XY(hypot) OF_XY(pow)
+  OF_XY(atan2) OF_XY(fdim) OF_XY(fmod)
+  OF_XY(hypot)
+  OF_XY(pow)
   NEAR(fmax((half3)(x), 1.0h).z, isnan(X) ? 1 : fmax(X, 1.0), 0)
   NEAR(sqrt(x), sqrt(X), 0.5)
   NEAR(ldexp((half2)(x), -9).y, ldexp(X, -9), 0.5)
@@ -42,7 +44,9 @@ kernel void maths(global int* out) {
 kernel void bits(global int* out) {
   OPERANDS;
   IS(isnormal(x), isfinite(X) && fabs(X) >= 0x1p-14) IS(isnormal((half2)(x)).y, -isnormal(x))
-  IS(isless((half4)(x), (half4)(y)).w, X < Y ? -1 : 0) IS(signbit(x), i >> 15) IS(isnan(nan(i)), 1)
+  IS(isless((half4)(x), (half4)(y)).w, X < Y ? -1 : 0) IS(isnan(nan(i)), 1)
+  IS(signbit(x), i >> 15) IS(signbit((half2)(x)).y, -(i >> 15))
+  IS(as_ushort(copysign(1.0h, x)), (i & 0x8000) | 0x3c00)
   if (X < Y || X > Y) {
     const int outward = fabs(X) < fabs(Y) && X * Y > 0 ? 1 : -1;
     IS(as_ushort(nextafter(x, y)), X == 0 ? (Y < 0) << 15 | 1 : i + outward)

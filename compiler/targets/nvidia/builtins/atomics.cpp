@@ -14,21 +14,22 @@ constexpr auto relaxed = llvm::AtomicOrdering::Monotonic;
 struct Update {
   const char* name;
   AtomicRMWInst::BinOp if_signed;
+  AtomicRMWInst::BinOp if_float = if_signed;
   AtomicRMWInst::BinOp if_unsigned = if_signed;
 };
 
 constexpr Update updates[] = {
-    {"add", AtomicRMWInst::Add},
+    {"add", AtomicRMWInst::Add, AtomicRMWInst::FAdd},
     {"inc", AtomicRMWInst::Add},
-    {"sub", AtomicRMWInst::Sub},
+    {"sub", AtomicRMWInst::Sub, AtomicRMWInst::FSub},
     {"dec", AtomicRMWInst::Sub},
     {"and", AtomicRMWInst::And},
     {"or", AtomicRMWInst::Or},
     {"xor", AtomicRMWInst::Xor},
     {"xchg", AtomicRMWInst::Xchg},
     {"exchange", AtomicRMWInst::Xchg},
-    {"min", AtomicRMWInst::Min, AtomicRMWInst::UMin},
-    {"max", AtomicRMWInst::Max, AtomicRMWInst::UMax},
+    {"min", AtomicRMWInst::Min, AtomicRMWInst::FMin, AtomicRMWInst::UMin},
+    {"max", AtomicRMWInst::Max, AtomicRMWInst::FMax, AtomicRMWInst::UMax},
 };
 
 llvm::SyncScope::ID device_scope(Body& body) {
@@ -68,7 +69,8 @@ Value* perform(Body& body, llvm::StringRef operation) {
   llvm::IRBuilder<>& builder = body.builder;
   for (const Update& each : updates) {
     if (operation == each.name) {
-      return update(body, body.parameters[0].is_signed ? each.if_signed : each.if_unsigned,
+      const auto if_integer = body.parameters[0].is_signed ? each.if_signed : each.if_unsigned;
+      return update(body, body.type()->isFloatingPointTy() ? each.if_float : if_integer,
                     body.size() == 1 ? llvm::ConstantInt::get(body.type(), 1) : body[1]);
     }
   }

@@ -126,6 +126,15 @@ Value* define_half_function(Body& body) {
     return builder.CreateIntCast(builder.createIsFPClass(body[0], llvm::fcNormal), body.type(),
                                  body.type()->isVectorTy());
   }
+  // The hardware's conversion to `float` loses the sign of a NaN.
+  if (name == "signbit") {
+    Value* bits =
+        builder.CreateBitCast(body[0], body[0]->getType()->getWithNewType(builder.getInt16Ty()));
+    return builder.CreateIntCast(builder.CreateIsNeg(bits), body.type(), body.type()->isVectorTy());
+  }
+  if (name == "copysign") {
+    return builder.CreateCopySign(body[0], body[1]);
+  }
   if (name == "fma" || name == "mad") {
     return builder.CreateIntrinsic(body.type(), llvm::Intrinsic::fma, body.operands());
   }

@@ -1,5 +1,7 @@
 #include "compiler/targets/spirv/binary/module.hpp"
 
+#include "base/text.hpp"
+
 namespace clpc::compiler::spirv {
 namespace {
 
@@ -7,7 +9,7 @@ struct Option {
   Capability capability;
   /// What a device must have one of.
   const char* needs;
-  const char* spirv_extension = nullptr;
+  const char* spirv_extensions = "";
 };
 
 /// The capabilities that not every device has.
@@ -32,6 +34,13 @@ constexpr Option optional_capabilities[] = {
     {Capability::SubgroupShuffleINTEL, "cl_intel_subgroups", "SPV_INTEL_subgroups"},
     {Capability::SubgroupBufferBlockIOINTEL, "cl_intel_subgroups", "SPV_INTEL_subgroups"},
     {Capability::SubgroupImageBlockIOINTEL, "cl_intel_subgroups", "SPV_INTEL_subgroups"},
+    {Capability::AtomicFloat16AddEXT, float_atomics,
+     "SPV_EXT_shader_atomic_float_add SPV_EXT_shader_atomic_float16_add"},
+    {Capability::AtomicFloat32AddEXT, float_atomics, "SPV_EXT_shader_atomic_float_add"},
+    {Capability::AtomicFloat64AddEXT, float_atomics, "SPV_EXT_shader_atomic_float_add"},
+    {Capability::AtomicFloat16MinMaxEXT, float_atomics, "SPV_EXT_shader_atomic_float_min_max"},
+    {Capability::AtomicFloat32MinMaxEXT, float_atomics, "SPV_EXT_shader_atomic_float_min_max"},
+    {Capability::AtomicFloat64MinMaxEXT, float_atomics, "SPV_EXT_shader_atomic_float_min_max"},
 };
 
 void append(Words& words, const Words& more) {
@@ -105,8 +114,8 @@ void Module::require(Capability capability) {
   for (const Option& option : optional_capabilities) {
     if (option.capability == capability) {
       need(option.needs);
-      if (option.spirv_extension != nullptr) {
-        extensions_.insert(option.spirv_extension);
+      for (const std::string& extension : base::split(option.spirv_extensions)) {
+        extensions_.insert(extension);
       }
     }
   }

@@ -80,6 +80,7 @@ class Module {
   Words decorations_;
 };
 
+inline constexpr const char* float_atomics = "cl_ext_float_atomics";
 inline constexpr const char* sub_groups =
     "cl_khr_subgroups __opencl_c_subgroups cl_intel_subgroups";
 

@@ -103,13 +103,37 @@ Value as_type(Builder& builder, const Value& value, llvm::Type* type) {
   return value.type == type ? value : builder.emit(Op::OpBitcast, type, {value.id});
 }
 
+/// The instructions of cl_ext_float_atomics, by those for integers that they stand for.
+Value write_float_atomic(Builder& builder, Op opcode, Words operands, Value value) {
+  // For 16, 32 and 64 bits.
+  constexpr Capability sums[] = {Capability::AtomicFloat16AddEXT, Capability::AtomicFloat32AddEXT,
+                                 Capability::AtomicFloat64AddEXT};
+  constexpr Capability extremes[] = {Capability::AtomicFloat16MinMaxEXT,
+                                     Capability::AtomicFloat32MinMaxEXT,
+                                     Capability::AtomicFloat64MinMaxEXT};
+  const bool is_sum = opcode == Op::OpAtomicIAdd || opcode == Op::OpAtomicISub;
+  const bool is_minimum = opcode == Op::OpAtomicSMin || opcode == Op::OpAtomicUMin;
+  builder.module.require((is_sum ? sums : extremes)[value.type->getScalarSizeInBits() / 32]);
+  if (opcode == Op::OpAtomicISub) {
+    value = builder.emit(Op::OpFNegate, value.type, {value.id});
+  }
+  operands.push_back(value.id);
+  return builder.emit(is_sum       ? Op::OpAtomicFAddEXT
+                      : is_minimum ? Op::OpAtomicFMinEXT
+                                   : Op::OpAtomicFMaxEXT,
+                      value.type, operands);
+}
+
 /// `settings` are the scope and the orders. `type` is that of the memory.
 Value write_atomic(Builder& builder, Op opcode, const Value& pointer, llvm::Type* type,
                    const Words& settings, const std::vector<Value>& values) {
   const unsigned bits = type->getScalarSizeInBits();
   const bool only_moves = opcode == Op::OpAtomicLoad || opcode == Op::OpAtomicStore ||
                           opcode == Op::OpAtomicExchange || opcode == Op::OpAtomicCompareExchange;
-  if ((bits != 32 && bits != 64) || (type->isFloatingPointTy() && !only_moves)) {
+  const bool is_extended = type->isHalfTy() || (type->isFloatingPointTy() && !only_moves);
+  if (is_extended) {
+    builder.module.need(float_atomics);
+  } else if (bits != 32 && bits != 64) {
     throw Untranslatable{"an atomic operation on this type"};
   }
   if (bits == 64) {
@@ -118,11 +142,14 @@ Value write_atomic(Builder& builder, Op opcode, const Value& pointer, llvm::Type
                             ? "cl_khr_int64_extended_atomics"
                             : "cl_khr_int64_base_atomics");
   }
-  llvm::Type* integer = builder.integer_type(bits);
-  Words operands{builder.pointing_to(pointer, integer).id};
+  llvm::Type* stored = is_extended ? type : builder.integer_type(bits);
+  Words operands{builder.pointing_to(pointer, stored).id};
   llvm::append_range(operands, settings);
+  if (is_extended && !only_moves) {
+    return write_float_atomic(builder, opcode, operands, values[0]);
+  }
   for (const Value& value : values) {
-    operands.push_back(as_type(builder, value, integer).id);
+    operands.push_back(as_type(builder, value, stored).id);
   }
   if (opcode == Op::OpAtomicStore || opcode == Op::OpAtomicFlagClear) {
     builder.perform(opcode, operands);
@@ -130,7 +157,7 @@ Value write_atomic(Builder& builder, Op opcode, const Value& pointer, llvm::Type
   }
   return opcode == Op::OpAtomicFlagTestAndSet
              ? builder.emit(opcode, builder.integer_type(1), operands)
-             : as_type(builder, builder.emit(opcode, integer, operands), type);
+             : as_type(builder, builder.emit(opcode, stored, operands), type);
 }
 
 /// OpenCL 1's are relaxed. They hold across the device, as programs count on and all devices allow.
