@@ -110,8 +110,7 @@ Description amd() {
 
 Description intel(unsigned version, const char* later_languages, Resources limits) {
   Description device = driver_of("intel", version, later_languages, std::move(limits));
-  add(device.extensions, "cl_ext_float_atomics");
-  add(device.extensions, intel_subgroups);
+  add(device.extensions, "cl_ext_float_atomics cl_intel_required_subgroup_size cl_intel_subgroups");
   add(device.extensions,
       "cl_intel_subgroups_char cl_intel_subgroups_long cl_intel_subgroups_short "
       "cl_khr_depth_images cl_khr_extended_bit_ops cl_khr_fp16 cl_khr_integer_dot_product "

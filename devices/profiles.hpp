@@ -20,9 +20,6 @@ const std::vector<ShippedProfile>& shipped_profiles();
 /// Throws, with the valid names, on any other.
 Description shipped_profile(const std::string& name);
 
-/// What all of Intel's GPUs have beyond the default profile.
-inline constexpr const char* intel_subgroups = "cl_intel_required_subgroup_size cl_intel_subgroups";
-
 /// A real device, with what no query tells of it: its driver's macros, faults and true limits.
 Description completed_by_profile(Description device);
 

@@ -24,5 +24,11 @@ TEST_P(Groups, EveryFunctionGivesWhatALoopGives) {
   }
 }
 
+TEST_P(Groups, ShufflesAndDotProductsThatAmdsImagesHaveToo) {
+  const AnyProgram program = load(gpu_kernel("shuffles.cl"), {"-cl-std=CL3.1"});
+  EXPECT_THAT(wrong_lines(program, queue, "shuffles", Range{128}.local(64), 128),
+              testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace clpc::test

@@ -56,6 +56,19 @@ TEST_F(VendorsReleases, AmdsOlderProcessorsHaveOlderLimits) {
   EXPECT_THAT(build("amd:gfx1030"), SucceedsSilently());
 }
 
+TEST_F(VendorsReleases, AmdsImagesHaveShufflesButOnlyTheirOwnSizeOfSubGroup) {
+  EXPECT_THAT(clpc({checked_in("tests/gpu/kernels/shuffles.cl"), "-cl-std=CL3.1", "-t",
+                    "amd:gfx1030", "-o", "k.hsaco"}),
+              SucceedsSilently());
+  write("k.cl",
+        "__attribute__((intel_reqd_sub_group_size(32)))\n"
+        "kernel void k(global int* p) { *p = sub_group_reduce_add(*p); }");
+  EXPECT_THAT(clpc({"k.cl", "-t", "amd:gfx1030", "-o", "k.hsaco"}), Succeeds());
+  EXPECT_THAT(
+      clpc({"k.cl", "-t", "amd:gfx906", "-o", "k.hsaco"}),
+      FailsWith(1, "k.cl:2: error: a sub-group size of 32 is not available for amd:gfx906"));
+}
+
 TEST_F(VendorsReleases, RocmsLibrariesAreFoundWhereEachReleaseKeepsThem) {
   const Words installed = process::matching_paths("/usr/lib", "/*/amdgcn/bitcode");
   ASSERT_FALSE(installed.empty()) << "rocm-device-libs is missing";

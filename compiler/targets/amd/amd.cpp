@@ -14,7 +14,9 @@
 #include "compiler/backend/gpu/compilation.hpp"
 #include "compiler/backend/gpu/images.hpp"
 #include "compiler/backend/gpu/metadata.hpp"
+#include "compiler/backend/integer_builtins.hpp"
 #include "compiler/backend/target.hpp"
+#include "compiler/targets/amd/sub_groups.hpp"
 #include "devices/fit.hpp"
 
 namespace clpc::compiler {
@@ -31,20 +33,20 @@ struct TargetId {
 };
 
 TargetId parse_target_id(const std::string& text) {
-  namespace amd = llvm::AMDGPU;
+  namespace amdgpu = llvm::AMDGPU;
   const std::vector<std::string> parts = base::split(text, ":");
-  const amd::GPUKind kind = parts.empty() ? amd::GK_NONE : amd::parseArchAMDGCN(parts[0]);
-  if (kind == amd::GK_NONE || amd::getArchNameAMDGCN(kind) != parts[0] ||
-      base::contains(text, "generic") || amd::getIsaVersion(parts[0]).Major < 7) {
+  const amdgpu::GPUKind kind = parts.empty() ? amdgpu::GK_NONE : amdgpu::parseArchAMDGCN(parts[0]);
+  if (kind == amdgpu::GK_NONE || amdgpu::getArchNameAMDGCN(kind) != parts[0] ||
+      base::contains(text, "generic") || amdgpu::getIsaVersion(parts[0]).Major < 7) {
     throw setup_failure(fmt::format(
         "'amd:{}' names no AMD GPU; use the name that 'clpc devices' shows, such as amd:gfx1030",
         text));
   }
-  const unsigned attributes = amd::getArchAttrAMDGCN(kind);
-  TargetId id{parts[0], {}, (attributes & amd::FEATURE_WAVE32) != 0};
+  const unsigned attributes = amdgpu::getArchAttrAMDGCN(kind);
+  TargetId id{parts[0], {}, (attributes & amdgpu::FEATURE_WAVE32) != 0};
   std::size_t next = 1;
-  for (const auto& [name, flag] : {std::pair{std::string{"sramecc"}, amd::FEATURE_SRAMECC},
-                                   std::pair{std::string{"xnack"}, amd::FEATURE_XNACK}}) {
+  for (const auto& [name, flag] : {std::pair{std::string{"sramecc"}, amdgpu::FEATURE_SRAMECC},
+                                   std::pair{std::string{"xnack"}, amdgpu::FEATURE_XNACK}}) {
     if (next < parts.size() && (attributes & flag) != 0 &&
         (parts[next] == name + "+" || parts[next] == name + "-")) {
       id.features.push_back(parts[next++].back() + name);
@@ -167,6 +169,8 @@ class Amd : public Target {
     // It calls into the libraries, so it cannot wait for its place among the optimisations.
     compilation.run("amdgpu-printf-runtime-binding");
     refuse_device_enqueue(compilation);
+    expand_integer_builtins(compilation.module());
+    amd::complete_sub_groups(compilation, id_.has_wave32 ? 32 : 64);
     link_libraries(compilation, job.input.options);
     compilation.refuse_undefined({"printf"});
     allow_declared_sizes(compilation.module(), job.variant);

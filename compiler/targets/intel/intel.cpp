@@ -72,9 +72,7 @@ class Intel : public Target {
   /// image's checks fail if the kernels then differ.
   Environment environment(std::ostream& /*log*/) const override {
     Environment environment = Environment::of(devices::shipped_profile(devices::default_profile));
-    for (const std::string& extension : base::split(devices::intel_subgroups)) {
-      environment.extensions.insert(extension);
-    }
+    environment.extensions.merge(Environment::of(devices()[0]).extensions);
     return environment;
   }
 

@@ -53,13 +53,10 @@ class Nvidia : public Target {
   std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
     const std::string capability = std::to_string(architecture_.capability);
     const std::string text = nvidia::translate(job, architecture_, toolkit_, log);
-    // In this driver the version macro follows the language, whatever the device's version. And
-    // what the program asked for is in the image, though the driver lacks it.
-    const std::set<std::string> additions = job.environment.additions(job.input.options);
+    // In this driver the version macro follows the language, whatever the device's version.
     Job fixed = job;
-    std::erase_if(fixed.macro_conditions, [&](const bundle::Setting& each) {
-      return each.name == devices::condition::opencl_version ||
-             (each.name == devices::condition::defined && additions.contains(each.value));
+    std::erase_if(fixed.macro_conditions, [](const bundle::Setting& each) {
+      return each.name == devices::condition::opencl_version;
     });
     // The driver's own PTX ends in a NUL.
     bundle::Image ptx = gpu::make_image(fixed, name() + ":ptx",
