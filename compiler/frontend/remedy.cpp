@@ -41,7 +41,7 @@ class RemedyFinder {
     });
     tested.resize(std::min(tested.size(), max_tested_macros));
     for (const std::string& name : tested) {
-      if (const Remedy alone{{name}}; read(alone).valid) {
+      if (Remedy alone{{name}}; read(alone).valid) {
         return alone;
       }
     }

@@ -166,7 +166,7 @@ TEST_F(Porting, AnOlderCppGetsOneClearError) {
 TEST_F(Porting, AFileOfDevicesGivesEachItsBestImage) {
   using nlohmann::json;
   const json local = json::parse(clpc({"devices", "--json"}).out)["platforms"][0];
-  const auto platform = [&](const char* name, const char* vendor, json device) {
+  const auto platform = [&](const char* name, const char* vendor, const json& device) {
     json whole = local["devices"][0];
     whole["type"] = "gpu";
     whole.update(device);

@@ -190,9 +190,9 @@ class Accuracy : public ImageTest {
  protected:
   bool is_on_cpu() const { return GetParam() == "spirv:1.4"; }
 
-  AnyProgram load(const std::string& source, Words options) const {
+  AnyProgram load_for_nvidia(const std::string& source, Words options) const {
     if (!is_on_cpu()) {
-      return ImageTest::load(source, std::move(options));
+      return load(source, std::move(options));
     }
     write("test.cl", source);
     options.insert(options.begin(), {built("tests/gpu/clpc_nvidia_on_cpu"), "test.cl", "-w",
@@ -205,8 +205,8 @@ class Accuracy : public ImageTest {
   void check_special_values(const std::string& type, const std::string& largest,
                             const std::string& smallest) {
     const AnyProgram program =
-        load(gpu_kernel("special_values.cl"),
-             {"-DT=" + type, "-DLARGEST=" + largest, "-DSMALLEST=" + smallest});
+        load_for_nvidia(gpu_kernel("special_values.cl"),
+                        {"-DT=" + type, "-DLARGEST=" + largest, "-DSMALLEST=" + smallest});
     EXPECT_THAT(wrong_lines(program, queue, "special", 256, 256, T{1}), testing::IsEmpty());
   }
 
@@ -229,7 +229,7 @@ class Accuracy : public ImageTest {
           "  out[i] = " +
           functions[i].expression + ";\n}\n";
     }
-    const AnyProgram program = load(source, options);
+    const AnyProgram program = load_for_nvidia(source, options);
     const Inputs<T> in;
     const Buffer<T> xs{queue, in.x};
     const Buffer<T> ys{queue, in.y};
@@ -284,7 +284,7 @@ using HalfAccuracy = Accuracy;
 ON_IMAGES(HalfAccuracy, with_extensions());
 
 TEST_P(HalfAccuracy, OfEveryValue) {
-  const AnyProgram program = load(gpu_kernel("halves.cl"), {"-cl-ext=+cl_khr_fp16"});
+  const AnyProgram program = load_for_nvidia(gpu_kernel("halves.cl"), {"-cl-ext=+cl_khr_fp16"});
   for (const std::string kernel : {"maths", "bits", "conversions"}) {
     if (kernel != "conversions" || !is_on_cpu()) {
       EXPECT_THAT(wrong_lines(program, queue, kernel, 65'536, 65'536), testing::IsEmpty())
@@ -295,11 +295,11 @@ TEST_P(HalfAccuracy, OfEveryValue) {
 
 TEST_P(Accuracy, OfSaturatingConversionsIsExact) {
   const Buffer<long4> out{queue, 5};
-  load(R"(kernel void k(global long4* out, global float* in) {
+  load_for_nvidia(R"(kernel void k(global long4* out, global float* in) {
       const float x = in[get_global_id(0)];
       out[get_global_id(0)] = (long4)(convert_char_sat_rtp(x), convert_ushort2_sat_rte((float2)x).y,
                                       convert_long_sat((double)x), convert_short_sat_rtn(x)); })",
-       {})
+                  {})
       .run("k", 5, out,
            Buffer<float>{queue, std::vector<float>{NAN, 2.5F, -2.5F, 1e30F, -INFINITY}});
   std::vector<std::int64_t> found;
@@ -342,7 +342,7 @@ TEST_P(NativeAccuracy, OfNativeAndRelaxedFunctions) {
                                   0};
   for (const Words& options : {Words{}, Words{"-cl-fast-relaxed-math"}, Words{"-cl-opt-disable"}}) {
     const Buffer<float> out{queue, 48};
-    load(source, options).run("k", 1, out, 0.75F);
+    load_for_nvidia(source, options).run("k", 1, out, 0.75F);
     const std::vector<float> found = out.read(queue);
     for (std::size_t i = 0; i < found.size(); ++i) {
       EXPECT_NEAR(found[i], exact[i % 16], 1e-5) << i;

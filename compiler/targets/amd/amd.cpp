@@ -66,9 +66,8 @@ std::string find_device_libraries(const std::string& library) {
   const std::string root = base::environment("ROCM_PATH");
   std::vector<std::string> roots{root};
   if (root.empty()) {
-    roots = {"/opt/rocm",       "/usr/lib/" CLPC_LIBRARY_ARCHITECTURE,
-             "/usr/lib64/rocm", "/usr/lib64",
-             "/usr/lib",        "/usr"};
+    const char* multiarch = "/usr/lib/" CLPC_LIBRARY_ARCHITECTURE;
+    roots = {"/opt/rocm", multiarch, "/usr/lib64/rocm", "/usr/lib64", "/usr/lib", "/usr"};
   }
   std::vector<std::string> folders;
   for (const std::string& each : roots) {

@@ -62,7 +62,9 @@ class WaitList {
 
   template <class One, detail::Require<std::is_convertible_v<const One&, Item>> = 0>
   WaitList(const One& event)
-      : items_{&event}, size_{1}, at_{[](const void* item, std::size_t /*index*/) {
+      : items_{static_cast<const void*>(&event)},
+        size_{1},
+        at_{[](const void* item, std::size_t /*index*/) {
           return Item{*static_cast<const One*>(item)}.native();
         }} {}
 

@@ -77,7 +77,7 @@ void run(const Words& arguments) {
     throw std::runtime_error{"status " + std::to_string(status)};
   }
   for (std::size_t i = 2; i < arguments.size(); ++i) {
-    std::cout << value_of(program, devices[0], std::stoul(arguments[i])) << std::endl;
+    std::cout << value_of(program, devices[0], std::stoul(arguments[i])) << '\n' << std::flush;
   }
 }
 
