@@ -342,7 +342,7 @@ TEST_P(NativeAccuracy, OfNativeAndRelaxedFunctions) {
                                   0};
   for (const Words& options : {Words{}, Words{"-cl-fast-relaxed-math"}, Words{"-cl-opt-disable"}}) {
     const Buffer<float> out{queue, 48};
-    load_for_nvidia(source, options).run("k", 1, out, 0.75F);
+    load(source, options).run("k", 1, out, 0.75F);
     const std::vector<float> found = out.read(queue);
     for (std::size_t i = 0; i < found.size(); ++i) {
       EXPECT_NEAR(found[i], exact[i % 16], 1e-5) << i;
