@@ -41,6 +41,7 @@ if(CLPC_BUILD_DEVICE_TOOL)
 endif()
 if(CLPC_BUILD_GCL)
   add_subdirectory(compat)
+  add_subdirectory(packaging)
 endif()
 
 if(CLPC_BUILD_COMPILER)

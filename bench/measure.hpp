@@ -69,10 +69,10 @@ std::string text(const char* format, Values... values) {
 
 /// A line of the table that table.sh gathers.
 inline void print_row(const std::string& work, const std::string& against, const std::string& found,
-                      const std::string& reach, bool holds) {
+                      const std::string& goal, bool holds) {
   const char* verdict = holds ? "yes" : "NO";
-  std::cout << "| " << work << " | " << against << " | " << found << " | " << reach << " | "
-            << (reach.empty() ? "" : verdict) << " |\n"
+  std::cout << "| " << work << " | " << against << " | " << found << " | " << goal << " | "
+            << (goal.empty() ? "" : verdict) << " |\n"
             << std::flush;
 }
 

@@ -21,7 +21,7 @@ trap 'rm -rf "$scratch"' EXIT
     --out-dir "$scratch/bundles" --emit clpb -j "$(nproc)"
 } >&2
 
-echo "| work | against | found | reach | holds |"
+echo "| work | against | found | goal | goal met |"
 echo "|---|---|---|---|---|"
 {
   build/bench/start_up "$scratch"/bundles/*.clpb

@@ -7,6 +7,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/HostCompiler.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/KernelArguments.cmake")
 
 set(CLPC_TARGETS "" CACHE STRING "What add_opencl_kernel() compiles for if it is given no TARGETS")
+# Xcode's generator refuses a target whose sources differ between configurations.
+option(CLPC_SAME_SOURCES_IN_ALL_CONFIGURATIONS "Add kernels as Xcode needs them" ${XCODE})
 
 # Stops at what is wrong with the caller's `target` and parsed arguments.
 function(_clpc_check_call)
@@ -50,6 +52,19 @@ function(_clpc_check_call)
   endif()
 endfunction()
 
+# Sets `result` to a source that is the same in all configurations, and includes the data file of the
+# one that is being built, if that has one.
+function(_clpc_make_relay data result)
+  cmake_path(GET data FILENAME name)
+  set(relay "${CMAKE_CURRENT_BINARY_DIR}/${target}.clpc/${name}.relay.cpp")
+  set(text "")
+  if(name MATCHES "\\.cpp$")
+    set(text "#if __has_include(<${name}>)\n#include <${name}>\n#endif\n")
+  endif()
+  file(CONFIGURE OUTPUT "${relay}" CONTENT "@text@" @ONLY)
+  set(${result} "${relay}" PARENT_SCOPE)
+endfunction()
+
 # Adds a rule that runs clpc, with the further arguments, for the caller's `sources`. The caller's
 # `target` builds `output` when its `condition` holds, and its `outputs` get that.
 function(_clpc_add_rule output byproduct comment)
@@ -86,12 +101,19 @@ function(_clpc_add_rule output byproduct comment)
     COMMENT "${comment}"
     COMMAND_EXPAND_LISTS VERBATIM)
 
+  if(CLPC_SAME_SOURCES_IN_ALL_CONFIGURATIONS)
+    _clpc_make_relay("${ARGV0}" paths)
+    set(source ${paths})
+  else()
+    set(source "${output}")
+    set_source_files_properties(${paths} TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
+  endif()
   # Compiled alone, so that new bytes never recompile the user's code.
   set_source_files_properties(
     ${paths} TARGET_DIRECTORY ${target}
-    PROPERTIES GENERATED ON SKIP_AUTOGEN ON SKIP_LINTING ON SKIP_PRECOMPILE_HEADERS ON
+    PROPERTIES SKIP_AUTOGEN ON SKIP_LINTING ON SKIP_PRECOMPILE_HEADERS ON
                SKIP_UNITY_BUILD_INCLUSION ON)
-  target_sources(${target} PRIVATE "${output}")
+  target_sources(${target} PRIVATE "${source}")
   set(outputs ${outputs} "${output}" PARENT_SCOPE)
 endfunction()
 
@@ -205,7 +227,7 @@ function(add_opencl_kernel target)
   # depends on one that is made here.
   set(builder ${target})
   get_property(home TARGET ${target} PROPERTY BINARY_DIR)
-  if(NOT home STREQUAL CMAKE_CURRENT_BINARY_DIR)
+  if(NOT home STREQUAL CMAKE_CURRENT_BINARY_DIR OR CLPC_SAME_SOURCES_IN_ALL_CONFIGURATIONS)
     get_property(headers TARGET ${target} PROPERTY CLPC_HEADERS)
     list(LENGTH headers count)
     set(builder ${target}_kernels_${count})

@@ -18,7 +18,7 @@ endfunction()
 
 clpc_compiler_part(
   clpc_front_end GLOB interface/*.cpp frontend/*.cpp checks/*.cpp checks/*/*.cpp
-  USES clpc_devices
+  USES clpc_devices clpc_process
   HEADERS <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h>
           <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
 # All as one file, since Clang's headers take longer than the folders' own code.
@@ -41,3 +41,5 @@ target_compile_definitions(
 
 clpc_compiler_part(clpc_compiler_library USES clpc_targets
                    GLOB *.cpp source/*.cpp link/*.cpp pipeline/*.cpp cache/*.cpp emit/*.cpp)
+# The compile cache knows a program by this.
+target_link_options(clpc_compiler_library INTERFACE LINKER:--build-id)

@@ -43,7 +43,7 @@ target_precompile_headers(clpc_tests PRIVATE <filesystem> <gmock/gmock.h> <nlohm
 add_dependencies(clpc_tests square reduce faults broken_driver pixel_library clpc_c)
 # The suites for other platforms, build systems and packages, and those that need the runtime built
 # again, are labelled as slow.
-set(slow "CrossBuild.*:Consumer.*:*/WithEachGenerator.*:Gcl.*:Sanitized.*")
+set(slow "Bazel.*:Release.*:CrossBuild.*:Consumer.*:*/WithEachGenerator.*:Gcl.*:Sanitized.*")
 gtest_discover_tests(clpc_tests TEST_FILTER "-${slow}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES SKIP_RETURN_CODE 77)
 gtest_discover_tests(clpc_tests TEST_FILTER "${slow}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES

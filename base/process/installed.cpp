@@ -1,6 +1,7 @@
 #include "base/process/installed.hpp"
 
 #include <glob.h>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,6 +24,18 @@ std::string find_program(const std::string& name, std::vector<std::string> folde
     }
   }
   return {};
+}
+
+const std::string& own_path() {
+  // Unlike /proc/self/exe, this is there in a bare root too.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  static const std::string path =
+      std::filesystem::weakly_canonical(reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
+  return path;
+}
+
+std::string shipped_path(const std::string& name) {
+  return std::filesystem::path{own_path()}.parent_path().parent_path() / "lib/clpc" / name;
 }
 
 std::string first_existing(const std::vector<std::string>& paths) {

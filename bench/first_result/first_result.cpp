@@ -24,7 +24,7 @@ double seconds_of(const Words& command) {
 }
 
 /// How many times faster than from source a start must be.
-double reach_on(const std::string& platform) {
+double goal_on(const std::string& platform) {
   if (platform == "NVIDIA CUDA") {
     return 10;
   }
@@ -43,7 +43,8 @@ class Contest {
     base::write_file(binary_, bundle::open_contents(bundle_).variants[0].images[0].payload.copy());
   }
 
-  void against_source(double reach) const {
+  /// With no goal, it prints a sentence in the place of a row.
+  void against_source(std::optional<double> goal) const {
     std::map<std::string, std::vector<double>> whole;
     const auto from = [&](const std::string& image) {
       return [&, image] {
@@ -54,12 +55,18 @@ class Contest {
         return seconds;
       };
     };
-    const Comparison times = compare(31, from("source"), from("native"));
+    const Comparison times = compare(goal ? 31 : 5, from("source"), from("native"));
+    if (!goal) {
+      std::printf(
+          "%-7s gives its first result in %.1f ms from machine code, and in %.0f ms from source\n",
+          sample_.c_str(), times.baseline * 1e3, times.subject * 1e3);
+      return;
+    }
     print_row(sample_ + ": to the first result", "from source",
               text("%.0f× faster: %.2f ms and %.0f ms (whole process %.0f ms and %.0f ms)",
                    times.ratio, times.baseline * 1e3, times.subject * 1e3,
                    median(whole["native"]) * 1e3, median(whole["source"]) * 1e3),
-              text("%.0f×", reach), times.ratio >= reach);
+              text("%.0f×", *goal), times.ratio >= *goal);
   }
 
   /// `driver_has_cache` adds rows for which that cache is empty.
@@ -138,7 +145,8 @@ void measure(const Words& words) {
     const process::ScratchFolder caches;
     keep_caches_in(caches.path());
     const Contest contest{sample, words[0]};
-    contest.against_source(reach_on(platform));
+    const bool is_plain = words.size() > 1 && words[1] == "--plain";
+    contest.against_source(is_plain ? std::nullopt : std::optional{goal_on(platform)});
     if (words.size() > 1 && words[1] == "--peers") {
       contest.against_peers(words.size() > 2 ? std::stod(words[2]) : 20,
                             platform != "Intel(R) OpenCL");

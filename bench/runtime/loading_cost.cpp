@@ -59,15 +59,15 @@ std::string write_bundles(const std::string& one, const std::string& twenty) {
   return device.name() + " (" + device.platform_name() + ")";
 }
 
-/// A `reach` of 0 is none.
-void report(const char* what, const char* against, double reach, int rounds,
+/// A `goal` of 0 is none.
+void report(const char* what, const char* against, double goal, int rounds,
             const std::function<double()>& subject, const std::function<double()>& baseline) {
   const auto times = bench::compare(
       rounds, [&] { return bench::cold(subject); }, [&] { return bench::cold(baseline); });
   bench::print_row(what, against,
                    bench::text("%.2f×: %.2f ms and %.2f ms", times.ratio, times.subject * 1e3,
                                times.baseline * 1e3),
-                   reach == 0 ? "" : bench::text("%g×", reach), times.ratio <= reach);
+                   goal == 0 ? "" : bench::text("%g×", goal), times.ratio <= goal);
 }
 
 void measure() {

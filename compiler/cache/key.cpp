@@ -1,7 +1,9 @@
 #include "compiler/cache/key.hpp"
 
 #include <link.h>
-#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Object/BuildID.h>
+#include <llvm/Object/ObjectFile.h>
 
 #include "base/hash.hpp"
 #include "base/packing.hpp"
@@ -14,19 +16,24 @@ namespace {
 /// Covers this program, and the libraries and headers that it compiles with. Empty if the
 /// program cannot be read.
 std::string own_identity() {
-  // By content, since a project that builds clpc for itself links it anew in each clean build.
-  const auto program = llvm::MemoryBuffer::getFile("/proc/self/exe", false, false);
-  if (!program) {
+  // By the linker's digest of its content, since a project that builds clpc for itself links it
+  // anew in each clean build.
+  const auto program =
+      llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile(process::own_path()));
+  const std::string digest =
+      program ? llvm::toHex(llvm::object::getBuildID(program->getBinary())) : "";
+  if (digest.empty()) {
     return {};
   }
-  std::vector<std::string> files{CLPC_CLANG_HEADERS "/opencl-c-base.h"};
+  std::vector<std::string> files{builtins_header()};
   dl_iterate_phdr(
       [](dl_phdr_info* library, std::size_t, void* all) {
         static_cast<std::vector<std::string>*>(all)->emplace_back(library->dlpi_name);
         return 0;
       },
       &files);
-  return base::digest((*program)->getBuffer()) + process::files_identity(files);
+  return base::pack(digest, std::uint64_t{program->getBinary()->getData().size()},
+                    process::files_identity(files));
 }
 
 // The bindings below stop compiling when a struct gains a member, which the key must then cover.

@@ -81,6 +81,9 @@ struct Fingerprint {
 
 Fingerprint fingerprint(const Input& input, const Environment& environment);
 
+/// The path of Clang's header with OpenCL's types and macros.
+const std::string& builtins_header();
+
 /// The time that `__DATE__` and its kin give, in seconds since 1970: `SOURCE_DATE_EPOCH`, or zero.
 std::string source_date();
 

@@ -8,6 +8,7 @@
 #include <llvm/Support/raw_os_ostream.h>
 
 #include "base/failure.hpp"
+#include "base/process/installed.hpp"
 #include "base/text.hpp"
 #include "bundle/definitions.hpp"
 #include "compiler/frontend/built_in.hpp"
@@ -47,7 +48,7 @@ std::string environment_text(const Environment& environment, const SourceOptions
   for (const std::string& extension : additions) {
     text += bundle::define_directive(extension, "1");
   }
-  text += "#include \"" + std::string{builtins_header} + "\"\n";
+  text += "#include \"" + builtins_header() + "\"\n";
   text += vendor_builtins;
   // Clang has macros only for the extensions that change the language, and drivers have them all.
   for (const std::string& extension : extensions) {
@@ -121,6 +122,13 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
 
 }  // namespace
 
+const std::string& builtins_header() {
+  static const std::string shipped = process::shipped_path("opencl-c-base.h");
+  static const std::string path =
+      llvm::sys::fs::exists(shipped) ? shipped : CLPC_CLANG_HEADERS "/opencl-c-base.h";
+  return path;
+}
+
 std::string source_date() {
   const std::string given = base::environment("SOURCE_DATE_EPOCH");
   return given.empty() ? "0" : given;
@@ -128,8 +136,8 @@ std::string source_date() {
 
 bool run_clang(clang::FrontendAction& action, const Input& input, const Environment& environment,
                const std::vector<std::string>& further_options, std::ostream& log) {
-  if (!llvm::sys::fs::exists(builtins_header)) {
-    throw base::setup_failure(std::string{"Clang's header '"} + builtins_header +
+  if (!llvm::sys::fs::exists(builtins_header())) {
+    throw base::setup_failure("Clang's header '" + builtins_header() +
                               "' is missing; on Debian, install libclang-common-22-dev");
   }
   const std::set<std::string> extensions = chosen_extensions(environment, input.options);

@@ -26,6 +26,26 @@ TEST_F(AddOpenclKernel, ExpressionsFollowTheConfiguration) {
   EXPECT_THAT(rebuild({}, "Debug"), IsEmpty());
 }
 
+TEST_F(AddOpenclKernel, CanKeepTheSameSourcesInAllConfigurationsAsXcodeNeeds) {
+  write_main();
+  source("k.cl", kernel_giving("VALUE"));
+  source("probe.cl", fill_kernel);
+  ASSERT_THAT(
+      configure(app_with("SOURCES k.cl $<$<CONFIG:Debug>:probe.cl> PROFILES nvidia "
+                         "DEFINITIONS VALUE=$<IF:$<CONFIG:Debug>,1,2>") +
+                    // This is an error if it would write two different texts.
+                    "file(GENERATE OUTPUT sources CONTENT \"$<TARGET_PROPERTY:app,SOURCES>\")",
+                "Ninja Multi-Config", {"-DCLPC_SAME_SOURCES_IN_ALL_CONFIGURATIONS=ON"}),
+      Succeeds());
+  EXPECT_THAT(rebuild({}, "Debug"), testing::IsSupersetOf({"probe", "k checked"}));
+  EXPECT_THAT(rebuild({}, "Release"), Not(testing::Contains("probe")));
+  EXPECT_THAT(run({build + "/Debug/app"}), Prints("1"));
+  EXPECT_THAT(run({build + "/Release/app"}), Prints("2"));
+  source("k.cl", kernel_giving("VALUE + 10"));
+  rebuild({}, "Release");
+  EXPECT_THAT(run({build + "/Release/app"}), Prints("12"));
+}
+
 TEST_F(AddOpenclKernel, WarnsOfFilesThatGiveOneName) {
   write_main();
   for (const char* name : {"x-y.cl", "x_y.cl", "xéy.cl", "z.cl"}) {

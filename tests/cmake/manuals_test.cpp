@@ -36,10 +36,12 @@ TEST_F(Manuals, HaveEveryOptionOfEveryCommand) {
        {"clpc", "clpc devices", "clpc targets", "clpc inspect", "clpc merge", "clpc check",
         "clpc cache", "clpc-device list", "clpc-device add", "clpc-device load"}) {
     SCOPED_TRACE(command);
-    EXPECT_THAT(page.out, HasSubstr("Usage: " + command + " [OPTIONS]"));
+    EXPECT_THAT(page.out, HasSubstr(command == "clpc" ? "clpc [options] FILE.cl"
+                                                      : "Usage: " + command + " [OPTIONS]"));
     const Words offered = complete(command + " -");
     EXPECT_THAT(offered, Contains("--help"));
     const std::string help = run({"sh", "-c", "prefix/bin/" + command + " --help"}).out;
+    EXPECT_EQ(help.find("Usage:"), help.rfind("Usage:"));
     for (const std::string& word : base::split(help.substr(help.find("Options:")), " ,\n")) {
       if (base::starts_with(word, "--") && word.find_first_of("')=;.") == std::string::npos) {
         EXPECT_THAT(page.out, HasSubstr(word));
@@ -47,6 +49,30 @@ TEST_F(Manuals, HaveEveryOptionOfEveryCommand) {
       }
     }
   }
+}
+
+TEST_F(Manuals, TheReferenceIsUpToDate) {
+  EXPECT_TRUE(run({"python3", checked_in("cmake/manuals/reference.py")}).out ==
+              read("prefix/share/doc/clpc/docs/reference.md"))
+      << "run: python3 cmake/manuals/reference.py > docs/reference.md";
+}
+
+TEST_F(Manuals, TroubleshootingQuotesOnlyMessagesThatExist) {
+  std::string programs;
+  for (const char* name : {"bin/clpc", "bin/clpc-device", "lib/libclpc.a", "lib/libclpc-layer.so",
+                           "include/clpc/handle.hpp"}) {
+    programs += read(std::string{"prefix/"} + name);
+  }
+  std::size_t count = 0;
+  for (const std::string& line :
+       base::split(read("prefix/share/doc/clpc/docs/troubleshooting.md"), "\n")) {
+    if (base::starts_with(line, "| `")) {
+      const std::string message = base::split(line, "`")[1];
+      EXPECT_TRUE(base::contains(programs, message)) << message;
+      ++count;
+    }
+  }
+  EXPECT_GT(count, 20U);
 }
 
 TEST_F(Manuals, HaveEveryTarget) {
@@ -58,7 +84,8 @@ TEST_F(Manuals, HaveEveryTarget) {
       EXPECT_THAT(page, HasSubstr(usage));
       // "spirv[:VERSION]" gives "spirv", and "amd:ARCH" gives "amd:".
       EXPECT_THAT(offered,
-                  Contains(usage.substr(0, std::min(usage.find('['), usage.find(':') + 1))));
+                  Contains(usage.substr(
+                      0, std::min(usage.find('['), std::min(usage.find(':'), usage.size()) + 1))));
     }
   }
 }

@@ -56,12 +56,19 @@ TEST_F(Consumer, UsesTheDebianPackage) {
                                               "libclang-common-22-dev", "libopencl1"}));
   EXPECT_THAT(field("Recommends"),
               IsSupersetOf({"libclc-22", "lld-22", "rocm-device-libs", "intel-opencl-icd"}));
-  EXPECT_THAT(run({"dpkg", "--no-act", "--force-not-root", "--log=log", "--install", "clpc.deb"}),
-              Succeeds());
-  const std::string needs = run({"dpkg-deb", "--field", "clpc.deb", "Depends"}).out;
-  EXPECT_THAT(run({"dpkg-checkbuilddeps", "-I", "-d", needs, "/dev/null"}), Succeeds());
 
-  ASSERT_THAT(run({"dpkg-deb", "--extract", "clpc.deb", "root"}), Succeeds());
+  // Into a root of its own, which has this system's list of packages for the dependencies.
+  write("root/var/lib/dpkg/info/format", "1\n");
+  ASSERT_THAT(
+      run({"sh", "-c", "cd root/var/lib/dpkg && mkdir updates && cp /var/lib/dpkg/status ."}),
+      Succeeds());
+  const auto dpkg = [&](const std::string& action, const std::string& package) {
+    return run({"dpkg", "--root=" + path("root"), "--force-not-root,script-chrootless",
+                "--no-triggers", "--log=log", action, package},
+               {{"PATH", "/usr/sbin:/usr/bin:/sbin:/bin"}});
+  };
+  ASSERT_THAT(dpkg("--install", "clpc.deb"), Succeeds());
+  EXPECT_THAT(dpkg("--status", "clpc").out, HasSubstr("Status: install ok installed"));
   EXPECT_THAT(files(), AllOf(Contains("root/usr/share/man/man1/clpc.1"),
                              Contains("root/usr/share/bash-completion/completions/clpc")));
   copy_project("debian_package");

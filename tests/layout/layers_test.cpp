@@ -137,5 +137,20 @@ TEST_F(Layers, TheBuildHidesHigherLayers) {
   EXPECT_FALSE(compiles("clpc/options.hpp"));
 }
 
+TEST_F(Layers, TheRuntimeKeepsWhatOnlyGccKnowsInOneHeader) {
+  const std::regex gnu{"__attribute__|__builtin_|__asm__|__extension__|__int128|gnu::|pragma GCC"};
+  Words users;
+  for (const char* layer : {"base", "bundle", "devices", "runtime"}) {
+    for (const auto& entry : fs::recursive_directory_iterator{checked_in(layer)}) {
+      const bool is_for_tools = entry.path().parent_path().filename() == "process";
+      if (entry.is_regular_file() && !is_for_tools &&
+          std::regex_search(base::read_file(entry.path()), gnu)) {
+        users.push_back(entry.path().filename());
+      }
+    }
+  }
+  EXPECT_THAT(users, testing::ElementsAre("attributes.h"));
+}
+
 }  // namespace
 }  // namespace clpc::test

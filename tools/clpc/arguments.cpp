@@ -16,6 +16,7 @@ namespace {
 
 constexpr const char* usage = R"(Compiles OpenCL kernels ahead of time.
 
+Usage:
   clpc [options] FILE.cl... -o OUTPUT              one program; several files are linked
   clpc [options] FILE.cl... --out-dir DIR --emit EXT [-j N]      a program for each file
   clpc FILE.clpb -o OUTPUT                         a header, or one image, from a bundle
@@ -27,9 +28,15 @@ OUTPUT is a .hpp, .h, .clpb, .spv, .ptx, .cubin, .hsaco or .bin file.)";
 constexpr const char* check_usage =
     R"(Finds what would fail on another device, with no device and no driver.
 
-  clpc check [options] FILE.cl... [--profile P]... [--format text|json|sarif|github]
-
 -Wno-NAME, -Werror=NAME and a comment "// clpc: ignore NAME" control each check.)";
+
+/// For a command whose description shows its forms.
+class WithOwnUsage : public CLI::Formatter {
+ public:
+  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
+    return {};
+  }
+};
 
 /// Takes one value each time that it is given, so that it does not swallow the input files.
 CLI::Option* add_repeatable(CLI::App& app, const std::string& names,
@@ -278,6 +285,7 @@ Arguments parse_arguments(const std::vector<std::string>& words, TargetTable tar
     subcommand->describe(app, arguments);
     rest.erase(rest.begin());
   } else {
+    app.formatter(std::make_shared<WithOwnUsage>());
     describe_compile(app, arguments);
   }
   if (arguments.command == Command::compile || arguments.command == Command::check) {

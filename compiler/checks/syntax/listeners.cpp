@@ -7,6 +7,7 @@
 #include <llvm/Support/Path.h>
 
 #include "base/text.hpp"
+#include "compiler/frontend/frontend.hpp"
 
 namespace clpc::compiler::checks {
 namespace {
@@ -19,8 +20,7 @@ constexpr unsigned error_limit = 2000;
 /// clpc's own text.
 std::string path_of(const clang::SourceManager& sources, clang::FileID file) {
   const clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
-  if (!entry || entry->getName().starts_with("/<") ||
-      entry->getName().starts_with(CLPC_CLANG_HEADERS)) {
+  if (!entry || entry->getName().starts_with("/<") || entry->getName() == builtins_header()) {
     return "";
   }
   llvm::SmallString<256> path{entry->getName()};

@@ -67,7 +67,13 @@ std::string find_device_libraries(const std::string& library) {
   std::vector<std::string> roots{root};
   if (root.empty()) {
     const char* multiarch = "/usr/lib/" CLPC_LIBRARY_ARCHITECTURE;
-    roots = {"/opt/rocm", multiarch, "/usr/lib64/rocm", "/usr/lib64", "/usr/lib", "/usr"};
+    roots = {process::shipped_path("rocm"),
+             "/opt/rocm",
+             multiarch,
+             "/usr/lib64/rocm",
+             "/usr/lib64",
+             "/usr/lib",
+             "/usr"};
   }
   std::vector<std::string> folders;
   for (const std::string& each : roots) {
@@ -262,7 +268,8 @@ class Amd : public Target {
   TargetId id_;
   ToolSettings settings_;
   std::string folder_ = find_device_libraries(processor_library());
-  std::string linker_ = process::find_program("ld.lld", {CLPC_LLVM_PROGRAMS});
+  std::string linker_ =
+      process::find_program("ld.lld", {process::shipped_path("bin"), CLPC_LLVM_PROGRAMS});
 };
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "compiler/targets/native/device_tool.hpp"
 
-#include <llvm/Support/FileSystem.h>
-
 #include <filesystem>
 
 #include "base/process/child.hpp"
@@ -11,8 +9,7 @@
 namespace clpc::compiler {
 
 std::string device_tool_path() {
-  static int anchor = 0;
-  const std::filesystem::path self = llvm::sys::fs::getMainExecutable("clpc", &anchor);
+  const std::filesystem::path self = process::own_path();
   std::string path = process::find_program("clpc-device", {self.parent_path()});
   if (path.empty()) {
     throw base::setup_failure("clpc-device is neither beside '" + self.string() + "' nor on PATH");

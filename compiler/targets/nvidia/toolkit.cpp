@@ -25,7 +25,7 @@ std::string find_libclc() {
   const std::string named = base::environment("CLPC_LIBCLC");
   std::vector<std::string> paths{named};
   if (named.empty()) {
-    paths = {"/usr/lib/clc", "/usr/lib64/clc", "/usr/share/clc"};
+    paths = {process::shipped_path("libclc"), "/usr/lib/clc", "/usr/lib64/clc", "/usr/share/clc"};
   }
   for (std::string& path : paths) {
     path += "/nvptx64--.bc";

@@ -1,6 +1,15 @@
-/* What generated C and C++ code needs of the host's compiler. */
+/* All that the runtime and generated launchers need of the host's compiler beyond the standard. */
 #ifndef CLPC_ATTRIBUTES_H
 #define CLPC_ATTRIBUTES_H
+
+/* Marks the functions of clpc.h. */
+#if defined(CLPC_BUILDING_SHARED_LIBRARY) && defined(_WIN32)
+#define CLPC_API __declspec(dllexport)
+#elif defined(CLPC_BUILDING_SHARED_LIBRARY)
+#define CLPC_API __attribute__((visibility("default")))
+#else
+#define CLPC_API
+#endif
 
 /* Keeps generated code private to the executable or shared library that holds it. */
 #if defined(__GNUC__) && !defined(_WIN32)

@@ -24,14 +24,6 @@
 
 #include "clpc/attributes.h"
 
-#if defined(CLPC_BUILDING_SHARED_LIBRARY) && defined(_WIN32)
-#define CLPC_API __declspec(dllexport)
-#elif defined(CLPC_BUILDING_SHARED_LIBRARY)
-#define CLPC_API __attribute__((visibility("default")))
-#else
-#define CLPC_API
-#endif
-
 #ifdef __cplusplus
 extern "C" {
 #endif
