@@ -12,6 +12,8 @@ constexpr unsigned max_expansions = 4'000'000;
 constexpr std::uint64_t max_argument_text = 4 << 20;
 constexpr std::uint64_t max_expanded_text = 256 << 20;
 
+bool limit_reached = false;
+
 /// With a space after each token.
 std::uint64_t text_size(const clang::Token* token) {
   std::uint64_t size = 0;
@@ -66,6 +68,7 @@ class MacroMeter : public clang::PPCallbacks {
   }
 
   [[noreturn]] void stop(const clang::Token& name, const std::string& message) const {
+    limit_reached = true;
     const clang::SourceManager& sources = preprocessor_.getSourceManager();
     throw MacroLimitReached{sources.getExpansionLoc(name.getLocation()).printToString(sources) +
                             ": error: " + message + "\n"};
@@ -87,6 +90,10 @@ struct MeterInstaller : clang::DependencyCollector {
 
 void limit_macros(clang::CompilerInstance& compiler) {
   compiler.addDependencyCollector(std::make_shared<MeterInstaller>());
+}
+
+bool has_reached_macro_limit() {
+  return limit_reached;
 }
 
 }  // namespace clpc::compiler

@@ -18,4 +18,7 @@ struct MacroLimitReached : std::runtime_error {
 /// Call it before the compiler runs an action.
 void limit_macros(clang::CompilerInstance& compiler);
 
+/// Whether that was thrown in this process. Each time takes seconds, and its memory is never freed.
+bool has_reached_macro_limit();
+
 }  // namespace clpc::compiler

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "compiler/frontend/macro_limits.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -67,6 +68,9 @@ class RemedyFinder {
 
  private:
   Parse read(const Remedy& remedy) const {
+    if (has_reached_macro_limit()) {
+      return {};
+    }
     Input input = input_;
     Environment environment = environment_;
     remedy.apply_to(input, environment);

@@ -63,9 +63,9 @@ TEST_F(VendorsReleases, AmdsImagesHaveShufflesButOnlyTheirOwnSizeOfSubGroup) {
   write("k.cl",
         "__attribute__((intel_reqd_sub_group_size(32)))\n"
         "kernel void k(global int* p) { *p = sub_group_reduce_add(*p); }");
-  EXPECT_THAT(clpc({"k.cl", "-t", "amd:gfx1030", "-o", "k.hsaco"}), Succeeds());
+  EXPECT_THAT(clpc({"k.cl", "-cl-std=CL2.0", "-t", "amd:gfx1030", "-o", "k.hsaco"}), Succeeds());
   EXPECT_THAT(
-      clpc({"k.cl", "-t", "amd:gfx906", "-o", "k.hsaco"}),
+      clpc({"k.cl", "-cl-std=CL2.0", "-t", "amd:gfx906", "-o", "k.hsaco"}),
       FailsWith(1, "k.cl:2: error: a sub-group size of 32 is not available for amd:gfx906"));
 }
 
