@@ -52,8 +52,8 @@ function(_clpc_check_call)
   endif()
 endfunction()
 
-# Sets `result` to a source that is the same in all configurations, and includes the data file of the
-# one that is being built, if that has one.
+# Sets `result` to a source that is the same in all configurations, and includes the data file of
+# the one that is being built, if that has one.
 function(_clpc_make_relay data result)
   cmake_path(GET data FILENAME name)
   set(relay "${CMAKE_CURRENT_BINARY_DIR}/${target}.clpc/${name}.relay.cpp")
@@ -61,6 +61,7 @@ function(_clpc_make_relay data result)
   if(name MATCHES "\\.cpp$")
     set(text "#if __has_include(<${name}>)\n#include <${name}>\n#endif\n")
   endif()
+  # cmake-lint: disable=E1126
   file(CONFIGURE OUTPUT "${relay}" CONTENT "@text@" @ONLY)
   set(${result} "${relay}" PARENT_SCOPE)
 endfunction()

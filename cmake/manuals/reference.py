@@ -17,7 +17,8 @@ HIDDEN = [
     r"^ (private|protected):\n.*?(?=^\};)",
     r"(?<=\{\n)(?:  [^\n]*\n|\n)*?(?=^ public:)",
     r"^#define (CLPC_MIRROR\()?\w*DETAIL.*?[^\\]\n",
-    r"^(#(?!define CLPC_MIRROR)(?:[^\n]*\\\n)*|namespace clpc|\}  // namespace|extern \"C\")[^\n]*\n",
+    r"^(#(?!define CLPC_MIRROR)(?:[^\n]*\\\n)*"
+    r"|namespace clpc|\}  // namespace|extern \"C\")[^\n]*\n",
     r"^/[/*] NOLINT[^\n]*\n|^\}\n(?=\s*\Z)|CLPC_API ",
 ]
 SCOPE = re.compile(r"\s*(class|struct|enum|typedef|union|inline constexpr struct|public)\b")

@@ -35,10 +35,14 @@ std::string unmet_option(const Request& request) {
 using Images = std::vector<std::reference_wrapper<const bundle::Image>>;
 
 Images in_order_of_loading(const Request& request) {
-  Images images{request.variant.images.begin(), request.variant.images.end()};
-  std::stable_partition(images.begin(), images.end(), [&](const bundle::Image& image) {
-    return !devices::comes_after_source(image, request.device);
-  });
+  Images images;
+  for (const bool is_late : {false, true}) {
+    for (const bundle::Image& image : request.variant.images) {
+      if (devices::comes_after_source(image, request.device) == is_late) {
+        images.emplace_back(image);
+      }
+    }
+  }
   return images;
 }
 
