@@ -28,7 +28,6 @@ std::string find_program(const std::string& name, std::vector<std::string> folde
 
 const std::string& own_path() {
   // Unlike /proc/self/exe, this is there in a bare root too.
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   static const std::string path =
       // NOLINTNEXTLINE(performance-no-int-to-ptr)
       std::filesystem::weakly_canonical(reinterpret_cast<const char*>(getauxval(AT_EXECFN)));

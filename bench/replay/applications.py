@@ -6,6 +6,7 @@ The name `layer` measures what the layer itself costs. darktable runs only if it
 import json
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -66,8 +67,11 @@ def run(command: str, home: str, clpc: list[str], stopwatch: bool = False) -> Ru
     return Run(seconds, nanoseconds / 1e9, re.sub(r"[\d.]+ us", "", output.decode()))
 
 
-def first_run(command: str, clpc: list[str], stopwatch: bool = False) -> Run:
+def first_run(command: str, clpc: list[str], stopwatch: bool = False, settings: str = "") -> Run:
+    """With every cache empty. It gets the `settings` folder, if an earlier run has made that."""
     with tempfile.TemporaryDirectory() as home:
+        if os.path.isdir(settings):
+            shutil.copytree(settings, home + "/.config")
         return run(command, home, clpc, stopwatch)
 
 
@@ -79,8 +83,11 @@ def measure(name: str, folder: str) -> str:
     cold = run(command, home, [], stopwatch=True)
     first_run(command, [CLPC, "record", recording, "--"])
     subprocess.run([CLPC, "precompile", recording], check=True)
+    # darktable's first start makes a database of presets there, which a warm run is spared.
+    settings = home + "/.config"
     warm, replayed, timed = zip(*[
-        (run(command, home, []), first_run(command, replay), first_run(command, replay, True))
+        (run(command, home, []), first_run(command, replay, False, settings),
+         first_run(command, replay, True, settings))
         for _ in range(ROUNDS)])
     report = json.loads(Path(folder, "report").read_text())
     if any(each.output != cold.output for each in replayed) or report["missed"] != 0:
