@@ -1,7 +1,8 @@
-// clpc's own cost: a clean rebuild from the compile cache, and how it grows with a program's size.
+// clpc's own cost: a clean rebuild from the compile cache, and how it grows with its work.
 //
 //   compiling cache FILE.cl... [-- OPTION...]     in one command, and in one for each file
 //   compiling growth FILE.cl [-- OPTION...]       the file's kernels once, and ten times over
+//   compiling targets FILE.cl... [-- OPTION...]   for six GPUs, and for two
 #include <filesystem>
 
 #include "../command_cost.hpp"
@@ -57,6 +58,24 @@ void measure_cache(const std::string& label, const std::function<Cost()>& build)
               median(cold).processor_seconds / median(warm).processor_seconds);
 }
 
+void measure_targets(const Words& files, const Words& options) {
+  const auto build_for = [&](const char* targets) {
+    Words all{"--no-cache", "-j", "2", "-t", targets};
+    all.insert(all.end(), options.begin(), options.end());
+    return build_batch(files, all);
+  };
+  std::vector<Cost> two;
+  std::vector<Cost> six;
+  for (std::size_t i = 0; i < runs; ++i) {
+    two.push_back(build_for("nvidia:sm_90,amd:gfx1030"));
+    six.push_back(
+        build_for("nvidia:sm_75,nvidia:sm_80,nvidia:sm_90,amd:gfx906,amd:gfx90a,amd:gfx1030"));
+  }
+  print("one GPU of each vendor", median(two));
+  print("three of each", median(six));
+  std::printf("  %.1f times the time\n", median(six).seconds / median(two).seconds);
+}
+
 /// Linking keeps the copies' helpers apart, and macros their kernels.
 void measure_growth(const std::string& file, const Words& options) {
   const process::ScratchFolder folder;
@@ -104,10 +123,12 @@ void measure(const Words& words) {
     const Words files{words.begin() + 1, dashes};
     measure_cache("one command", [&] { return build_batch(files, options); });
     measure_cache("one for each file", [&] { return build_each(files, options); });
+  } else if (dashes - words.begin() >= 2 && words[0] == "targets") {
+    measure_targets({words.begin() + 1, dashes}, options);
   } else if (dashes - words.begin() == 2 && words[0] == "growth") {
     measure_growth(words[1], options);
   } else {
-    throw base::setup_failure("usage: compiling cache|growth FILE.cl... [-- OPTION...]");
+    throw base::setup_failure("usage: compiling cache|targets|growth FILE.cl... [-- OPTION...]");
   }
 }
 
