@@ -18,7 +18,8 @@ struct MacroLimitReached : std::runtime_error {
 /// Call it before the compiler runs an action.
 void limit_macros(clang::CompilerInstance& compiler);
 
-/// Whether that was thrown in this process. Each time takes seconds, and its memory is never freed.
+/// Whether this process has thrown `MacroLimitReached`. Getting there takes seconds, and memory
+/// that is never freed, so readings that only serve a hint should then be left out.
 bool has_reached_macro_limit();
 
 }  // namespace clpc::compiler

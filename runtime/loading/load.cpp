@@ -34,6 +34,7 @@ std::string unmet_option(const Request& request) {
 
 using Images = std::vector<std::reference_wrapper<const bundle::Image>>;
 
+/// Not `stable_partition`, for which Clang warns inside libstdc++ 12.
 Images in_order_of_loading(const Request& request) {
   Images images;
   for (const bool is_late : {false, true}) {
