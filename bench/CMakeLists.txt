@@ -23,6 +23,13 @@ foreach(sample blur matmul reduce square)
                     TARGETS spirv ${BENCH_TARGETS})
 endforeach()
 
+find_package(OpenCL QUIET)
+if(OpenCL_FOUND)
+  add_benchmark(application/application_speed)
+  target_sources(application_speed PRIVATE application/arguments.cpp)
+  target_link_libraries(application_speed PRIVATE OpenCL::OpenCL)
+endif()
+
 add_subdirectory(first_result)
 add_subdirectory(replay)
 add_subdirectory(runtime)

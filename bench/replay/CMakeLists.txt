@@ -4,7 +4,6 @@ clpc_link_static_cxx_library(stopwatch)
 target_link_libraries(stopwatch PRIVATE clpc::runtime)
 target_link_options(stopwatch PRIVATE "LINKER:--exclude-libs,ALL,-z,nodelete")
 
-find_package(OpenCL QUIET)
 find_library(CLPC_CLBLAST_LIBRARY clblast)
 if(OpenCL_FOUND)
   add_executable(plain_calls plain_calls.cpp)

@@ -268,6 +268,45 @@ TEST_P(NvidiaBuiltins, EveryShapeAndFormatOfImageIsWrittenAndRead) {
   EXPECT_EQ(sample(program), sample(reference));
 }
 
+// The GPU's texture unit misses the conformance suite's bounds here, whoever compiles the read.
+TEST_P(NvidiaBuiltins, LinearFilteringOfAVolumeGivesTheBitsThatSourceGives) {
+  const AnyProgram program = load(R"(
+kernel void k(read_only image3d_t volume, sampler_t sampler, global const float4* places,
+              global float4* out) {
+  out[get_global_id(0)] = read_imagef(volume, sampler, places[get_global_id(0)]);
+})");
+  const AnyProgram reference = from_source();
+  constexpr std::size_t count = 4096;
+  std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed)
+  std::vector<float> coordinates(4 * count);
+  std::generate(coordinates.begin(), coordinates.end(),
+                [&] { return std::uniform_real_distribution<float>{-1, 8}(random); });
+  const Buffer<float> places{queue, coordinates};
+  for (const PixelFormat format : {PixelFormat{Channels::r, ChannelType::float16},
+                                   PixelFormat{Channels::rgba, ChannelType::float32}}) {
+    Image3D volume{queue, format, {6, 7, 8}};
+    std::vector<std::uint32_t> words(detail::image_bytes(volume.native()) / 4);
+    // No half or float is a NaN.
+    std::generate(words.begin(), words.end(), [&] { return random() & 0xFBFF'FBFF; });
+    volume.write(queue, words);
+    for (const auto& [scale, addressing] :
+         {std::pair{Coordinates::pixels, Addressing::clamp},
+          std::pair{Coordinates::pixels, Addressing::clamp_to_edge},
+          std::pair{Coordinates::normalized, Addressing::repeat},
+          std::pair{Coordinates::normalized, Addressing::mirrored_repeat}}) {
+      const Sampler sampler{queue, scale, addressing, Filter::linear};
+      const auto bits_from = [&](const AnyProgram& each) {
+        const Buffer<std::uint32_t> out{queue, 4 * count};
+        each.run("k", Range{count}, volume.native(), sampler.native(), places, out);
+        return out.read(queue);
+      };
+      const std::vector<std::uint32_t> bits = bits_from(program);
+      EXPECT_GT(std::set(bits.begin(), bits.end()).size(), 100);
+      EXPECT_EQ(bits, bits_from(reference));
+    }
+  }
+}
+
 /// Fills an image with random bytes. A `read_write` image must then give what a texture gives, and
 /// after that what it has written itself.
 void compare_with_texture(const AnyProgram& program, const Queue& queue, const Shape& shape,
