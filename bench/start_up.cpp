@@ -1,6 +1,7 @@
-// Usage: start_up [--runs N] [--image NAME] [--separately] BUNDLE...
+// Usage: start_up [--runs N] [--image NAME] [--separately | --bare] BUNDLE...
 // The time to load every bundle and create all its kernels: from machine code, from source, and by
 // the driver's calls alone. NAME is an image's name or a prefix, by default `native`.
+// --bare leaves out the source, which takes most of the time.
 #include "clpc/clpc.hpp"
 #include "pairs.hpp"
 #include "runtime/objects/shared_state.hpp"
@@ -36,7 +37,8 @@ double load_all(const Words& paths, const std::string& image, bool with_kernels 
   });
 }
 
-/// The limit: only the driver's calls, on bytes that were chosen, read and verified beforehand.
+/// The limit: only the driver's calls, on bytes that were chosen, verified and decompressed
+/// beforehand.
 double load_bare(const Words& paths, const std::string& prefix) {
   const Queue queue;
   const detail::Api& cl = detail::api();
@@ -102,9 +104,11 @@ void measure(Words paths) {
   const int runs = std::stoi(take_option(paths, "--runs", "3"));
   const std::string image = take_option(paths, "--image", "native");
   const bool separately = !paths.empty() && paths[0] == "--separately";
-  paths.erase(paths.begin(), paths.begin() + (separately ? 1 : 0));
+  const bool only_bare = !paths.empty() && paths[0] == "--bare";
+  paths.erase(paths.begin(), paths.begin() + (separately || only_bare ? 1 : 0));
   if (paths.empty() || runs < 1) {
-    throw std::runtime_error{"usage: start_up [--runs N] [--image NAME] [--separately] BUNDLE..."};
+    throw std::runtime_error{
+        "usage: start_up [--runs N] [--image NAME] [--separately | --bare] BUNDLE..."};
   }
   const std::string work = run_cold([&] { return describe(paths, image); });
   const auto over_processes = [&](const std::function<double(const Words&)>& load) {
@@ -118,18 +122,22 @@ void measure(Words paths) {
     };
   };
   const auto with_clpc = over_processes([&](const Words& group) { return load_all(group, image); });
-  const Comparison source =
-      compare(runs, over_processes([](const Words& group) { return load_all(group, "source"); }),
-              with_clpc);
-  print_row(work, "from source",
-            text("%.0f× faster: %.3f s and %.1f s", source.ratio, source.baseline, source.subject),
-            "", true);
   const Comparison bare =
       compare(5 * runs, with_clpc,
               over_processes([&](const Words& group) { return load_bare(group, image); }));
-  print_row("the same", "the driver's calls alone",
+  const double goal = bundle::open_contents(paths[0]).format == bundle::Format::plain ? 1.1 : 1.3;
+  print_row(work, "the driver's calls alone",
             text("%.2f×: %.1f ms and %.1f ms", bare.ratio, bare.subject * 1e3, bare.baseline * 1e3),
-            "1.1×", bare.ratio <= 1.1);
+            text("%.1f×", goal), bare.ratio <= goal);
+  if (only_bare) {
+    return;
+  }
+  const Comparison source =
+      compare(runs, over_processes([](const Words& group) { return load_all(group, "source"); }),
+              with_clpc);
+  print_row("the same", "from source",
+            text("%.0f× faster: %.3f s and %.1f s", source.ratio, source.baseline, source.subject),
+            "", true);
   const Comparison unused = compare(
       5 * runs, over_processes([&](const Words& group) { return load_all(group, image, false); }),
       with_clpc);

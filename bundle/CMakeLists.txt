@@ -1,1 +1,14 @@
-clpc_add_library(clpc_bundle -Os GLOB *.cpp */*.cpp USES clpc_base)
+clpc_add_library(clpc_bundle -Os GLOB *.cpp recording/*.cpp source/*.cpp USES clpc_base)
+# In an object of their own, which a program that only loads bundles leaves out.
+set_source_files_properties("${CMAKE_CURRENT_SOURCE_DIR}/merge.cpp"
+                            "${CMAKE_CURRENT_SOURCE_DIR}/writer.cpp" PROPERTIES UNITY_GROUP writing)
+
+# Only clpc's own programs compress.
+if(CLPC_BUILD_DEVICE_TOOL)
+  find_path(CLPC_ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+  find_library(CLPC_ZSTD_LIBRARY zstd REQUIRED)
+  clpc_add_library(clpc_compressor -O1 GLOB compressor/*.cpp USES clpc_bundle "${CLPC_ZSTD_LIBRARY}")
+  target_include_directories(clpc_compressor SYSTEM PRIVATE "${CLPC_ZSTD_INCLUDE_DIR}")
+  # LLVM and drivers keep to the system's copy.
+  target_link_options(clpc_compressor INTERFACE LINKER:--exclude-libs,libzstd.a)
+endif()

@@ -1,5 +1,8 @@
 #include "bundle/contents.hpp"
 
+#include <algorithm>
+#include <set>
+
 namespace clpc::bundle {
 
 std::string size_text(const WorkSize& size, unsigned dimensions) {
@@ -12,10 +15,21 @@ std::string size_text(const WorkSize& size, unsigned dimensions) {
   return text;
 }
 
-std::string write_images(std::vector<Image> images) {
-  Variant carrier;
-  carrier.images = std::move(images);
-  return write_contents({"", {carrier}});
+bool is_too_large(const Contents& contents) {
+  std::set<std::pair<std::uint64_t, std::uint64_t>> seen;
+  std::uint64_t total = 0;
+  const auto add = [&](const Payload& payload) {
+    if (seen.emplace(payload.checksum, payload.size).second) {
+      total += std::min(payload.size, max_bundle_size + 1);
+    }
+  };
+  for (const Variant& variant : contents.variants) {
+    add(variant.interface_types);
+    for (const Image& image : variant.images) {
+      add(image.payload);
+    }
+  }
+  return total > max_bundle_size;
 }
 
 std::vector<Image> read_images(std::string bytes) {

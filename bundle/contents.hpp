@@ -10,7 +10,10 @@
 
 namespace clpc::bundle {
 
-inline constexpr std::uint32_t current_version = 1;
+/// The values are stored. Only the second format may have compressed payloads.
+enum class Format : std::uint8_t { plain = 1, compressed = 2, latest = compressed };
+
+/// Also holds for what its payloads come to, once they are decompressed.
 inline constexpr std::uint64_t max_bundle_size = std::uint64_t{1} << 30;
 
 /// Three zeros stand for "none".
@@ -100,6 +103,7 @@ struct Contents {
   std::string name;
   /// Never empty. The first is the default.
   std::vector<Variant> variants;
+  Format format = Format::plain;
 };
 
 /// In a source image, definitions that are made at load time go in after this line.
@@ -107,6 +111,9 @@ inline constexpr std::string_view end_of_definitions = "\n/* clpc: end of defini
 
 /// Defined there, this turns off the checks that the kernels have the signatures of the launchers.
 inline constexpr const char* no_launchers_macro = "__CLPC_NO_LAUNCHERS";
+
+/// Whether its payloads come to more than `max_bundle_size`. Equal ones count once. Reads none.
+bool is_too_large(const Contents& contents);
 
 /// Loading has no need of the kernels' usage, which is half of a GPU image's index.
 enum class Purpose : std::uint8_t { everything, loading };
@@ -117,6 +124,7 @@ Contents read_contents(const std::shared_ptr<const Storage>& storage,
 /// As above, with the path in any error.
 Contents open_contents(const std::string& path, Purpose purpose = Purpose::everything);
 
+/// Compresses nothing: payloads stay as they are, or are decompressed for `Format::plain`.
 std::string write_contents(const Contents& contents);
 
 /// Images on their way from a child process, and back.

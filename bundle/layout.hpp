@@ -74,7 +74,7 @@ namespace size_tag {
 enum : std::uint8_t { x = 1, y, z };
 }
 namespace payload_tag {
-enum : std::uint8_t { offset = 1, size, checksum };
+enum : std::uint8_t { offset = 1, stored_size, checksum, size };
 }
 
 }  // namespace clpc::bundle

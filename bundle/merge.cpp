@@ -69,6 +69,7 @@ void merge_into(Contents& contents, const Contents& other) {
   if (contents.variants.size() != other.variants.size()) {
     throw Error{"they have different variants"};
   }
+  contents.format = std::max(contents.format, other.format);
   for (std::size_t i = 0; i < contents.variants.size(); ++i) {
     merge_variant(contents.variants[i], other.variants[i]);
   }

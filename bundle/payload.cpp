@@ -1,5 +1,6 @@
 #include "bundle/payload.hpp"
 
+#include "base/decompress.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "bundle/record.hpp"
@@ -55,17 +56,29 @@ std::shared_ptr<const Storage> Storage::file(const std::string& path) {
 
 Payload Payload::of(std::string bytes) {
   Payload payload;
-  payload.size = bytes.size();
+  payload.size = payload.stored_size = bytes.size();
   payload.checksum = base::checksum(bytes);
   payload.storage = Storage::owning(std::move(bytes));
   return payload;
 }
 
 std::string_view Payload::view(std::string& scratch) const {
+  const std::string_view stored = view_as_stored(scratch);
+  if (!is_compressed()) {
+    return stored;
+  }
+  std::optional<std::string> bytes = base::decompress(stored, static_cast<std::size_t>(size));
+  if (!bytes) {
+    report_damage("a part cannot be decompressed");
+  }
+  return scratch = std::move(*bytes);
+}
+
+std::string_view Payload::view_as_stored(std::string& scratch) const {
   if (!storage) {
     return {};
   }
-  const std::string_view bytes = storage->read(offset, size, scratch);
+  const std::string_view bytes = storage->read(offset, stored_size, scratch);
   if (base::checksum(bytes) != checksum) {
     report_damage("a checksum does not match");
   }
@@ -75,6 +88,13 @@ std::string_view Payload::view(std::string& scratch) const {
 std::string Payload::copy() const {
   std::string scratch;
   return std::string{view(scratch)};
+}
+
+Payload Payload::in_memory() const {
+  std::string scratch;
+  Payload payload = of(std::string{view_as_stored(scratch)});
+  payload.size = size;
+  return payload;
 }
 
 }  // namespace clpc::bundle

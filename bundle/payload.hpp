@@ -26,14 +26,22 @@ class Storage {
 struct Payload {
   std::shared_ptr<const Storage> storage;
   std::uint64_t offset = 0;
-  std::uint64_t size = 0;
+  std::uint64_t stored_size = 0;
+  /// Of the stored bytes, so that the decoder sees no damaged ones.
   std::uint64_t checksum = 0;
+  /// Larger than the stored size if it is compressed.
+  std::uint64_t size = 0;
 
   static Payload of(std::string bytes);
 
-  /// Both throw if the bytes do not have their checksum. The view may refer to `scratch`.
+  bool is_compressed() const { return size != stored_size; }
+
+  /// These throw if the bytes do not have their checksum. A view may refer to `scratch`.
   std::string_view view(std::string& scratch) const;
+  std::string_view view_as_stored(std::string& scratch) const;
   std::string copy() const;
+  /// One that no longer needs the file.
+  Payload in_memory() const;
 };
 
 }  // namespace clpc::bundle

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "bundle/contents.hpp"
 #include "bundle/layout.hpp"
 #include "bundle/record.hpp"
@@ -45,15 +47,18 @@ struct PayloadArea {
   std::shared_ptr<const Storage> storage;
   std::uint64_t start;
   Purpose purpose;
+  Format format;
 
   Payload locate(const Record& record) const {
     const std::uint64_t available = storage->size() - start;
     const std::uint64_t offset = record.number(payload_tag::offset);
-    const std::uint64_t size = record.number(payload_tag::size);
-    if (offset > available || size > available - offset) {
+    const std::uint64_t stored_size = record.number(payload_tag::stored_size);
+    if (offset > available || stored_size > available - offset) {
       report_damage("a part lies outside it");
     }
-    return {storage, start + offset, size, record.number(payload_tag::checksum)};
+    const std::uint64_t size = format == Format::plain ? 0 : record.number(payload_tag::size);
+    return {storage, start + offset, stored_size, record.number(payload_tag::checksum),
+            std::max(size, stored_size)};
   }
 };
 
@@ -90,8 +95,12 @@ Variant read_variant(const Record& record, const PayloadArea& area) {
   return variant;
 }
 
-/// Checks the header, and gives where the index is.
-Payload locate_index(const std::shared_ptr<const Storage>& storage) {
+struct Header {
+  Format format;
+  Payload index;
+};
+
+Header read_header(const std::shared_ptr<const Storage>& storage) {
   std::string scratch;
   const std::uint64_t size = storage->size();
   const std::string_view head =
@@ -100,9 +109,10 @@ Payload locate_index(const std::shared_ptr<const Storage>& storage) {
     throw Error{"this is not a clpc bundle", invalid_binary};
   }
   const std::uint64_t version = read_integer(head, header::version, 4);
-  if (version > current_version) {
+  constexpr auto latest = static_cast<std::uint64_t>(Format::latest);
+  if (version > latest) {
     throw Error{"the bundle has format " + std::to_string(version) +
-                    ", and this clpc reads up to " + std::to_string(current_version) +
+                    ", and this clpc reads up to " + std::to_string(latest) +
                     ": upgrade clpc, or rebuild the bundle",
                 invalid_binary};
   }
@@ -117,22 +127,28 @@ Payload locate_index(const std::shared_ptr<const Storage>& storage) {
   if (version == 0 || aligned(header::size + index_size) > size) {
     report_damage("its header is not valid");
   }
-  return {storage, header::size, index_size, read_integer(head, header::index_checksum, 8)};
+  return {static_cast<Format>(version),
+          {storage, header::size, index_size, read_integer(head, header::index_checksum, 8),
+           index_size}};
 }
 
 }  // namespace
 
 Contents read_contents(const std::shared_ptr<const Storage>& storage, Purpose purpose) {
-  const Payload index = locate_index(storage);
-  const PayloadArea area{storage, aligned(index.offset + index.size), purpose};
+  const auto [format, index] = read_header(storage);
+  const PayloadArea area{storage, aligned(index.offset + index.size), purpose, format};
   std::string scratch;
   const Record record{index.view(scratch)};
 
   Contents contents;
+  contents.format = format;
   contents.name = record.text(bundle_tag::name);
   contents.variants = read_list(record, bundle_tag::variant, read_variant, area);
   if (contents.variants.empty()) {
     report_damage("it holds no program");
+  }
+  if (format != Format::plain && is_too_large(contents)) {
+    throw Error{"the bundle would decompress to more than the limit of 1 GiB", invalid_binary};
   }
   return contents;
 }

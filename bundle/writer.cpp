@@ -9,35 +9,39 @@
 namespace clpc::bundle {
 namespace {
 
+void refuse_size_if(bool is_past_limit) {
+  if (is_past_limit) {
+    throw Error{"the bundle would be larger than the limit of 1 GiB"};
+  }
+}
+
 /// Collects the payloads. Equal ones are stored once.
 class PayloadWriter {
  public:
+  explicit PayloadWriter(Format format) : format_{format} {}
+
   RecordWriter add(const Payload& payload) {
     std::string scratch;
-    const std::string_view content = payload.view(scratch);
+    const std::string_view content =
+        format_ == Format::plain ? payload.view(scratch) : payload.view_as_stored(scratch);
     const std::uint64_t sum = base::checksum(content);
     auto place = offsets_.find(sum);
     if (place == offsets_.end() || bytes_.compare(place->second, content.size(), content) != 0) {
-      if (bytes_.size() + content.size() > max_bundle_size) {
-        refuse_size();
-      }
       bytes_.resize(static_cast<std::size_t>(aligned(bytes_.size())));
       place = offsets_.insert_or_assign(sum, bytes_.size()).first;
       bytes_ += content;
     }
-    return RecordWriter{}
-        .number(payload_tag::offset, place->second)
-        .number(payload_tag::size, content.size())
+    RecordWriter record;
+    record.number(payload_tag::offset, place->second)
+        .number(payload_tag::stored_size, content.size())
         .number(payload_tag::checksum, sum);
-  }
-
-  [[noreturn]] static void refuse_size() {
-    throw Error{"the bundle would be larger than the limit of 1 GiB"};
+    return content.size() == payload.size ? record : record.number(payload_tag::size, payload.size);
   }
 
   const std::string& bytes() const { return bytes_; }
 
  private:
+  Format format_;
   std::string bytes_;
   std::map<std::uint64_t, std::size_t> offsets_;
 };
@@ -119,7 +123,8 @@ RecordWriter variant_record(const Variant& variant, PayloadWriter& area) {
 }  // namespace
 
 std::string write_contents(const Contents& contents) {
-  PayloadWriter area;
+  refuse_size_if(is_too_large(contents));
+  PayloadWriter area{contents.format};
   RecordWriter index;
   index.text(bundle_tag::name, contents.name);
   for (const Variant& variant : contents.variants) {
@@ -127,18 +132,22 @@ std::string write_contents(const Contents& contents) {
   }
   const std::uint64_t payload_start = aligned(header::size + index.bytes().size());
   const std::uint64_t total_size = payload_start + area.bytes().size();
-  if (total_size > max_bundle_size) {
-    PayloadWriter::refuse_size();
-  }
+  refuse_size_if(total_size > max_bundle_size);
 
   std::string bytes{magic};
-  append_integer(bytes, current_version, 4);
+  append_integer(bytes, static_cast<std::uint64_t>(contents.format), 4);
   append_integer(bytes, index.bytes().size(), 4);
   append_integer(bytes, total_size, 8);
   append_integer(bytes, base::checksum(index.bytes()), 8);
   bytes += index.bytes();
   bytes.resize(static_cast<std::size_t>(payload_start));
   return bytes + area.bytes();
+}
+
+std::string write_images(std::vector<Image> images) {
+  Variant carrier;
+  carrier.images = std::move(images);
+  return write_contents({"", {carrier}});
 }
 
 }  // namespace clpc::bundle

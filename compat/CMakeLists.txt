@@ -1,8 +1,8 @@
 # For projects that were written for Apple's openclc: see docs/openclc.md.
 
 clpc_add_library(clpc_openclc_library -Og GLOB openclc/*.cpp USES clpc_commands)
-target_sources(clpc_compiler PRIVATE clpc.cpp)
-target_link_libraries(clpc_compiler PRIVATE clpc_openclc_library)
+target_sources(clpc_compiler_module PRIVATE clpc_main.cpp)
+target_link_libraries(clpc_compiler_module PRIVATE clpc_openclc_library)
 
 set(link "$<TARGET_FILE_DIR:clpc_compiler>/openclc")
 add_custom_command(OUTPUT link.stamp COMMAND "${CMAKE_COMMAND}" -E create_symlink clpc "${link}"

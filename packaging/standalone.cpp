@@ -11,6 +11,7 @@
 #include "compat/openclc/openclc.hpp"
 #include "tools/clpc/commands.hpp"
 #include "tools/offline/offline.hpp"
+#include "tools/shortcuts/shortcut.hpp"
 
 LLD_HAS_DRIVER(elf)
 
@@ -28,10 +29,14 @@ int main(int argc, char** argv) try {
   if (name == "clpc-offline") {
     return clpc::tools::run_offline({argv + 1, argv + argc});
   }
+  const std::string key = clpc::tools::shortcut_key({argv, argv + argc});
+  if (clpc::tools::take_shortcut(key)) {
+    return 0;
+  }
   if (const auto status = clpc::openclc::run_if_asked({argv, argv + argc}, std::cout, std::cerr)) {
     return static_cast<int>(*status);
   }
-  return clpc::tools::run_clpc({argv + 1, argv + argc}, clpc::compiler::shipped_targets());
+  return clpc::tools::run_clpc({argv + 1, argv + argc}, clpc::compiler::shipped_targets(), key);
 } catch (const std::exception& error) {
   return static_cast<int>(clpc::base::report(error, std::cerr));
 }

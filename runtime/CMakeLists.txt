@@ -1,17 +1,28 @@
 clpc_find_headers(opencl_headers CLPC_OPENCL_INCLUDE_DIR CL/cl.h)
 find_package(Threads REQUIRED)
 
-# The runtime with its internal headers.
-clpc_add_library(clpc_internal -O2 GLOB */*.cpp USES clpc_devices Threads::Threads ${CMAKE_DL_LIBS})
-target_include_directories(clpc_internal PUBLIC include)
-target_include_directories(clpc_internal SYSTEM PUBLIC "${opencl_headers}")
+# The runtime with its internal headers. Only launching runs often enough to be worth larger code.
+clpc_add_library(clpc_launch -O2 GLOB launch/*.cpp USES clpc_devices)
+clpc_add_library(clpc_internal -Os
+                 GLOB c/*.cpp loading/*.cpp objects/*.cpp opencl/*.cpp recording/*.cpp trace/*.cpp
+                 USES clpc_devices Threads::Threads ${CMAKE_DL_LIBS})
+target_sources(clpc_internal PRIVATE $<TARGET_OBJECTS:clpc_launch>)
+foreach(target clpc_launch clpc_internal)
+  target_include_directories(${target} PUBLIC include)
+  target_include_directories(${target} SYSTEM PUBLIC "${opencl_headers}")
+endforeach()
 
 # What programs link: one archive with the layers below.
-add_library(clpc_runtime STATIC $<TARGET_OBJECTS:clpc_internal> $<TARGET_OBJECTS:clpc_devices>
-                                $<TARGET_OBJECTS:clpc_bundle> $<TARGET_OBJECTS:clpc_base>)
+add_library(clpc_runtime STATIC ${CLPC_ZSTD_DECODER})
+foreach(part internal launch devices bundle base)
+  target_sources(clpc_runtime PRIVATE $<TARGET_OBJECTS:clpc_${part}>)
+endforeach()
 add_library(clpc::runtime ALIAS clpc_runtime)
 set_target_properties(clpc_runtime PROPERTIES OUTPUT_NAME clpc EXPORT_NAME runtime
                                               LINKER_LANGUAGE CXX)
+if(NOT CLPC_ZSTD_DECODER)
+  set_target_properties(clpc_runtime PROPERTIES CLPC_LACKS_ZSTD ON EXPORT_PROPERTIES CLPC_LACKS_ZSTD)
+endif()
 target_link_libraries(clpc_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # The C interface as a shared library, for bindings from other languages.

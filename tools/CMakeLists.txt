@@ -4,7 +4,7 @@ add_compile_definitions(CLPC_VERSION="${PROJECT_VERSION}")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 clpc_add_library(clpc_recording_jobs -Og GLOB recordings/*.cpp
-                 USES clpc_recording_files clpc_process)
+                 USES clpc_recording_files clpc_process clpc_compressor)
 
 # clpc-device loads drivers, and has no LLVM.
 clpc_add_library(clpc_device_commands -O1 GLOB device/*.cpp
@@ -23,27 +23,47 @@ if(NOT CLPC_BUILD_COMPILER)
   return()
 endif()
 
-# clpc has LLVM, and loads no driver.
+# clpc loads no driver. It has LLVM in a library, which a shortcut does without.
+clpc_add_library(clpc_shortcuts -O1 GLOB shortcuts/*.cpp USES clpc_bundle clpc_process)
 clpc_add_library(clpc_commands -Og GLOB clpc/*.cpp
-                 USES clpc_compiler_library clpc_recording_jobs CLI11::CLI11
+                 USES clpc_compiler_library clpc_recording_jobs clpc_shortcuts CLI11::CLI11
                       nlohmann_json::nlohmann_json)
-add_executable(clpc_compiler)
+add_library(clpc_compiler_module MODULE)
+clpc_set_warnings(clpc_compiler_module)
+set_target_properties(
+  clpc_compiler_module PROPERTIES OUTPUT_NAME clpc-compiler INSTALL_RPATH_USE_LINK_PATH ON
+                                  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/clpc")
+target_link_libraries(clpc_compiler_module PRIVATE clpc_commands)
+target_link_options(clpc_compiler_module PRIVATE LINKER:--exclude-libs,ALL)
+# With CLPC_BUILD_GCL, the clpc_main of compat/ takes the place of this one.
+add_library(clpc_main OBJECT clpc_main.cpp)
+clpc_set_warnings(clpc_main)
+set_target_properties(clpc_main PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(clpc_main PRIVATE clpc_commands)
+if(NOT CLPC_BUILD_GCL)
+  target_link_libraries(clpc_compiler_module PRIVATE clpc_main)
+endif()
+install(TARGETS clpc_compiler_module LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/clpc")
+
+add_executable(clpc_compiler clpc.cpp)
 add_executable(clpc::clpc ALIAS clpc_compiler)
-add_dependencies(clpc_compiler clpc_device)
+add_dependencies(clpc_compiler clpc_compiler_module clpc_device)
 if(TARGET clpc_layer)
   add_dependencies(clpc_compiler clpc_layer)
 endif()
 clpc_set_warnings(clpc_compiler)
-set_target_properties(clpc_compiler PROPERTIES OUTPUT_NAME clpc EXPORT_NAME clpc
-                                               INSTALL_RPATH_USE_LINK_PATH ON)
-target_link_libraries(clpc_compiler PRIVATE clpc_commands)
-# With CLPC_BUILD_GCL, the main of compat/ takes the place of this one.
-add_library(clpc_main OBJECT clpc.cpp)
-clpc_set_warnings(clpc_main)
-target_link_libraries(clpc_main PRIVATE clpc_commands)
-if(NOT CLPC_BUILD_GCL)
-  target_link_libraries(clpc_compiler PRIVATE clpc_main)
-endif()
+clpc_link_static_cxx_library(clpc_compiler)
+target_link_libraries(clpc_compiler PRIVATE clpc_shortcuts)
+# dlopen heeds an RPATH even where a sanitizer calls it.
+target_link_options(clpc_compiler PRIVATE LINKER:--build-id,--disable-new-dtags)
+file(RELATIVE_PATH libdir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+# It is linked anew with the library, since users' rules depend on this file alone.
+set_target_properties(
+  clpc_compiler PROPERTIES OUTPUT_NAME clpc EXPORT_NAME clpc
+                           BUILD_RPATH "$<TARGET_FILE_DIR:clpc_compiler_module>"
+                           SKIP_BUILD_RPATH OFF BUILD_WITH_INSTALL_RPATH OFF
+                           INSTALL_RPATH "$ORIGIN/${libdir}/clpc"
+                           LINK_DEPENDS "$<TARGET_FILE:clpc_compiler_module>")
 install(TARGETS clpc_compiler EXPORT clpc)
 
 clpc_add_library(clpc_offline_command -Og GLOB offline/*.cpp USES clpc_commands)

@@ -52,6 +52,9 @@ void run(int argc, char** argv, clpc::device_tool::Arguments& arguments) {
   add->add_option("--out-dir", arguments.output_folder, "Write each bundle to this folder")
       ->type_name("DIR");
   add->add_flag("--in-place", arguments.in_place, "Replace each bundle");
+  add->add_flag_callback(
+      "--no-compress", [&] { arguments.format = clpc::bundle::Format::plain; },
+      "Write format 1, which any runtime reads");
   add->add_option("-j", arguments.jobs, "How many bundles to work on at once")
       ->type_name("N")
       ->check(CLI::Range(1, 1024));

@@ -15,7 +15,9 @@ namespace clpc::bench {
 namespace {
 
 constexpr int rounds = 21;
-constexpr unsigned seconds_for_a_kernel = 10;
+constexpr unsigned seconds_for_a_launch = 2;
+/// Tells a result from what else a driver prints.
+constexpr std::string_view mark = "timed ";
 
 struct Subject {
   std::string bundle;
@@ -47,23 +49,31 @@ void time_kernels(const std::vector<Subject>& subjects, std::size_t next,
                          Options{}.image("source").build_options("-cl-kernel-arg-info")};
     const Program other{bundle, queue, Options{}.image(image)};
     for (; next < subjects.size() && subjects[next].bundle == path; ++next) {
-      alarm(seconds_for_a_kernel);
       cl_kernel from_source = source.kernel(subjects[next].kernel);
       cl_kernel from_image = other.kernel(subjects[next].kernel);
-      const auto results_of = [&](cl_kernel kernel) {
+      const auto run = [&](cl_kernel kernel) {
         arguments.set(kernel, from_source);
-        arguments.launch(kernel);
-        return arguments.results();
+        alarm(seconds_for_a_launch);
+        return arguments.launch(kernel);
       };
-      const double share = differing(results_of(from_source), results_of(from_image));
-      const auto timer = [&](cl_kernel kernel) {
-        return [&, kernel] {
-          arguments.set(kernel, from_source);
-          return arguments.launch(kernel);
-        };
+      const auto results_of = [&](cl_kernel kernel) {
+        try {
+          run(kernel);
+          return arguments.results();
+        } catch (const Error& error) {
+          throw Error{"from " + (kernel == from_source ? source : other).image() + ", " +
+                      error.what()};
+        }
       };
-      const Comparison times = compare(rounds, timer(from_image), timer(from_source));
-      std::printf("timed %f %f %f\n", times.ratio, times.baseline * 1e6, share * 100);
+      const std::vector<float> expected = results_of(from_source);
+      const double share = differing(expected, results_of(from_image));
+      const double own_share = differing(expected, results_of(from_source));
+      const Comparison times =
+          compare(rounds, [&] { return run(from_image); }, [&] { return run(from_source); });
+      std::printf(
+          "timed %.3f× of %.1f µs; %.1f%% of the values differ, and %.1f%% between runs of the "
+          "source\n",
+          times.ratio, times.baseline * 1e6, share * 100, own_share * 100);
       std::fflush(stdout);
     }
   }
@@ -79,15 +89,10 @@ std::vector<double> ratios_of(const std::vector<Subject>& subjects, const std::s
                                      }}.wait();
     std::istringstream lines{outcome.output};
     for (std::string line; std::getline(lines, line);) {
-      std::istringstream words{line};
-      std::string mark;
-      double ratio = 0;
-      double microseconds = 0;
-      double percent = 0;
-      if (words >> mark >> ratio >> microseconds >> percent && mark == "timed") {
-        std::printf("%-48s %.3f× of %8.1f µs; %.1f%% of the values differ\n",
-                    subjects[next++].kernel.c_str(), ratio, microseconds, percent);
-        ratios.push_back(ratio);
+      if (line.rfind(mark, 0) == 0) {
+        line.erase(0, mark.size());
+        std::printf("%-48s %s\n", subjects[next++].kernel.c_str(), line.c_str());
+        ratios.push_back(std::stod(line));
       }
     }
     if (!outcome.succeeded()) {

@@ -41,6 +41,8 @@ void set_number(cl_kernel kernel, cl_uint index, const std::string& type, int in
   const std::size_t count = parts[2].length() == 0 ? 1 : std::stoul(parts[2]);
   if (parts[1] == "float") {
     set_argument(kernel, index, 0.5F, count);
+  } else if (parts[1] == "char") {
+    set_argument(kernel, index, static_cast<cl_char>(integer), count);
   } else {
     set_argument(kernel, index, integer, count);
   }
@@ -106,7 +108,7 @@ void Arguments::set(cl_kernel kernel, cl_kernel described) {
     } else if (type.back() != '*') {
       const bool is_side =
           std::regex_match(text_of(described, i, CL_KERNEL_ARG_NAME), names_a_side);
-      set_number(kernel, i, type, is_side ? static_cast<int>(side_) : 2);
+      set_number(kernel, i, type, is_side ? static_cast<int>(side_) : 1);
     } else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
       has_local_memory_ = true;
       check(clSetKernelArg(kernel, i, local_bytes, nullptr), "set an argument");

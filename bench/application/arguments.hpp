@@ -12,7 +12,7 @@ namespace clpc::bench {
 
 /// Each kernel works on a square picture. Its images and float buffers hold numbers from 0 to 1,
 /// and its other buffers zeros. An integer named like a width or a height is the picture's side,
-/// any other is 2, and a float is 0.5.
+/// any other is 1, and a float is 0.5.
 class Arguments {
  public:
   Arguments(Queue queue, std::size_t side);

@@ -3,6 +3,7 @@
 //   compiling cache FILE.cl... [-- OPTION...]     in one command, and in one for each file
 //   compiling growth FILE.cl [-- OPTION...]       the file's kernels once, and ten times over
 //   compiling targets FILE.cl... [-- OPTION...]   for six GPUs, and for two
+//   compiling size FILE.cl... [-- OPTION...]      those six GPUs' bundles, compressed and not
 #include <filesystem>
 
 #include "../command_cost.hpp"
@@ -22,12 +23,17 @@ Words command_for(const std::string& file, const Words& options, const std::stri
   return command;
 }
 
-Cost build_each(const Words& files, Words options) {
-  const process::ScratchFolder build;
-  options.insert(options.end(), {"--data", build / "k.cpp", "-MD"});
+/// Each command is as add_opencl_kernel() writes it, and the folder is emptied first.
+Cost build_each(const Words& files, const Words& options, const std::string& folder) {
+  std::filesystem::remove_all(folder);
+  std::filesystem::create_directory(folder);
   Cost total;
   for (const std::string& file : files) {
-    const Cost cost = cost_of(command_for(file, options, build / "k.hpp"));
+    const std::string header = folder + "/" + std::filesystem::path{file}.stem().string() + ".hpp";
+    Words command = command_for(file, options, header);
+    command.insert(command.end(), {"--data", header + ".cpp", "-MD", "-MF", header + ".cpp.d",
+                                   "-ffile-prefix-map=" + folder + "/="});
+    const Cost cost = cost_of(command);
     total = {total.seconds + cost.seconds, total.processor_seconds + cost.processor_seconds,
              std::max(total.megabytes, cost.megabytes)};
   }
@@ -58,6 +64,34 @@ void measure_cache(const std::string& label, const std::function<Cost()>& build)
               median(cold).processor_seconds / median(warm).processor_seconds);
 }
 
+constexpr const char* six_gpus =
+    "nvidia:sm_75,nvidia:sm_80,nvidia:sm_90,amd:gfx906,amd:gfx90a,amd:gfx1030";
+
+void measure_size(const Words& files, const Words& options) {
+  const process::ScratchFolder folder;
+  const auto megabytes_from = [&](const Words& inputs, const std::string& name, const Words& more) {
+    Words command{CLPC, "-w", "-j", "2", "--out-dir", folder / name, "--emit", "clpb"};
+    command.insert(command.end(), inputs.begin(), inputs.end());
+    command.insert(command.end(), more.begin(), more.end());
+    cost_of(command);
+    double bytes = 0;
+    for (const auto& bundle : std::filesystem::directory_iterator{folder / name}) {
+      bytes += static_cast<double>(bundle.file_size());
+    }
+    return bytes / 1e6;
+  };
+  Words all{"-t", six_gpus};
+  all.insert(all.end(), options.begin(), options.end());
+  const double compressed = megabytes_from(files, "compressed", all);
+  Words bundles;
+  for (const auto& bundle : std::filesystem::directory_iterator{folder / "compressed"}) {
+    bundles.push_back(bundle.path());
+  }
+  const double plain = megabytes_from(bundles, "plain", {"--no-compress"});
+  std::printf("%.2f MB against %.2f MB with --no-compress: %.3f times the size\n", compressed,
+              plain, compressed / plain);
+}
+
 void measure_targets(const Words& files, const Words& options) {
   const auto build_for = [&](const char* targets) {
     Words all{"--no-cache", "-j", "2", "-t", targets};
@@ -68,12 +102,11 @@ void measure_targets(const Words& files, const Words& options) {
   std::vector<Cost> six;
   for (std::size_t i = 0; i < runs; ++i) {
     two.push_back(build_for("nvidia:sm_90,amd:gfx1030"));
-    six.push_back(
-        build_for("nvidia:sm_75,nvidia:sm_80,nvidia:sm_90,amd:gfx906,amd:gfx90a,amd:gfx1030"));
+    six.push_back(build_for(six_gpus));
   }
   print("one GPU of each vendor", median(two));
   print("three of each", median(six));
-  std::printf("  %.1f times the time\n", median(six).seconds / median(two).seconds);
+  std::printf("  %.2f times the time\n", median(six).seconds / median(two).seconds);
 }
 
 /// Linking keeps the copies' helpers apart, and macros their kernels.
@@ -122,13 +155,19 @@ void measure(const Words& words) {
   if (dashes - words.begin() >= 2 && words[0] == "cache") {
     const Words files{words.begin() + 1, dashes};
     measure_cache("one command", [&] { return build_batch(files, options); });
-    measure_cache("one for each file", [&] { return build_each(files, options); });
+    const process::ScratchFolder build;
+    measure_cache("one for each file", [&] { return build_each(files, options, build.path()); });
+    measure_cache("that, in a new folder each time",
+                  [&] { return build_each(files, options, process::ScratchFolder{}.path()); });
   } else if (dashes - words.begin() >= 2 && words[0] == "targets") {
     measure_targets({words.begin() + 1, dashes}, options);
+  } else if (dashes - words.begin() >= 2 && words[0] == "size") {
+    measure_size({words.begin() + 1, dashes}, options);
   } else if (dashes - words.begin() == 2 && words[0] == "growth") {
     measure_growth(words[1], options);
   } else {
-    throw base::setup_failure("usage: compiling cache|targets|growth FILE.cl... [-- OPTION...]");
+    throw base::setup_failure(
+        "usage: compiling cache|targets|size|growth FILE.cl... [-- OPTION...]");
   }
 }
 

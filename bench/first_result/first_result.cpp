@@ -1,7 +1,8 @@
-// Usage: first_result [--peers [SECONDS]]
+// Usage: first_result [--peers [SECONDS] | --bare [SECONDS]]
 // The time from creating each sample's program to its first checked result, from machine code and
 // from source. With --peers, also through PyOpenCL and Boost.Compute with their caches warm, and by
-// the driver's calls alone. Those comparisons can be close, so each gets SECONDS (20) of rounds.
+// the driver's calls alone, which --bare does by itself. Those comparisons can be close, so each
+// gets SECONDS (20) of rounds.
 #include <filesystem>
 #include <map>
 
@@ -80,11 +81,15 @@ class Contest {
     }
     against_peer("Boost.Compute", boost, true, seconds);
     against_peer("PyOpenCL", python, true, 0);
+    against_bare_calls(seconds);
+  }
+
+  void against_bare_calls(double seconds) const {
     const Comparison bare = race({beside("with_boost"), sample_, binary_}, true, seconds);
     print_row(
         sample_ + ": the driver's cache warm", "the driver's calls alone",
         text("%.2f×: %.2f ms and %.2f ms", 1 / bare.ratio, bare.baseline * 1e3, bare.subject * 1e3),
-        "", true);
+        "1.05×", 1 / bare.ratio <= 1.05);
   }
 
  private:
@@ -145,11 +150,15 @@ void measure(const Words& words) {
     const process::ScratchFolder caches;
     keep_caches_in(caches.path());
     const Contest contest{sample, words[0]};
+    const double seconds = words.size() > 2 ? std::stod(words[2]) : 20;
+    if (words.size() > 1 && words[1] == "--bare") {
+      contest.against_bare_calls(seconds);
+      continue;
+    }
     const bool is_plain = words.size() > 1 && words[1] == "--plain";
     contest.against_source(is_plain ? std::nullopt : std::optional{goal_on(platform)});
     if (words.size() > 1 && words[1] == "--peers") {
-      contest.against_peers(words.size() > 2 ? std::stod(words[2]) : 20,
-                            platform != "Intel(R) OpenCL");
+      contest.against_peers(seconds, platform != "Intel(R) OpenCL");
     }
   }
 }

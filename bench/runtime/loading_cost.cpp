@@ -84,7 +84,7 @@ void measure() {
       "one kernel of a bundle with 20 targets' images", "a bundle with one image", 1.05, 61,
       [&] { return first_result(twenty); }, [&] { return first_result(one); });
   report(
-      "a first result with an undeclared local size", "a declared one", 0, 7,
+      "a first result with an undeclared local size", "a declared one", 1.5, 31,
       [&] { return first_result(one, 2); }, [&] { return first_result(one); });
   const auto with_cache = [&](const char* cache) {
     setenv("CLPC_CACHE_DIR", cache, 1);

@@ -6,6 +6,7 @@
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
+#include "base/hash.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
 
@@ -72,6 +73,19 @@ SourceFile scanned(const std::string& identity, std::string_view bytes) {
 }
 
 }  // namespace
+
+std::vector<std::string> file_states(const std::vector<std::string>& paths) {
+  std::vector<std::string> states;
+  std::map<std::string, std::size_t> firsts;
+  for (const std::string& path : paths) {
+    std::error_code ignored;
+    const std::size_t first = firsts.emplace(file_identity(path), states.size()).first->second;
+    states.push_back(fs::is_regular_file(base::native_path(path), ignored)
+                         ? base::digest(read_source(path)) + std::to_string(first)
+                         : "");
+  }
+  return states;
+}
 
 std::string normalised(std::string_view bytes) {
   if (base::starts_with(bytes, "\xEF\xBB\xBF")) {

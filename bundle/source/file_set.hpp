@@ -39,6 +39,10 @@ struct Inclusion {
 /// Throws unless the file can be read, is within the size limit and is not UTF-16.
 std::string read_source(const std::string& path);
 
+/// What each path holds; empty where an `#include` would find nothing. Each also names the first of
+/// the paths that is the same file, which `#pragma once` goes by.
+std::vector<std::string> file_states(const std::vector<std::string>& paths);
+
 /// With no byte order mark and no NUL, and with every line ended by a plain newline.
 std::string normalised(std::string_view bytes);
 

@@ -3,9 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <filesystem>
 
-#include "base/hash.hpp"
 #include "base/log.hpp"
 #include "bundle/record.hpp"
 #include "bundle/source/file_set.hpp"
@@ -17,38 +15,21 @@ namespace clpc::compiler {
 namespace {
 
 namespace tag {
-enum : std::uint8_t { bundle = 1, messages, dependency, path, state };
+enum : std::uint8_t { bundle = 1, messages, dependency, path, state, shown_path };
 }
 
-/// Empty where an `#include` would find nothing. Each also names the first of the paths that is the
-/// same file, which `#pragma once` goes by.
-std::vector<std::string> states_of(const std::vector<std::string>& paths,
-                                   const SourceOptions& options) {
-  std::vector<std::string> states;
-  std::map<std::string, std::size_t> firsts;
-  for (const std::string& path : paths) {
-    std::error_code ignored;
-    const std::size_t first = firsts.emplace(file_identity(path), states.size()).first->second;
-    states.push_back(std::filesystem::is_regular_file(path, ignored)
-                         ? base::digest(bundle::read_source(path)) + std::to_string(first) + " " +
-                               options.mapped(path)
-                         : "");
+/// As the bundle names the files that are there.
+std::vector<std::string> shown_paths(const CacheReceipt& receipt, const SourceOptions& options) {
+  std::vector<std::string> shown;
+  for (std::size_t i = 0; i < receipt.paths.size(); ++i) {
+    shown.push_back(receipt.states[i].empty() ? "" : options.mapped(receipt.paths[i]));
   }
-  return states;
+  return shown;
 }
 
-std::string encode(const BuiltProgram& program, const std::string& messages,
-                   const SourceOptions& options) {
-  bundle::RecordWriter entry;
-  entry.text(tag::bundle, write_contents(program.contents))
-      .text(tag::messages, messages)
-      .texts(tag::dependency, program.dependencies);
-  const std::vector<std::string> paths{program.searched.begin(), program.searched.end()};
-  return entry.texts(tag::path, paths).texts(tag::state, states_of(paths, options)).bytes();
-}
-
-bool is_current(const bundle::Record& entry, const SourceOptions& options) {
-  return states_of(entry.texts(tag::path), options) == entry.texts(tag::state);
+CacheReceipt receipt_for(const std::string& key, const std::vector<std::string>& paths,
+                         std::string messages) {
+  return {key, paths, bundle::file_states(paths), std::move(messages)};
 }
 
 /// The compiler may have seen such a file before the change.
@@ -63,24 +44,39 @@ bool changed_since(const std::string& path, const timespec& start) {
 
 std::optional<BuiltProgram> CacheEntry::find(std::ostream& log) const {
   const base::Lookup found = store.find(key);
-  if (!found.value || !is_current(bundle::Record{*found.value}, options)) {
+  const bundle::Record entry{found.value ? *found.value : std::string_view{}};
+  const CacheReceipt receipt = receipt_for(key, entry.texts(tag::path), entry.text(tag::messages));
+  if (!found.value || receipt.states != entry.texts(tag::state) ||
+      shown_paths(receipt, options) != entry.texts(tag::shown_path)) {
     base::log(name + ": not in the compile cache" +
               (found.problem.empty() ? "" : ": " + found.problem));
     return std::nullopt;
   }
-  const bundle::Record entry{*found.value};
   base::log(name + ": taken from the compile cache");
-  log << entry.text(tag::messages);
-  return BuiltProgram{bundle::read_contents(bundle::Storage::owning(entry.text(tag::bundle))),
-                      entry.texts(tag::dependency)};
+  log << receipt.messages;
+  BuiltProgram program{bundle::read_contents(bundle::Storage::owning(entry.text(tag::bundle))),
+                       entry.texts(tag::dependency)};
+  program.receipt = receipt;
+  return program;
 }
 
-void CacheEntry::keep(const BuiltProgram& program, const std::string& messages) const {
-  const std::string entry = encode(program, messages, options);
+void CacheEntry::keep(BuiltProgram& program, const std::string& messages) const {
+  const CacheReceipt receipt =
+      receipt_for(key, {program.searched.begin(), program.searched.end()}, messages);
+  bundle::RecordWriter entry;
+  entry.text(tag::bundle, write_contents(program.contents))
+      .text(tag::messages, messages)
+      .texts(tag::dependency, program.dependencies)
+      .texts(tag::path, receipt.paths)
+      .texts(tag::state, receipt.states)
+      .texts(tag::shown_path, shown_paths(receipt, options));
   const bool is_settled = std::ranges::none_of(
       program.searched, [&](const std::string& path) { return changed_since(path, start); });
-  const std::string problem = is_settled ? store.insert(key, entry) : "a file has just changed";
-  if (!problem.empty()) {
+  const std::string problem =
+      is_settled ? store.insert(key, entry.bytes()) : "a file has just changed";
+  if (problem.empty()) {
+    program.receipt = receipt;
+  } else {
     base::log(name + ": not added to the compile cache: " + problem);
   }
 }

@@ -19,7 +19,8 @@ struct CacheEntry {
 
   /// Writes to `log` what building the program did.
   std::optional<BuiltProgram> find(std::ostream& log) const;
-  void keep(const BuiltProgram& program, const std::string& messages) const;
+  /// Gives the program its receipt, if it was stored.
+  void keep(BuiltProgram& program, const std::string& messages) const;
 };
 
 }  // namespace clpc::compiler

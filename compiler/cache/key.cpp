@@ -1,5 +1,6 @@
 #include "compiler/cache/key.hpp"
 
+#include <dlfcn.h>
 #include <link.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/BuildID.h>
@@ -13,27 +14,31 @@
 namespace clpc::compiler {
 namespace {
 
-/// Covers this program, and the libraries and headers that it compiles with. Empty if the
-/// program cannot be read.
+/// The file that this code is in: a program, or the library that `clpc` loads.
+std::string own_file() {
+  Dl_info facts{};
+  link_map* file = nullptr;
+  dladdr1(reinterpret_cast<void*>(&own_file), &facts, reinterpret_cast<void**>(&file),
+          RTLD_DL_LINKMAP);
+  return file->l_name[0] == '\0' ? process::own_path() : file->l_name;
+}
+
+/// Covers clpc, and the libraries and headers that it compiles with. Empty if it cannot be read.
 std::string own_identity() {
   // By the linker's digest of its content, since a project that builds clpc for itself links it
   // anew in each clean build.
-  const auto program =
-      llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile(process::own_path()));
-  const std::string digest =
-      program ? llvm::toHex(llvm::object::getBuildID(program->getBinary())) : "";
-  if (digest.empty()) {
-    return {};
+  std::string identity;
+  std::vector<std::string> others = compiler_files();
+  for (const std::string& path : {process::own_path(), own_file()}) {
+    const auto file = llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile(path));
+    if (!file || llvm::object::getBuildID(file->getBinary()).empty()) {
+      return {};
+    }
+    identity += base::digest(base::pack(llvm::toHex(llvm::object::getBuildID(file->getBinary())),
+                                        std::uint64_t{file->getBinary()->getData().size()}));
+    std::erase(others, path);
   }
-  std::vector<std::string> files{builtins_header()};
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, std::size_t, void* all) {
-        static_cast<std::vector<std::string>*>(all)->emplace_back(library->dlpi_name);
-        return 0;
-      },
-      &files);
-  return base::pack(digest, std::uint64_t{program->getBinary()->getData().size()},
-                    process::files_identity(files));
+  return identity + process::files_identity(others);
 }
 
 // The bindings below stop compiling when a struct gains a member, which the key must then cover.
@@ -50,6 +55,17 @@ std::string options_key(const SourceOptions& options, const FlatSource& source) 
 }
 
 }  // namespace
+
+std::vector<std::string> compiler_files() {
+  std::vector<std::string> files{process::own_path(), builtins_header()};
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void* all) {
+        static_cast<std::vector<std::string>*>(all)->emplace_back(library->dlpi_name);
+        return 0;
+      },
+      &files);
+  return files;
+}
 
 std::string plan_key(const Plan& plan, const ToolSettings& tools) {
   const auto& [targets, with_source, variants, vendor_definitions, local_sizes, one_of_several] =

@@ -5,6 +5,9 @@
 
 namespace clpc::compiler {
 
+/// This program, its libraries, and the header of built-ins.
+std::vector<std::string> compiler_files();
+
 /// What all programs of one command share: clpc, the targets and their tools. Empty if clpc
 /// cannot tell which clpc it is.
 std::string plan_key(const Plan& plan, const ToolSettings& tools);

@@ -122,23 +122,6 @@ bool borrows_spirv(const Language& language, const Plan& plan) {
          !asks_for([](const Target& target) { return target.name().starts_with("spirv"); });
 }
 
-/// Refuses a bundle as soon as it is too large, not after its last variant.
-class SizeMeter {
- public:
-  void add(const Variant& variant) {
-    for (const bundle::Image& image : variant.images) {
-      size_ += payloads_.insert(image.payload.checksum).second ? image.payload.size : 0;
-    }
-    if (size_ > bundle::max_bundle_size) {
-      throw base::setup_failure("the bundle would be larger than the limit of 1 GiB");
-    }
-  }
-
- private:
-  std::set<std::uint64_t> payloads_;
-  std::uint64_t size_ = 0;
-};
-
 }  // namespace
 
 BuiltProgram build_program(const Sources& sources, const Plan& asked, std::ostream& log) {
@@ -149,7 +132,6 @@ BuiltProgram build_program(const Sources& sources, const Plan& asked, std::ostre
   BuiltProgram program{{sources.name, {}}, {}};
   std::ranges::transform(sources.inputs, std::back_inserter(program.dependencies), &Input::path);
   std::set<std::string> shown;
-  SizeMeter meter;
   for (const Definitions& definitions : plan.variants) {
     std::ostringstream messages;
     const std::string note =
@@ -174,7 +156,10 @@ BuiltProgram build_program(const Sources& sources, const Plan& asked, std::ostre
                                 "' would have no image: its targets give only the source, which "
                                 "--no-source and C++ for OpenCL leave out");
     }
-    meter.add(program.contents.variants.back());
+    // Here, and not after the last variant.
+    if (is_too_large(program.contents)) {
+      throw base::setup_failure("the bundle would be larger than the limit of 1 GiB");
+    }
   }
   require_sized_kernels(program.contents, first, plan);
   std::set<std::string> listed;

@@ -1,11 +1,21 @@
 // From source files to a bundle.
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "compiler/pipeline/sources.hpp"
 
 namespace clpc::compiler {
+
+/// An entry of the compile cache, and the files that it holds for.
+struct CacheReceipt {
+  std::string key;
+  std::vector<std::string> paths;
+  /// From `bundle::file_states`.
+  std::vector<std::string> states;
+  std::string messages;
+};
 
 struct BuiltProgram {
   bundle::Contents contents;
@@ -16,6 +26,7 @@ struct BuiltProgram {
   /// The same files at those paths would give the same again. That is not so if an image could not
   /// be built, which may have been for lack of memory.
   bool repeatable = true;
+  std::optional<CacheReceipt> receipt = {};
 };
 
 /// Diagnostics go to `log`. Throws on errors.

@@ -162,8 +162,8 @@ void add_ranges(const std::string& stem, const Ranges& ranges) {
   save_notes(stem, program);
 }
 
-bool Precompiled::has(const std::string& stamp) const {
-  return damage.empty() &&
+bool Precompiled::has(const std::string& stamp, bundle::Format latest) const {
+  return damage.empty() && format <= latest &&
          std::any_of(images.begin(), images.end(), [&](const bundle::Image& image) {
            return bundle::read_answers(image.answers).stamp == stamp;
          });
@@ -174,19 +174,21 @@ Precompiled read_precompiled(const std::string& stem) {
   if (!fs::exists(path)) {
     return {};
   }
-  bundle::Variant variant;
+  bundle::Contents contents;
   try {
-    variant = bundle::open_contents(path).variants[0];
+    contents = bundle::open_contents(path);
   } catch (const Error& error) {
     return {{}, error.what()};
   }
+  bundle::Variant& variant = contents.variants[0];
   if (variant.program_digest != key_in(stem)) {
     return {{}, "'" + path + "' is another program's bundle"};
   }
   Precompiled result;
+  result.format = contents.format;
   for (bundle::Image& image : variant.images) {
     try {
-      image.payload = bundle::Payload::of(image.payload.copy());
+      image.payload = image.payload.in_memory();
       bundle::read_answers(image.answers);
       result.images.push_back(std::move(image));
     } catch (const Error&) {
@@ -196,14 +198,16 @@ Precompiled read_precompiled(const std::string& stem) {
   return result;
 }
 
-void add_images(const std::string& stem, const std::vector<bundle::Image>& images) {
+void add_images(const std::string& stem, const std::vector<bundle::Image>& images,
+                bundle::Format latest) {
   const bundle::ImageAnswers about = bundle::read_answers(images.at(0).answers);
   list_units(stem, about.unit_keys);
   const FolderLock lock{fs::path{stem}.parent_path()};
   bundle::Variant variant;
   variant.program_digest = key_in(stem);
   variant.interface_types = bundle::Payload::of("");
-  variant.images = read_precompiled(stem).images;
+  const Precompiled present = read_precompiled(stem);
+  variant.images = present.images;
   for (const bundle::Image& image : images) {
     add_image(variant, image);
   }
@@ -211,7 +215,9 @@ void add_images(const std::string& stem, const std::vector<bundle::Image>& image
     variant.kernels.emplace_back().name = name;
     variant.kernels.back().optional = true;
   }
-  write_if_changed(stem + ".clpb", bundle::write_contents({key_in(stem), {variant}}));
+  write_if_changed(
+      stem + ".clpb",
+      bundle::write_contents({key_in(stem), {variant}, std::min(present.format, latest)}));
 }
 
 void list_units(const std::string& stem, const std::vector<std::string>& unit_keys) {

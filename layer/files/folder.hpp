@@ -24,15 +24,18 @@ struct Precompiled {
   std::vector<bundle::Image> images;
   /// Empty if the bundle is whole, or absent.
   std::string damage;
+  bundle::Format format = bundle::Format::latest;
 
-  /// Nothing is damaged, and some image has this stamp.
-  bool has(const std::string& stamp) const;
+  /// Nothing is damaged, the format is no later, and some image has this stamp.
+  bool has(const std::string& stamp, bundle::Format latest) const;
 };
 
 Precompiled read_precompiled(const std::string& stem);
 
-/// Adds them to its bundle, in the place of any for the same devices. Each has its `answers`.
-void add_images(const std::string& stem, const std::vector<bundle::Image>& images);
+/// Adds them to its bundle, in the place of any for the same devices. Each has its `answers`. The
+/// bundle keeps its format, unless that is later than `latest`.
+void add_images(const std::string& stem, const std::vector<bundle::Image>& images,
+                bundle::Format latest);
 
 /// Lets the layer find a linked program by its units. `add_images` does this too.
 void list_units(const std::string& stem, const std::vector<std::string>& unit_keys);

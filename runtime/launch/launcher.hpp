@@ -7,7 +7,7 @@
 #include "clpc/event.hpp"
 #include "runtime/launch/geometry.hpp"
 #include "runtime/launch/kernel_arguments.hpp"
-#include "runtime/loading/build.hpp"
+#include "runtime/loading/load.hpp"
 
 namespace clpc::detail {
 
@@ -23,15 +23,14 @@ struct Launch {
 /// allocates nothing.
 class Launcher {
  public:
-  /// `program` must outlive it. `origin` is the kind of its image.
-  Launcher(const bundle::Kernel& kernel, cl_program program, BuiltKernel built,
-           const LiveDevice& device, bundle::ImageKind origin, bool is_as_described)
+  /// `loaded` must outlive it.
+  Launcher(const bundle::Kernel& kernel, BuiltKernel built, const Loaded& loaded,
+           const LiveDevice& device, bool is_as_described)
       : kernel_{kernel},
-        program_{program},
+        loaded_{loaded},
         exists_{built.exists},
         native_{std::move(built.native)},
         device_{device},
-        origin_{origin},
         is_as_described_{is_as_described} {}
 
   bool exists() const { return exists_; }
@@ -44,17 +43,18 @@ class Launcher {
  private:
   void prepare();
   Handle<cl_event> enqueue(const Launch& launch);
+  bool has_declared_size() const;
+  cl_kernel kernel_for_first(const Launch& launch);
   void report_undeclared_size(unsigned dimensions);
   std::string local_text(unsigned dimensions) const;
   void report_oversized_constant(const Launch& launch);
   [[noreturn]] void report_refusal(const Launch& launch, cl_int status) const;
 
   const bundle::Kernel& kernel_;
-  cl_program program_;
+  const Loaded& loaded_;
   bool exists_;
   Handle<cl_kernel> native_;
   const LiveDevice& device_;
-  bundle::ImageKind origin_;
   bool is_as_described_;
   const Api& api_ = api();
 
@@ -63,6 +63,9 @@ class Launcher {
   /// These wait for the first launch, since most of a large program's kernels never get one.
   std::optional<KernelArguments> arguments_;
   std::optional<Geometry> geometry_;
+  /// Kept for the launch that it stood in for.
+  Handle<cl_kernel> generic_;
+  bool may_start_generic_ = false;
   bool is_traced_ = false;
   bool watches_local_size_ = false;
   bool watches_constants_ = false;

@@ -41,11 +41,11 @@ bool Program::has_kernel(const std::string& name) const {
 }
 
 const std::string& Program::image() const {
-  return state().first().image;
+  return state().first().loaded.image;
 }
 
 cl_program Program::native() const {
-  return state().first().program.get();
+  return state().first().loaded.built.program.get();
 }
 
 }  // namespace clpc

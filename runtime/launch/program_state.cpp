@@ -107,16 +107,13 @@ DeviceProgram& ProgramState::load(cl_device_id device) {
   // In the background nobody waits for the kernels, and the first launches gain from having them.
   const bool defers_kernels = !options_.loads_in_background();
   const Request request{variant_, options_, context_.get(), live, defers_kernels};
-  Loaded loaded = load_best(bundle_.name(), request);
   const bool is_as_described = request.added_definitions().empty();
   auto program = std::make_unique<DeviceProgram>();
   program->device = device;
-  program->image = std::move(loaded.image);
-  program->program = std::move(loaded.built.program);
+  Loaded& loaded = program->loaded = load_best(bundle_.name(), request);
   for (std::size_t i = 0; i < kernel_count_; ++i) {
     program->launchers.push_back(std::make_unique<Launcher>(
-        variant_.kernels[i], program->program.get(), std::move(loaded.built.kernels[i]), live,
-        loaded.kind, is_as_described));
+        variant_.kernels[i], std::move(loaded.built.kernels[i]), loaded, live, is_as_described));
   }
   program->lent_kernels = std::vector<Handle<cl_kernel>>(kernel_count_);
   program->earlier = std::move(devices_);
@@ -155,7 +152,7 @@ cl_kernel ProgramState::lend_kernel(const std::string& name) {
   const std::lock_guard lock{mutex_};
   Handle<cl_kernel>& kernel = program.lent_kernels[index];
   if (kernel.get() == nullptr) {
-    kernel = create_kernel(program.program.get(), name);
+    kernel = create_kernel(program.loaded.built.program.get(), name);
   }
   return kernel.get();
 }

@@ -18,8 +18,7 @@ namespace clpc::detail {
 /// The program as loaded for one device.
 struct DeviceProgram {
   cl_device_id device = nullptr;
-  std::string image;
-  Handle<cl_program> program;
+  Loaded loaded;
   /// One for each kernel.
   std::vector<std::unique_ptr<Launcher>> launchers;
   /// What `Program::kernel` has handed out.

@@ -59,8 +59,8 @@ TEST_F(Manuals, TheReferenceIsUpToDate) {
 
 TEST_F(Manuals, TroubleshootingQuotesOnlyMessagesThatExist) {
   std::string programs;
-  for (const char* name : {"bin/clpc", "bin/clpc-device", "lib/libclpc.a", "lib/libclpc-layer.so",
-                           "include/clpc/handle.hpp"}) {
+  for (const char* name : {"bin/clpc", "lib/clpc/libclpc-compiler.so", "bin/clpc-device",
+                           "lib/libclpc.a", "lib/libclpc-layer.so", "include/clpc/handle.hpp"}) {
     programs += read(std::string{"prefix/"} + name);
   }
   std::size_t count = 0;

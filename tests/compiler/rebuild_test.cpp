@@ -252,6 +252,7 @@ class Embedding : public CommandTest {
     std::generate_n(std::back_inserter(bytes), 12'000, [&] { return static_cast<char>(random()); });
     bundle::Contents contents = bundle::open_contents(path("k.clpb"));
     contents.variants[0].images[0].payload = bundle::Payload::of(bytes);
+    contents.format = bundle::Format::plain;
     write("k.clpb", write_contents(contents));
     write("é x/other.c",
           "#include \"k.h\"\n"
@@ -280,7 +281,7 @@ class Embedding : public CommandTest {
 };
 
 TEST_F(Embedding, HeaderGivesTheBytesInEveryFile) {
-  ASSERT_THAT(clpc({"k.clpb", "-o", "é x/k.h"}), Succeeds());
+  ASSERT_THAT(clpc({"k.clpb", "--no-compress", "-o", "é x/k.h"}), Succeeds());
   ASSERT_THAT(read("é x/k.h"), HasSubstr("__asm__"));
   expect_same_bytes({"gcc", "-std=c99"});
   expect_same_bytes({"g++", "-std=c++17", "-flto=1", "-flto-partition=max"});
@@ -301,7 +302,7 @@ TEST_F(Embedding, PlugInsWithOneHeaderRunTheirOwnKernels) {
   for (const std::string side : {"1", "2"}) {
     write("k.cl",
           "kernel void k(global int* out) { *out = " + side + "; } //" + std::string(20'000, 'x'));
-    ASSERT_THAT(clpc({"k.cl", "-o", "k.hpp", "--data", "k.cpp"}), Succeeds());
+    ASSERT_THAT(clpc({"k.cl", "-o", "k.hpp", "--data", "k.cpp", "--no-compress"}), Succeeds());
     ASSERT_THAT(run({"g++", "-std=c++17", "-shared", "-fPIC", public_headers(), "-DUSE=use" + side,
                      "use.cpp", "k.cpp", built("runtime/libclpc.a"), "-o", side + ".so"}),
                 SucceedsSilently());
@@ -316,7 +317,7 @@ TEST_F(Embedding, PlugInsWithOneHeaderRunTheirOwnKernels) {
 }
 
 TEST_F(Embedding, DataFileGivesTheBytesWithEveryCompiler) {
-  const Words generate{"k.clpb", "-o", "é x/k.h", "--data", "é x/data.c"};
+  const Words generate{"k.clpb", "--no-compress", "-o", "é x/k.h", "--data", "é x/data.c"};
   ASSERT_THAT(clpc(generate), Succeeds());
   expect_same_bytes({"gcc", "-std=c99", "é x/data.c"});
   expect_same_bytes({"g++", "-std=c++17", "-flto=1", "-flto-partition=max", "é x/data.c"});

@@ -1,11 +1,16 @@
 // PoCL compiles from a binary's bitcode for an undeclared local size, and clpc has trimmed that.
 #include <cmath>
+#include <filesystem>
+#include <random>
+#include <set>
 
+#include "base/text.hpp"
 #include "support/on_device.hpp"
 
 namespace clpc::test {
 namespace {
 
+using testing::ElementsAre;
 using testing::Not;
 
 class PoclBinary : public DeviceTest {};
@@ -20,7 +25,10 @@ TEST_F(PoclBinary, KeepsTheTablesThatItsKernelsUse) {
                                 {"-t", "native"});
   const std::vector<double> inputs{0.3, 1.5, 2, 7, 100, 1e4};
   Buffer<double> values{queue, inputs};
-  AnyProgram{bundle, queue, Options{}.image("native")}.run("k", Range{6}.local(3), values);
+  const AnyProgram program{bundle, queue, Options{}.image("native")};
+  // Only a second launch compiles.
+  program.run("k", Range{6}.local(3), Buffer<double>{queue, inputs});
+  program.run("k", Range{6}.local(3), values);
   const std::vector<double> results = values.read(queue);
   const double own_table[] = {1, 20, 300};
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -33,6 +41,62 @@ TEST_F(PoclBinary, KeepsTheTablesThatItsKernelsUse) {
     EXPECT_THAT(read("test.bin"),
                 testing::AllOf(HasSubstr("PIBITS_TBL"), Not(HasSubstr("COSH_TBL"))));
   }
+}
+
+/// The local sizes, as PoCL names them, that its cache has a kernel's code for.
+std::set<std::string> sizes_in_cache(const std::string& kernel) {
+  std::set<std::string> sizes;
+  std::error_code ignored;
+  for (std::filesystem::recursive_directory_iterator
+           file{base::environment("POCL_CACHE_DIR"), ignored},
+       end;
+       file != end; file.increment(ignored)) {
+    if (file->path().filename() == kernel + ".so") {
+      sizes.insert(file->path().parent_path().filename());
+    }
+  }
+  return sizes;
+}
+
+TEST_F(PoclBinary, AnUndeclaredSizeIsCompiledOnlyAtTheSecondLaunch) {
+  // A name that no earlier run has left in PoCL's cache.
+  const std::string name = "turn_" + std::to_string(std::random_device{}());
+  const Bundle bundle = compile(
+      "kernel void before(global int* out) { *out = -1; }\n"
+      "kernel void " +
+          name + R"((global int* values, local int* tile, int add) {
+        const size_t i = get_local_id(0);
+        tile[i] = values[get_global_id(0)];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        values[get_global_id(0)] = tile[(i + 1) % get_local_size(0)] + add;
+      })",
+      {"-t", "native", "--local-size", name + "=2"});
+  const AnyProgram program{bundle, queue, Options{}.image("native")};
+  const Buffer<int> values{queue, std::vector{0, 1, 2, 3, 4, 5}};
+  const bool is_pocl = Driver::current().name.rfind("pocl", 0) == 0;
+  const auto has_size_three = testing::Contains(testing::StartsWith("3-1-1"));
+
+  program.run(name, Range{6}.local(3), values, Local<int>{3}, 10);
+  EXPECT_THAT(values.read(queue), ElementsAre(11, 12, 10, 14, 15, 13));
+  EXPECT_THAT(sizes_in_cache(name), Not(has_size_three));
+
+  program.run(name, Range{6}.local(3), values, Local<int>{3}, 10);
+  EXPECT_THAT(values.read(queue), ElementsAre(22, 20, 21, 25, 23, 24));
+  EXPECT_EQ(testing::Value(sizes_in_cache(name), has_size_three), is_pocl);
+}
+
+TEST_F(PoclBinary, AVariableLastsFromTheFirstLaunchToTheSecond) {
+  if (Driver::current().name.rfind("pocl", 0) != 0) {
+    return;
+  }
+  const Bundle bundle = compile(
+      "global int count = 5;\nkernel void k(global int* out) { *out = ++count; }",
+      {"-t", "native", "-w", Driver::current().name == "pocl" ? "-cl-std=CL2.0" : "-cl-std=CL3.0"});
+  const AnyProgram program{bundle, queue, Options{}.image("native")};
+  const Buffer<int> out{queue, 1};
+  program.run("k", Range{1}, out);
+  program.run("k", Range{1}, out);
+  EXPECT_THAT(out.read(queue), ElementsAre(7));
 }
 
 }  // namespace

@@ -52,6 +52,48 @@ class GpuTargets : public CommandTest {
   }
 };
 
+TEST_F(GpuTargets, EachArchitectureGetsThePtxThatItWouldGetAlone) {
+  const auto ptx_for = [&](const std::string& architecture, const std::string& targets) {
+    EXPECT_THAT(clpc({"k.cl", "-w", "-t", targets, "-o", "k.clpb"}, without_cuda), Succeeds());
+    return clpc({"inspect", "k.clpb", "--disassemble", "nvidia:" + architecture + ":ptx"}).out;
+  };
+  const std::string all = "nvidia:sm_90,nvidia:sm_61,nvidia:sm_75,nvidia:sm_80";
+  write("k.cl", "kernel void k(global float* p) { *p = exp(*p); }");
+  for (const auto& [name, version, code] : {std::tuple{"sm_61", "5.0", "sm_61"},
+                                            {"sm_75", "6.3", "sm_75"},
+                                            {"sm_80", "7.0", "sm_75"}}) {
+    const std::string ptx = ptx_for(name, all);
+    EXPECT_EQ(ptx, ptx_for(name, std::string{"nvidia:"} + name));
+    EXPECT_THAT(ptx,
+                AllOf(HasSubstr(std::string{"compiled for "} + code),
+                      HasSubstr(std::string{".version "} + version + "\n.target " + name + ",")));
+  }
+  write("k.cl",
+        "kernel void k(global int* p) {\n#if __has_builtin(__nvvm_redux_sync_add)\n"
+        "*p = 8080;\n#else\n*p = 7575;\n#endif\n}");
+  EXPECT_THAT(ptx_for("sm_75", all), HasSubstr("7575"));
+  EXPECT_THAT(ptx_for("sm_80", all), HasSubstr("8080"));
+  write("k.cl", "kernel void k(global int* p) { *p = __nvvm_redux_sync_add(*p, -1); }");
+  EXPECT_THAT(ptx_for("sm_80", "nvidia:sm_80"), HasSubstr("redux.sync.add"));
+}
+
+TEST_F(GpuTargets, AFiltersWindowIsUnrolledAndALoopOfUnknownLengthIsLeftToPtxas) {
+  ASSERT_THAT(compile_to_ptx(R"(
+    float weight(float t) {
+      for (int i = 0; i < 10; ++i) { t = (t * (3 - fabs(t)) - i) / (t + 7); }
+      return t;
+    }
+    kernel void window(global float* p, float x) {
+      for (int i = 0; i < 6; ++i) { p[i] *= weight(x + i); }
+    })"),
+              Succeeds());
+  EXPECT_THAT(read("k.ptx"), Not(HasSubstr("bra")));
+  ASSERT_THAT(
+      compile_to_ptx("kernel void k(global float* p, int n) { while (n-- > 0) { p[n] *= 3; } }"),
+      Succeeds());
+  EXPECT_THAT(read("k.ptx"), Not(HasSubstr("nounroll")));
+}
+
 TEST_F(GpuTargets, MemoryThatIsReadSixteenBytesAtATimeIsAlignedToThem) {
   ASSERT_THAT(compile_to_ptx("kernel void k(global int* p) { *p = work_group_reduce_add(*p); }",
                              {"-cl-std=CL2.0"}),

@@ -14,7 +14,8 @@ using bundle::Contents;
 class BundleFormat : public CommandTest {
  protected:
   void SetUp() override {
-    write("fill.cl", fill_kernel);
+    // The comment makes the source worth compressing.
+    write("fill.cl", "//" + std::string(2000, '-') + "\n" + fill_kernel);
     ASSERT_THAT(clpc({"fill.cl", "-o", "fill.clpb", "--local-size", "fill=8x2"}), Succeeds());
     bytes = read("fill.clpb");
   }
@@ -32,7 +33,7 @@ TEST_F(BundleFormat, SurvivesTheRoundTrip) {
   const Contents contents = bundle::open_contents(path("fill.clpb"));
   EXPECT_EQ(contents.variants[0].kernels[0].local_sizes,
             (std::vector<bundle::WorkSize>{{8, 2, 1}}));
-  EXPECT_EQ(bytes.substr(0, 12), std::string("CLPB\r\n\x1a\n\1\0\0\0", 12));
+  EXPECT_EQ(bytes.substr(0, 12), std::string("CLPB\r\n\x1a\n\2\0\0\0", 12));
 }
 
 TEST_F(BundleFormat, EveryCutIsAnError) {
@@ -70,9 +71,9 @@ TEST_F(BundleFormat, OtherFilesGetAClearMessage) {
   write("text.clpb", fill_kernel);
   EXPECT_THAT(clpc({"inspect", "text.clpb"}),
               FailsWith(2, "'text.clpb': this is not a clpc bundle"));
-  bytes[bundle::header::version] = 2;
+  bytes[bundle::header::version] = 3;
   EXPECT_THAT(error_of([&] { Bundle(bytes.data(), bytes.size()); }),
-              HasSubstr("has format 2, and this clpc reads up to 1"));
+              HasSubstr("has format 3, and this clpc reads up to 2"));
 }
 
 TEST_F(BundleFormat, GivesTheSameOutputsAsItsSource) {
@@ -89,7 +90,9 @@ TEST_F(BundleFormat, GivesTheSameOutputsAsItsSource) {
 TEST_F(BundleFormat, InspectShowsKernelsImagesAndSizes) {
   const std::string listing = clpc({"inspect", "fill.clpb"}).out;
   EXPECT_THAT(listing, HasSubstr("kernel void fill(global int* out, int value)"));
-  EXPECT_THAT(listing, testing::ContainsRegex("spirv:1.4 +[0-9.]+ (Ki)?B.*spirv:1.0.*source"));
+  EXPECT_THAT(listing,
+              testing::ContainsRegex(
+                  "spirv:1.4 +[0-9.]+ (Ki)?B.*spirv:1.0.*source +[0-9.]+ KiB, stored in [0-9]+ B"));
   EXPECT_THAT(clpc({"inspect", "fill.clpb", "--disassemble", "source"}).out,
               HasSubstr(fill_kernel));
 }

@@ -42,8 +42,8 @@ TEST_F(Process, OneProgramServesAContextWithTwoDevices) {
   EXPECT_THAT(result.err, testing::ContainsRegex("loaded source.*loaded source"));
 }
 
-TEST_F(Process, LogNamesALaunchForWhichPoclCompiles) {
-  const std::string note = "put: PoCL may compile at this launch";
+TEST_F(Process, LogNamesALaunchWithASizeThatPoclsBinaryLacks) {
+  const std::string note = "put: its first launch runs PoCL's generic code";
   compile({"-t", "native", "--local-size", "put=2"});
   EXPECT_THAT(host({"load", "put.clpb", ""}, {{"CLPC_LOG", "1"}}), FailsWith(0, note));
   compile({"-t", "native", "--local-size", "put=1"});
@@ -89,6 +89,9 @@ TEST_F(Sanitized, LoadsAndTheCacheHaveNoRace) {
 TEST_F(Sanitized, FuzzerFindsNothingInTheBundleReader) {
   compile({"--local-size", "put=4", "-DFACTOR=2"});
   write("corpus/new", read("put.clpb"));
+  write("large.cl", "//" + std::string(2000, '-') + "\n" + fill_kernel);
+  ASSERT_THAT(clpc({"large.cl", "-t", "source", "-o", "corpus/compressed", "--emit", "clpb"}),
+              Succeeds());
   write("corpus/old", base::read_file(checked_in("tests/runtime/format_1/scale.clpb")));
   EXPECT_THAT(run({built("tests/sanitized/bundle_fuzzer"), "-seed=1", "-runs=3000", "corpus"}),
               FailsWith(0, "Done 3000 runs"));

@@ -1,8 +1,9 @@
 # The runtime again, under sanitizers.
-foreach(layer base bundle devices internal)
+foreach(layer base bundle devices launch internal)
   get_target_property(${layer}_sources clpc_${layer} SOURCES)
   list(APPEND runtime_sources ${${layer}_sources})
 endforeach()
+list(FILTER runtime_sources EXCLUDE REGEX TARGET_OBJECTS)
 set(runtime_folders "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/base/include"
                     "${PROJECT_SOURCE_DIR}/runtime/include" "${CLPC_XXHASH_INCLUDE_DIR}")
 
@@ -33,7 +34,7 @@ function(add_fuzzer name)
     OUTPUT ${name}
     COMMAND "${CLPC_FUZZING_COMPILER}" -std=c++17 -gline-tables-only -D_GLIBCXX_ASSERTIONS
             -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all ${runtime_folders}
-            ${sources} -o ${name}
+            ${sources} ${CLPC_ZSTD_DECODER} -o ${name}
     DEPENDS ${sources} ${headers}
     COMMENT "Building ${name}"
     VERBATIM)
@@ -44,7 +45,7 @@ function(add_fuzzer name)
 endfunction()
 
 set(shared base/hash.cpp base/text.cpp bundle/record.cpp)
-add_fuzzer(bundle_fuzzer ${shared} base/files.cpp bundle/contents.cpp bundle/payload.cpp
+add_fuzzer(bundle_fuzzer ${shared} base/decompress.cpp base/files.cpp bundle/contents.cpp bundle/payload.cpp
            bundle/reader.cpp bundle/writer.cpp)
 add_fuzzer(recording_fuzzer ${shared} bundle/recording/answers.cpp bundle/source/directives.cpp
            devices/identity.cpp layer/files/recorded.cpp)

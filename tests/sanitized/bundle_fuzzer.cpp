@@ -1,6 +1,7 @@
 // A libFuzzer target for the bundle reader. docs/runtime.md has the command.
 #include <cstdlib>
 
+#include "base/decompress.hpp"
 #include "base/hash.hpp"
 #include "bundle/contents.hpp"
 #include "bundle/layout.hpp"
@@ -49,6 +50,11 @@ void check(std::string_view bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   check({data, size});
+  // As a payload whose checksum holds.
+  const std::string_view bytes{data, size};
+  if (const std::size_t frame = bytes.find("\x28\xB5\x2F\xFD"); frame != std::string::npos) {
+    clpc::base::decompress(bytes.substr(frame), std::size_t{1} << 16);
+  }
   if (size >= header::size) {
     check(forged({data, size}));
   }

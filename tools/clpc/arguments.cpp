@@ -57,6 +57,12 @@ void add_jobs(CLI::App& app, Arguments& arguments, const std::string& verb) {
       ->check(CLI::Range(1, 256).description(""));
 }
 
+void add_no_compress(CLI::App& app, Arguments& arguments) {
+  app.add_flag_callback(
+      "--no-compress", [&] { arguments.format = bundle::Format::plain; },
+      "Write format 1, which any runtime reads");
+}
+
 void add_definitions(CLI::App& app, Arguments& arguments, const std::string& verb) {
   add_repeatable(app, "--variant", arguments.variants,
                  verb + " for each value; also NAME:OTHER=A:X,B:Y")
@@ -72,6 +78,7 @@ void add_output_settings(CLI::App& app, Arguments& arguments) {
       ->type_name("TARGET")
       ->delimiter(',');
   app.add_flag("--no-source", arguments.no_source, "Leave the source out of the bundle");
+  add_no_compress(app, arguments);
   app.add_option("--namespace", arguments.name_space, "For generated code (kernels)")
       ->type_name("NAME");
   app.add_option("--embed", arguments.embed, "How host code holds the bytes: auto or array")
@@ -167,10 +174,11 @@ void describe_inspect(CLI::App& app, Arguments& arguments) {
 void describe_merge(CLI::App& app, Arguments& arguments) {
   app.add_option("bundles", arguments.inputs, "The .clpb files")->required();
   app.add_option("-o", arguments.output, "The bundle to write")->type_name("FILE")->required();
+  add_no_compress(app, arguments);
 }
 
 void describe_cache(CLI::App& app, Arguments& arguments) {
-  app.add_flag("--clear", arguments.clear, "Empty both caches");
+  app.add_flag("--clear", arguments.clear, "Empty the caches");
   app.add_flag("--json", arguments.json, "Print JSON");
   app.add_subcommand("clear", "The same as --clear")->fallthrough()->callback([&] {
     arguments.clear = true;
@@ -206,6 +214,7 @@ void describe_precompile(CLI::App& app, Arguments& arguments) {
       ->delimiter(',');
   arguments.jobs = std::max(std::thread::hardware_concurrency(), 1U);
   add_jobs(app, arguments, "Compile");
+  add_no_compress(app, arguments);
   app.add_option("--ptxas", arguments.tools.ptxas, "NVIDIA's assembler")->type_name("PATH");
   add_timeout(app, arguments);
 }

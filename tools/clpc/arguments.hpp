@@ -61,6 +61,10 @@ struct Arguments {
   bool concatenates = false;
   bool no_source = false;
   bool no_cache = false;
+  /// Empty if `clpc` would not look for a shortcut to this command.
+  std::string shortcut_key;
+  /// The latest that may be written.
+  bundle::Format format = bundle::Format::latest;
 
   std::string output;
   std::string output_folder;

@@ -11,6 +11,7 @@
 #include "base/process/scratch.hpp"
 #include "base/store/store.hpp"
 #include "base/text.hpp"
+#include "bundle/compressor/compressor.hpp"
 #include "bundle/merge.hpp"
 #include "clpc/error.hpp"
 #include "compiler/targets/native/device_tool.hpp"
@@ -31,13 +32,14 @@ void merge(const Arguments& arguments) {
                                 arguments.inputs[i] + "': " + error.what());
     }
   }
-  base::write_file(arguments.output, write_contents(contents));
+  base::write_file(arguments.output,
+                   write_as(std::min(arguments.format, contents.format), contents));
 }
 
 void show_caches(const Arguments& arguments, std::ostream& out) {
   nlohmann::ordered_json report;
   std::string text;
-  for (const char* name : {base::compile_store, base::machine_store}) {
+  for (const char* name : {base::compile_store, base::machine_store, base::shortcut_store}) {
     const base::Store store = base::Store::named(name);
     if (arguments.clear) {
       store.clear();
@@ -127,9 +129,12 @@ int run(const Arguments& arguments) {
 
 }  // namespace
 
-int run_clpc(const std::vector<std::string>& words, TargetTable targets) try {
+int run_clpc(const std::vector<std::string>& words, TargetTable targets,
+             const std::string& shortcut_key) try {
   targets.push_back(device_target_kind());
-  const int status = run(parse_arguments(words, std::move(targets), std::cout));
+  Arguments arguments = parse_arguments(words, std::move(targets), std::cout);
+  arguments.shortcut_key = shortcut_key;
+  const int status = run(arguments);
   if (!std::cout.flush()) {
     throw base::setup_failure("cannot write to standard output");
   }

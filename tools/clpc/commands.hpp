@@ -19,6 +19,7 @@ int record(const Arguments& arguments, std::ostream& log);
 int replay(const Arguments& arguments, std::ostream& log);
 
 /// The whole program, on the standard streams. Gives its exit status.
-int run_clpc(const std::vector<std::string>& words, TargetTable targets);
+int run_clpc(const std::vector<std::string>& words, TargetTable targets,
+             const std::string& shortcut_key = {});
 
 }  // namespace clpc::tools

@@ -6,14 +6,17 @@
 #include <map>
 #include <sstream>
 
+#include "base/process/installed.hpp"
 #include "base/process/scratch.hpp"
 #include "base/text.hpp"
+#include "compiler/cache/key.hpp"
 #include "compiler/compiler.hpp"
 #include "compiler/emit/names.hpp"
 #include "tools/clpc/batch.hpp"
 #include "tools/clpc/commands.hpp"
 #include "tools/clpc/outputs.hpp"
 #include "tools/clpc/variants.hpp"
+#include "tools/shortcuts/shortcut.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -172,6 +175,27 @@ void create_output_folder(const std::string& folder) {
   }
 }
 
+/// A shortcut stands for one bundle or header, and cannot look for a target's tools or devices.
+bool allows_shortcut(const Arguments& arguments, const OutputKind& kind) {
+  return !arguments.shortcut_key.empty() && arguments.output_folder.empty() &&
+         !kind.is_bare_image() &&
+         std::ranges::all_of(arguments.targets, [](const std::string& name) {
+           return name.starts_with("spirv") || name == source_target;
+         });
+}
+
+void deliver(const BuiltProgram& program, const Output& output, const Arguments& arguments,
+             std::ostream& log) {
+  std::vector<OutputFile> files = make_outputs(program, output, arguments, log);
+  write_all(files);
+  if (const auto& receipt = program.receipt; receipt && allows_shortcut(arguments, output.kind)) {
+    keep_shortcut(
+        arguments.shortcut_key,
+        {program.contents.name, receipt->key, receipt->paths, receipt->states, compiler_files(),
+         process::files_identity(compiler_files()), receipt->messages, std::move(files)});
+  }
+}
+
 }  // namespace
 
 base::Status compile(const Arguments& arguments, std::ostream& log) {
@@ -200,9 +224,9 @@ base::Status compile(const Arguments& arguments, std::ostream& log) {
     const Output output{kind, paths.at(input), links ? arguments.inputs : std::vector{input},
                         driver_files(plan)};
     check_outputs(output, arguments);
-    write_outputs(is_bundle(input) ? reopen_bundle(input, arguments)
-                                   : build_sources(output.inputs, arguments, compiler, file_log),
-                  output, arguments, file_log);
+    deliver(is_bundle(input) ? reopen_bundle(input, arguments)
+                             : build_sources(output.inputs, arguments, compiler, file_log),
+            output, arguments, file_log);
   };
   return run_batch(links ? std::vector{arguments.inputs[0]} : arguments.inputs, arguments.jobs,
                    work, log);

@@ -102,6 +102,7 @@ Json image_json(const bundle::Image& image) {
   Json json{{"name", image.name},
             {"kind", name_of(image.kind, image_kinds)},
             {"size", image.payload.size},
+            {"stored_size", image.payload.stored_size},
             {"offset", image.payload.offset},
             {"checksum", fmt::format("{:016x}", image.payload.checksum)},
             {"intact", is_intact(image)},
@@ -147,7 +148,7 @@ Json variant_json(const bundle::Variant& variant) {
 
 /// The default variant is also at the top level.
 Json bundle_json(const bundle::Contents& contents) {
-  Json json{{"name", contents.name}, {"format", bundle::current_version}};
+  Json json{{"name", contents.name}, {"format", static_cast<int>(contents.format)}};
   json.update(variant_json(contents.variants.front()));
   for (const bundle::Variant& variant : contents.variants) {
     json["variants"].push_back(variant_json(variant));
@@ -187,7 +188,10 @@ void print_variant(const bundle::Variant& variant, std::ostream& out) {
   }
   out << "\nImages, in the order of loading\n";
   for (const bundle::Image& image : variant.images) {
-    out << fmt::format("  {:<20}{:>10}{}\n", image.name, base::bytes_text(image.payload.size),
+    out << fmt::format("  {:<20}{:>10}{}{}\n", image.name, base::bytes_text(image.payload.size),
+                       image.payload.is_compressed()
+                           ? ", stored in " + base::bytes_text(image.payload.stored_size)
+                           : "",
                        is_intact(image) ? "" : "  DAMAGED");
     for (const bundle::Setting& condition : image.conditions) {
       out << fmt::format("      {}: {}\n", condition.name, condition.value);

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <list>
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "base/process/scratch.hpp"
 #include "base/text.hpp"
+#include "bundle/compressor/compressor.hpp"
 #include "compiler/emit/depfile.hpp"
 #include "compiler/emit/header.hpp"
 #include "compiler/emit/names.hpp"
@@ -166,11 +166,6 @@ std::string depfile_text(const BuiltProgram& program, const Output& output,
   return depfile(targets, files, first_phony);
 }
 
-bool already_holds(const std::string& path, const std::string& content) {
-  std::error_code ignored;
-  return fs::file_size(path, ignored) == content.size() && base::read_file(path) == content;
-}
-
 }  // namespace
 
 OutputKind output_kind(const Arguments& arguments) {
@@ -216,8 +211,8 @@ void check_outputs(const Output& output, const Arguments& arguments) {
   }
 }
 
-void write_outputs(const BuiltProgram& program, const Output& output, const Arguments& arguments,
-                   std::ostream& log) {
+std::vector<OutputFile> make_outputs(const BuiltProgram& program, const Output& output,
+                                     const Arguments& arguments, std::ostream& log) {
   const bundle::Contents& contents = program.contents;
   std::error_code ignored;
   for (const std::string& dependency : program.dependencies) {
@@ -227,30 +222,25 @@ void write_outputs(const BuiltProgram& program, const Output& output, const Argu
     }
   }
 
-  std::list<base::StagedFile> files;
+  std::vector<OutputFile> files;
   if (output.kind.is_bare_image()) {
-    files.emplace_back(output.path, bare_image(contents, output, arguments, log));
+    files.push_back({output.path, bare_image(contents, output, arguments, log)});
   } else if (!is_header(output.kind)) {
-    files.emplace_back(output.path, write_contents(contents));
+    files.push_back({output.path, write_as(arguments.format, contents)});
   } else {
-    const std::string bundle = write_contents(contents);
+    const std::string bundle = write_as(arguments.format, contents);
     const HeaderPlan plan = plan_header(contents, bundle, output, arguments);
-    const std::string header =
-        (output.kind.extension == "h" ? c_header : cpp_header)(contents, bundle, plan);
-    // Left alone if it can be, so that the host code which includes it is not compiled again.
-    if (!plan.separate_data || !already_holds(output.path, header)) {
-      files.emplace_back(output.path, header);
-    }
+    files.push_back({output.path,
+                     (output.kind.extension == "h" ? c_header : cpp_header)(contents, bundle, plan),
+                     plan.separate_data});
     if (plan.separate_data) {
-      files.emplace_back(arguments.data_file, data_file(bundle, plan));
+      files.push_back({arguments.data_file, data_file(bundle, plan)});
     }
   }
   if (const std::string path = depfile_path(output, arguments); !path.empty()) {
-    files.emplace_back(path, depfile_text(program, output, arguments));
+    files.push_back({path, depfile_text(program, output, arguments)});
   }
-  for (base::StagedFile& file : files) {
-    file.commit();
-  }
+  return files;
 }
 
 }  // namespace clpc::tools

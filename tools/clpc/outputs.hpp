@@ -5,6 +5,7 @@
 
 #include "compiler/pipeline/build.hpp"
 #include "tools/clpc/arguments.hpp"
+#include "tools/shortcuts/output_files.hpp"
 
 namespace clpc::tools {
 
@@ -33,8 +34,8 @@ struct Output {
 /// Throws now what would otherwise be found only after compiling.
 void check_outputs(const Output& output, const Arguments& arguments);
 
-/// Writes the output, with its data file and depfile. If any cannot be written, none is.
-void write_outputs(const BuiltProgram& program, const Output& output, const Arguments& arguments,
-                   std::ostream& log);
+/// The output, with its data file and depfile.
+std::vector<OutputFile> make_outputs(const BuiltProgram& program, const Output& output,
+                                     const Arguments& arguments, std::ostream& log);
 
 }  // namespace clpc::tools

@@ -2,6 +2,7 @@
 
 #include "base/process/foreground.hpp"
 #include "base/text.hpp"
+#include "bundle/compressor/compressor.hpp"
 #include "compiler/cache/key.hpp"
 #include "compiler/compiler.hpp"
 #include "compiler/targets/native/device_tool.hpp"
@@ -31,6 +32,9 @@ base::Status precompile_natively(const std::string& target, const Arguments& arg
   }
   if (!arguments.tools.ptxas.empty()) {
     command.push_back("--ptxas=" + arguments.tools.ptxas);
+  }
+  if (arguments.format == bundle::Format::plain) {
+    command.emplace_back("--no-compress");
   }
   command.insert(command.end(), {"--", arguments.inputs[0]});
   return static_cast<base::Status>(std::min(process::run_in_foreground(command), 2));
@@ -63,7 +67,7 @@ class GpuPrecompiler {
       plan.targets = {job.planned};
       plan.with_source = false;
       const std::string stamp = plan_key(plan, arguments_.tools);
-      if (!present.has(stamp)) {
+      if (!present.has(stamp, arguments_.format)) {
         std::vector<Input> inputs = inputs_of(stem, program);
         for (Input& input : inputs) {
           input.options.warning_options = {"-w"};
@@ -78,10 +82,11 @@ class GpuPrecompiler {
                                                 .contents.variants[0]
                                                 .images;
         for (bundle::Image& image : images) {
+          image.payload = compressed(image.payload);
           image.answers =
               bundle::write_answers({job.device->answers, program.recipe.unit_keys(), stamp});
         }
-        layer::add_images(stem, images);
+        layer::add_images(stem, images, arguments_.format);
         has_built = true;
       }
     }

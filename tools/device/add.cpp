@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <set>
 
+#include "bundle/compressor/compressor.hpp"
 #include "bundle/merge.hpp"
 #include "tools/device/commands.hpp"
 #include "tools/device/local_device.hpp"
@@ -16,7 +17,8 @@ struct Job {
   std::string output;
 };
 
-void add_to_bundle(const std::vector<LocalDevice>& devices, const Job& job, std::ostream& log) {
+void add_to_bundle(const std::vector<LocalDevice>& devices, const Job& job, bundle::Format format,
+                   std::ostream& log) {
   bundle::Contents contents = bundle::read_contents(  // Verified before the long work.
       bundle::Storage::owning(write_contents(bundle::open_contents(job.input))));
   for (bundle::Variant& variant : contents.variants) {
@@ -34,7 +36,7 @@ void add_to_bundle(const std::vector<LocalDevice>& devices, const Job& job, std:
   // An installed bundle stays readable to its users, whatever the installer's umask is.
   std::error_code is_new;
   const fs::file_status earlier = fs::status(job.output, is_new);
-  base::write_file(job.output, write_contents(contents));
+  base::write_file(job.output, write_as(std::min(format, contents.format), contents));
   if (!is_new) {
     fs::permissions(job.output, earlier.permissions());
   }
@@ -73,12 +75,12 @@ std::vector<Job> plan_jobs(const Arguments& arguments) {
 
 /// A bundle that fails stays as it was, and does not hold up the others.
 void add_to_each(const std::vector<LocalDevice>& devices, const std::vector<Job>& jobs,
-                 unsigned at_once, std::ostream& log) {
+                 const Arguments& arguments, std::ostream& log) {
   base::Status worst = base::Status::success;
-  process::Pool{at_once}.run(
+  process::Pool{arguments.jobs}.run(
       jobs.size(),
       [&](std::size_t task, std::ostream& child_log) {
-        add_to_bundle(devices, jobs[task], child_log);
+        add_to_bundle(devices, jobs[task], arguments.format, child_log);
         return std::string{};
       },
       [&](std::size_t task, process::Outcome outcome) {
@@ -106,9 +108,9 @@ void add(const Arguments& arguments, std::ostream& log) {
   const Survey survey = survey_machine(arguments, log);
   const std::vector<LocalDevice> devices = choose_devices(survey, arguments);
   if (jobs.size() == 1) {
-    add_to_bundle(devices, jobs.front(), log);
+    add_to_bundle(devices, jobs.front(), arguments.format, log);
   } else {
-    add_to_each(devices, jobs, arguments.jobs, log);
+    add_to_each(devices, jobs, arguments, log);
   }
 }
 

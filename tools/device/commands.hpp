@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "bundle/contents.hpp"
+
 namespace clpc::device_tool {
 
 class Survey;
@@ -19,6 +21,8 @@ struct Arguments {
   std::string error_file;
   unsigned timeout_seconds = 600;
   unsigned jobs = 1;
+  /// The latest that may be written.
+  bundle::Format format = bundle::Format::latest;
   bool in_place = false;
   bool all_variants = false;
   bool json = false;

@@ -3,6 +3,7 @@
 
 #include "base/hash.hpp"
 #include "base/packing.hpp"
+#include "bundle/compressor/compressor.hpp"
 #include "devices/identity.hpp"
 #include "runtime/loading/driver_options.hpp"
 #include "runtime/recording/serving.hpp"
@@ -77,7 +78,11 @@ std::vector<bundle::Image> images_for(const std::string& key, Recorded program,
        bundle::read_answers(images.at(0).answers).answers.kernel_names()) {
     variant.kernels.emplace_back().name = name;
   }
-  return device.with_cubin(key, variant, images[0], log);
+  images = device.with_cubin(key, variant, images[0], log);
+  for (bundle::Image& image : images) {
+    image.payload = compressed(image.payload);
+  }
+  return images;
 }
 
 bool was_built_by_driver_of(const Recorded& program, const LocalDevice& device) {
@@ -90,7 +95,8 @@ bool was_built_by_driver_of(const Recorded& program, const LocalDevice& device) 
 /// An application often has other code for other drivers. So where it was recorded on one of this
 /// machine's, a failure on the others is only a warning.
 bool add_to_program(const std::string& stem, const Recorded& program,
-                    const std::vector<LocalDevice>& devices, std::ostream& log) {
+                    const std::vector<LocalDevice>& devices, bundle::Format format,
+                    std::ostream& log) {
   const bool is_at_home = std::any_of(
       devices.begin(), devices.end(),
       [&](const LocalDevice& device) { return was_built_by_driver_of(program, device); });
@@ -99,8 +105,8 @@ bool add_to_program(const std::string& stem, const Recorded& program,
   bool has_failed = false;
   for (const LocalDevice& device : devices) {
     try {
-      if (!present.has(stamp_for(program, device))) {
-        layer::add_images(stem, images_for(layer::key_in(stem), program, device, log));
+      if (!present.has(stamp_for(program, device), format)) {
+        layer::add_images(stem, images_for(layer::key_in(stem), program, device, log), format);
         has_built = true;
       }
     } catch (const base::Failure& failure) {
@@ -130,7 +136,7 @@ void add_to_recordings(const Arguments& arguments, std::ostream& log) {
         worst, recordings::precompile_each(
                    folder, arguments.jobs, "native",
                    [&](const std::string& stem, const Recorded& program, std::ostream& child_log) {
-                     return add_to_program(stem, program, devices, child_log);
+                     return add_to_program(stem, program, devices, arguments.format, child_log);
                    },
                    log));
   }

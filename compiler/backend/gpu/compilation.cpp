@@ -139,8 +139,8 @@ void Compilation::link_source(const char* text) {
   link_module(generate_ir(input, environment_, {}, context_, log_), input.path);
 }
 
-void Compilation::set_features(std::string features) {
-  processor_.features = std::move(features);
+void Compilation::set_processor(Processor processor) {
+  processor_ = std::move(processor);
   machine_ = make_machine(module_->getTargetTriple(), processor_, options_.optimises());
 }
 
@@ -213,7 +213,9 @@ std::string Compilation::finish(llvm::CodeGenFileType type) {
     if (!function.isDeclaration()) {
       std::vector<std::string> features =
           base::split(function.getFnAttribute("target-features").getValueAsString().str(), ",");
-      std::erase_if(features, [](const std::string& each) { return each.starts_with("+ptx"); });
+      std::erase_if(features, [](const std::string& each) {
+        return each.starts_with("+ptx") || each.starts_with("+sm_");
+      });
       if (!processor_.features.empty()) {
         features.push_back(processor_.features);
       }

@@ -43,8 +43,8 @@ class Compilation {
   /// The same, from functions in OpenCL C 1.2. None of the program's options applies to them.
   void link_source(const char* text);
 
-  /// In the place of those that the processor was given with.
-  void set_features(std::string features);
+  /// In the place of the one that the front end ran for.
+  void set_processor(Processor processor);
 
   /// Reports "`subject` is not available for TARGET" at the line. `finish` will then throw.
   void refuse(const llvm::Instruction& place, const std::string& subject);

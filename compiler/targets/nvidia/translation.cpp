@@ -8,6 +8,7 @@
 #include "compiler/interface/encoding.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
 #include "compiler/targets/nvidia/initialisers.hpp"
+#include "compiler/targets/nvidia/shared_ptx.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -88,21 +89,19 @@ void choose_precision(gpu::Compilation& compilation, const SourceOptions& option
                                      compilation.flushes_subnormals() ? 1U : 0U);
 }
 
-}  // namespace
-
-void define_arithmetic(gpu::Compilation& compilation, bool has_libdevice) {
-  llvm::Module& module = compilation.module();
-  translate_clang_maths(compilation);
-  expand_integer_builtins(module);
-  define_halves(module);
-  define_maths(compilation, has_libdevice);
-  define_conversions(module);
+/// Brings loops close to what NVIDIA's compiler makes of them. bench/application shows the effect.
+void tune_optimiser() {
+  // A filter's window is unrolled whole, so that its weights are computed once for each row and
+  // column.
+  set_llvm_option("unroll-threshold", "600");
+  // Only copies with no branches can be merged after that.
+  set_llvm_option("two-entry-phi-node-folding-threshold", "16");
+  // ptxas unrolls loops of unknown length itself, and overlaps the reads of their last rounds.
+  set_llvm_option("unroll-runtime", "0");
 }
 
-std::string translate(const Job& job, const Architecture& architecture, const Toolkit& toolkit,
-                      std::ostream& log) {
-  gpu::Compilation compilation{
-      job, "nvidia:" + architecture.name(), {architecture.name(), ""}, log};
+std::string generate_ptx(gpu::Compilation& compilation, const Job& job,
+                         const Architecture& architecture, const Toolkit& toolkit) {
   llvm::Module& module = compilation.module();
   fit_names_to_ptx(compilation);
   pad_vectors_in_initialisers(module);
@@ -122,8 +121,35 @@ std::string translate(const Job& job, const Architecture& architecture, const To
   compilation.refuse_undefined({"printf", "vprintf", "__nvvm_reflect"});
   choose_precision(compilation, job.input.options);
   const unsigned version = std::max(ptx_version(job, architecture), ptx_version_for_warps(module));
-  compilation.set_features("+ptx" + std::to_string(version));
+  compilation.set_processor({architecture.name(), "+ptx" + std::to_string(version)});
+  tune_optimiser();
   return declare_images(compilation.finish(llvm::CodeGenFileType::AssemblyFile), images);
+}
+
+}  // namespace
+
+void define_arithmetic(gpu::Compilation& compilation, bool has_libdevice) {
+  llvm::Module& module = compilation.module();
+  translate_clang_maths(compilation);
+  expand_integer_builtins(module);
+  define_halves(module);
+  define_maths(compilation, has_libdevice);
+  define_conversions(module);
+}
+
+std::string translate(const Job& job, const Architecture& architecture, const Toolkit& toolkit,
+                      std::ostream& log) {
+  gpu::Compilation compilation{
+      job, "nvidia:" + architecture.name(), {architecture.name(), ""}, log};
+  const Architecture code = architecture_of_code(compilation.module(), architecture);
+  const std::string origin = origin_line(compilation.module(), code);
+  std::string ptx = earlier_ptx(job.variant, origin);
+  if (ptx.empty()) {
+    ptx = origin + generate_ptx(compilation, job, code, toolkit);
+  }
+  return code.capability == shared_capability
+             ? with_heading(ptx, architecture, ptx_version(job, architecture))
+             : ptx;
 }
 
 }  // namespace clpc::compiler::nvidia

@@ -22,7 +22,9 @@ class Axis {
   Value* global_size() const { return builder_.CreateNUWMul(groups(), local_size()); }
 
   Value* global_id() const {
-    Value* first = builder_.CreateNUWMul(hardware("ctaid"), local_size());
+    // Read before the size, since ptxas then keeps it in a register that a warp shares.
+    Value* group = hardware("ctaid");
+    Value* first = builder_.CreateNUWMul(group, local_size());
     return builder_.CreateNUWAdd(builder_.CreateNUWAdd(local_id(), environment(3)), first);
   }
 

@@ -1,16 +1,16 @@
-// In the place of tools/clpc.cpp, so that one program is both clpc and openclc.
+// In the place of tools/clpc_main.cpp, so that one program is both clpc and openclc.
 #include <iostream>
 
-#include "base/process/start.hpp"
 #include "compat/openclc/openclc.hpp"
 #include "tools/clpc/commands.hpp"
+#include "tools/clpc_main.hpp"
 
-int main(int argc, char** argv) try {
-  clpc::process::prepare();
+int clpc_main(int argc, char** argv, const char* shortcut_key) try {
   if (const auto status = clpc::openclc::run_if_asked({argv, argv + argc}, std::cout, std::cerr)) {
     return static_cast<int>(*status);
   }
-  return clpc::tools::run_clpc({argv + 1, argv + argc}, clpc::compiler::shipped_targets());
+  return clpc::tools::run_clpc({argv + 1, argv + argc}, clpc::compiler::shipped_targets(),
+                               shortcut_key);
 } catch (const std::exception& error) {
   return static_cast<int>(clpc::base::report(error, std::cerr));
 }

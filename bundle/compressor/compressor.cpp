@@ -1,0 +1,51 @@
+#include "bundle/compressor/compressor.hpp"
+
+#include <zstd.h>
+
+#include "clpc/error.hpp"
+
+namespace clpc::bundle {
+namespace {
+
+/// Level 9 makes machine code a tenth smaller, and takes ten times as long.
+constexpr int level = 3;
+
+/// A smaller gain is not worth the time that a program takes to start the decoder.
+constexpr std::size_t least_gain = 1024;
+
+}  // namespace
+
+Payload compressed(const Payload& payload) {
+  if (payload.is_compressed() || payload.size < least_gain) {
+    return payload;
+  }
+  std::string scratch;
+  const std::string_view bytes = payload.view(scratch);
+  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+  const std::size_t size =
+      ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), level);
+  if (ZSTD_isError(size) != 0) {
+    throw Error{std::string{"cannot compress an image: "} + ZSTD_getErrorName(size)};
+  }
+  if (size + least_gain > bytes.size()) {
+    return payload;
+  }
+  Payload result = Payload::of(frame.substr(0, size));
+  result.size = bytes.size();
+  return result;
+}
+
+std::string write_as(Format format, Contents contents) {
+  contents.format = format;
+  if (format == Format::compressed) {
+    for (Variant& variant : contents.variants) {
+      variant.interface_types = compressed(variant.interface_types);
+      for (Image& image : variant.images) {
+        image.payload = compressed(image.payload);
+      }
+    }
+  }
+  return write_contents(contents);
+}
+
+}  // namespace clpc::bundle
