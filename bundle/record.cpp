@@ -7,15 +7,21 @@
 namespace clpc::bundle {
 namespace {
 
+/// Reading an index is mostly this, which compilers make one instruction.
+std::uint32_t word_at(const char* bytes) {
+  const auto byte = [&](int i) { return std::uint32_t{static_cast<unsigned char>(bytes[i])}; };
+  return byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24;
+}
+
 /// Takes fields off the front of `rest`, up to and including the next with `tag`.
 std::optional<std::string_view> take_field(std::string_view& rest, std::uint32_t tag) {
   while (!rest.empty()) {
-    const std::uint64_t found = read_integer(rest, 0, 4);
-    const auto size = static_cast<std::size_t>(read_integer(rest, 4, 4));
-    rest.remove_prefix(8);
-    if (size > rest.size()) {
+    if (rest.size() < 8 || word_at(rest.data() + 4) > rest.size() - 8) {
       report_damage("a field is longer than its record");
     }
+    const std::uint32_t found = word_at(rest.data());
+    const std::size_t size = word_at(rest.data() + 4);
+    rest.remove_prefix(8);
     const std::string_view value = rest.substr(0, size);
     rest.remove_prefix(size);
     if (found == tag) {
@@ -75,8 +81,9 @@ std::string_view Record::first(std::uint32_t tag) const {
 
 std::vector<std::string> Record::texts(std::uint32_t tag) const {
   std::vector<std::string> values;
-  for (const Record& field : records(tag)) {
-    values.emplace_back(field.bytes_);
+  std::string_view rest = bytes_;
+  while (const auto value = take_field(rest, tag)) {
+    values.emplace_back(*value);
   }
   return values;
 }
