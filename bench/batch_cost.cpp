@@ -49,7 +49,7 @@ void measure(const Words& files) {
             text("%.2f×: %.2f s and %.2f s (`-j1` %.2f s; the baseline two at a time %.2f s)",
                  two.seconds / clang.seconds, two.seconds, clang.seconds, median(costs[2]).seconds,
                  median(costs[3]).seconds),
-            "0.5×", two.seconds <= 0.5 * clang.seconds);
+            "0.25×", two.seconds <= 0.25 * clang.seconds);
   print_row("the same: peak memory of a job", "that `clang`",
             text("%.2f×: %.0f MB and %.0f MB", two.megabytes / clang.megabytes, two.megabytes,
                  clang.megabytes),

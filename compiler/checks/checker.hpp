@@ -3,6 +3,7 @@
 
 #include "compiler/checks/report/findings.hpp"
 #include "compiler/checks/syntax/profile.hpp"
+#include "compiler/checks/syntax/survey.hpp"
 #include "compiler/frontend/frontend.hpp"
 
 namespace clpc::compiler::checks {
@@ -12,8 +13,10 @@ namespace clpc::compiler::checks {
 Report check_program(const std::vector<Input>& units, const Profile& profile);
 
 /// For a file that is known to compile for the profiles: only the errors that a compiler lets
-/// through. The findings have yet to be given to `settle_severities`.
-Report find_unreported_errors(const Input& input, const std::vector<Profile>& profiles);
+/// through. The findings have yet to be given to `settle_severities`. `found` is the survey for the
+/// first profile.
+Report find_unreported_errors(const Input& input, const std::vector<Profile>& profiles,
+                              Survey found);
 
 /// Applies the -W options that name a check. `for_warnings` is what becomes of other warnings.
 void settle_severities(Report& report, const SourceOptions& options, Severity for_warnings);

@@ -60,6 +60,18 @@ void check_kernel_name(const clang::FunctionDecl& kernel, clang::Sema& sema, Fin
   }
 }
 
+void check_kernels(const Program& program, const std::vector<clang::CompilerInstance*>& compilers,
+                   Survey& survey) {
+  check_linkage(program, survey.findings);
+  for (const clang::FunctionDecl* kernel : program.kernels()) {
+    const auto owner = std::ranges::find_if(compilers, [&](clang::CompilerInstance* each) {
+      return &each->getASTContext() == &kernel->getASTContext();
+    });
+    check_kernel_name(*kernel, (*owner)->getSema(), survey.findings);
+    survey.kernels.push_back(measure(program, *kernel));
+  }
+}
+
 class Surveyor {
  public:
   Surveyor(const std::vector<Input>& units, const Profile& profile, Reading reading)
@@ -136,12 +148,7 @@ class Surveyor {
     if (!survey_.errors.empty()) {
       return;
     }
-    check_linkage(program, survey_.findings);
-    for (const clang::FunctionDecl* kernel : program.kernels()) {
-      const auto unit = std::ranges::find(trees, &kernel->getASTContext()) - trees.begin();
-      check_kernel_name(*kernel, compilers_[unit]->getSema(), survey_.findings);
-      survey_.kernels.push_back(measure(program, *kernel));
-    }
+    check_kernels(program, compilers_, survey_);
     if (reading_ != Reading::errors_only) {
       check_expressions(program, profile_, survey_.findings);
       check_barriers(program, survey_.findings);
@@ -166,6 +173,16 @@ class Surveyor {
 
 Survey survey(const std::vector<Input>& units, const Profile& profile, Reading reading) {
   return Surveyor{units, profile, reading}.run();
+}
+
+void SharedSurvey::before(clang::CompilerInstance& compiler) {
+  listener = collect_suppressions(compiler.getPreprocessor(), found.suppressions);
+}
+
+void SharedSurvey::after(clang::CompilerInstance& compiler) {
+  compiler.getDiagnostics().setSuppressAllDiagnostics(true);
+  const std::vector trees{&compiler.getASTContext()};
+  check_kernels(Program{trees}, {&compiler}, found);
 }
 
 }  // namespace clpc::compiler::checks

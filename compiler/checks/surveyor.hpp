@@ -1,6 +1,8 @@
 // One reading of a program by Clang, as a profile's compiler would read it.
 #pragma once
 
+#include <memory>
+
 #include "compiler/checks/syntax/profile.hpp"
 #include "compiler/checks/syntax/survey.hpp"
 #include "compiler/frontend/frontend.hpp"
@@ -19,5 +21,14 @@ enum class Reading : std::uint8_t {
 
 /// `units` are the files that are linked into the program.
 Survey survey(const std::vector<Input>& units, const Profile& profile, Reading reading);
+
+/// Finds in another's parse of one file what `Reading::errors_only` would.
+struct SharedSurvey : Onlooker {
+  void before(clang::CompilerInstance& compiler) override;
+  void after(clang::CompilerInstance& compiler) override;
+
+  Survey found;
+  std::shared_ptr<void> listener;
+};
 
 }  // namespace clpc::compiler::checks

@@ -13,6 +13,10 @@
 #include "compiler/frontend/source_options.hpp"
 #include "compiler/interface/interface.hpp"
 
+namespace clang {
+class CompilerInstance;
+}
+
 namespace clpc::compiler {
 
 using bundle::command_line_file;
@@ -65,8 +69,18 @@ enum class Depth : std::uint8_t {
   declarations,
 };
 
+/// Shares in a parse, and so spares one of its own.
+class Onlooker {
+ public:
+  virtual ~Onlooker() = default;
+  virtual void before(clang::CompilerInstance& compiler) = 0;
+  /// While the syntax tree exists, and only if it has no error.
+  virtual void after(clang::CompilerInstance& compiler) = 0;
+};
+
 /// Clang's diagnostics go to `log`.
-Parse parse(const Input& input, const Environment& environment, Depth depth, std::ostream& log);
+Parse parse(const Input& input, const Environment& environment, Depth depth, std::ostream& log,
+            Onlooker* onlooker = nullptr);
 
 struct Fingerprint {
   /// Of the tokens and of the code that Clang makes of them, so that nothing which changes the

@@ -27,7 +27,8 @@ void suggest_remedy(const Input& input, const Environment& environment, std::ost
 }
 
 /// One parse for each target. Targets that cannot differ share one.
-std::vector<Parse> parse_for_targets(const Input& input, const Plan& plan, std::ostream& log) {
+std::vector<Parse> parse_for_targets(const Input& input, const Plan& plan, Onlooker& onlooker,
+                                     std::ostream& log) {
   std::vector<Parse> parses;
   for (const PlannedTarget& planned : plan.targets) {
     std::size_t twin = 0;
@@ -38,10 +39,10 @@ std::vector<Parse> parse_for_targets(const Input& input, const Plan& plan, std::
         break;
       }
     }
-    parses.push_back(twin < parses.size()
-                         ? Parse{parses[twin]}
-                         : parse(input, planned.environment,
-                                 parses.empty() ? Depth::everything : Depth::errors_only, log));
+    parses.push_back(twin < parses.size() ? Parse{parses[twin]}
+                     : parses.empty()
+                         ? parse(input, planned.environment, Depth::everything, log, &onlooker)
+                         : parse(input, planned.environment, Depth::errors_only, log));
     if (!parses.back().valid) {
       suggest_remedy(input, planned.environment, log);
       if (parses.size() == 1) {
@@ -146,8 +147,8 @@ void require_same_signatures(const Interface& first, const std::string& first_na
   }
 }
 
-Analysis analyse(const Input& input, const Plan& plan, std::ostream& log) {
-  const std::vector<Parse> parses = parse_for_targets(input, plan, log);
+Analysis analyse(const Input& input, const Plan& plan, Onlooker& onlooker, std::ostream& log) {
+  const std::vector<Parse> parses = parse_for_targets(input, plan, onlooker, log);
   require_agreement(parses, plan, log);
 
   Analysis analysis;

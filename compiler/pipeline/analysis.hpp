@@ -21,7 +21,8 @@ struct Analysis {
 };
 
 /// Throws if the file has errors, or if targets disagree on a signature.
-Analysis analyse(const Input& input, const Plan& plan, std::ostream& log);
+/// The onlooker sees the parse for the first target.
+Analysis analyse(const Input& input, const Plan& plan, Onlooker& onlooker, std::ostream& log);
 
 /// Adds what another parse observed.
 void observe(Preprocessing& all, const Preprocessing& one);

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "base/failure.hpp"
+#include "compiler/checks/surveyor.hpp"
 #include "compiler/frontend/branches.hpp"
 #include "compiler/interface/compare.hpp"
 #include "compiler/link/resolution.hpp"
@@ -19,8 +20,9 @@ void analyse_file(AnalysedAudience& audience, const Input& input, std::set<std::
                   std::ostream& log) {
   std::ostringstream messages;
   try {
-    audience.analyses.push_back(analyse(input, audience.plan_for_reading(log), messages));
-    check_for_targets(input, audience.plan, messages);
+    checks::SharedSurvey survey;
+    audience.analyses.push_back(analyse(input, audience.plan_for_reading(log), survey, messages));
+    check_for_targets(input, audience.plan, survey.found, messages);
   } catch (const base::Failure&) {
     log << messages.str();
     if (!audience.vendor.empty()) {

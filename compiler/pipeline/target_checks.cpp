@@ -32,7 +32,8 @@ bool is_certain(const Finding& finding, const Devices& devices) {
 
 }  // namespace
 
-void check_for_targets(const Input& input, const Plan& plan, std::ostream& log) {
+void check_for_targets(const Input& input, const Plan& plan, const checks::Survey& first,
+                       std::ostream& log) {
   std::vector<Profile> profiles;
   std::vector<Devices> targets;
   for (const PlannedTarget& planned : plan.targets) {
@@ -43,7 +44,7 @@ void check_for_targets(const Input& input, const Plan& plan, std::ostream& log) 
       profiles.push_back({device, planned.environment});
     }
   }
-  checks::Report report = checks::find_unreported_errors(input, profiles);
+  checks::Report report = checks::find_unreported_errors(input, profiles, first);
   for (Finding& finding : report.findings) {
     const bool certain = std::ranges::any_of(
         targets, [&](const Devices& devices) { return is_certain(finding, devices); });

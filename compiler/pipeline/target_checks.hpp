@@ -1,11 +1,14 @@
 #pragma once
 
+#include "compiler/checks/syntax/survey.hpp"
 #include "compiler/pipeline/plan.hpp"
 
 namespace clpc::compiler {
 
 /// Reports the errors of `clpc check` that compiling for the targets does not, and throws on them.
 /// One that a driver may forgive, or that rests on another device's limits, is only a warning here.
-void check_for_targets(const Input& input, const Plan& plan, std::ostream& log);
+/// `first` is the survey for the first target.
+void check_for_targets(const Input& input, const Plan& plan, const checks::Survey& first,
+                       std::ostream& log);
 
 }  // namespace clpc::compiler
