@@ -8,7 +8,8 @@ set_source_files_properties("${CMAKE_CURRENT_SOURCE_DIR}/merge.cpp"
 if(CLPC_BUILD_DEVICE_TOOL)
   find_path(CLPC_ZSTD_INCLUDE_DIR zstd.h REQUIRED)
   find_library(CLPC_ZSTD_LIBRARY zstd REQUIRED)
-  clpc_add_library(clpc_compressor -O1 GLOB compressor/*.cpp USES clpc_bundle "${CLPC_ZSTD_LIBRARY}")
+  clpc_add_library(clpc_compressor -O1 GLOB compressor/*.cpp
+                   USES clpc_bundle "${CLPC_ZSTD_LIBRARY}")
   target_include_directories(clpc_compressor SYSTEM PRIVATE "${CLPC_ZSTD_INCLUDE_DIR}")
   # LLVM and drivers keep to the system's copy.
   target_link_options(clpc_compressor INTERFACE LINKER:--exclude-libs,libzstd.a)

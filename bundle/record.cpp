@@ -8,19 +8,21 @@ namespace clpc::bundle {
 namespace {
 
 /// Reading an index is mostly this, which compilers make one instruction.
-std::uint32_t word_at(const char* bytes) {
-  const auto byte = [&](int i) { return std::uint32_t{static_cast<unsigned char>(bytes[i])}; };
+std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
+  const auto byte = [&](std::size_t i) {
+    return std::uint32_t{static_cast<unsigned char>(bytes[offset + i])};
+  };
   return byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24;
 }
 
 /// Takes fields off the front of `rest`, up to and including the next with `tag`.
 std::optional<std::string_view> take_field(std::string_view& rest, std::uint32_t tag) {
   while (!rest.empty()) {
-    if (rest.size() < 8 || word_at(rest.data() + 4) > rest.size() - 8) {
+    if (rest.size() < 8 || word_at(rest, 4) > rest.size() - 8) {
       report_damage("a field is longer than its record");
     }
-    const std::uint32_t found = word_at(rest.data());
-    const std::size_t size = word_at(rest.data() + 4);
+    const std::uint32_t found = word_at(rest, 0);
+    const std::size_t size = word_at(rest, 4);
     rest.remove_prefix(8);
     const std::string_view value = rest.substr(0, size);
     rest.remove_prefix(size);

@@ -1,6 +1,6 @@
-# Sets CLPC_ZSTD_DECODER to an object file with a private copy of zstd's decoder, which goes into the
-# runtime's archive. So a program links nothing more, and may have a zstd of its own. The variable
-# is empty where no such file can be made, as in a cross build with no libzstd.a for its target.
+# Sets CLPC_ZSTD_DECODER to an object file with a private copy of zstd's decoder, which goes into
+# the runtime's archive. So a program links nothing more, and may have a zstd of its own. It is
+# empty where no such file can be made, as in a cross build with no libzstd.a for its target.
 include(CheckCSourceCompiles)
 
 find_library(CLPC_ZSTD_LIBRARY NAMES libzstd.a zstd)
@@ -8,11 +8,10 @@ set(CLPC_ZSTD_DECODER "" CACHE INTERNAL "")
 if(NOT (CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CLPC_ZSTD_LIBRARY MATCHES "\\.a$"))
   return()
 endif()
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${CLPC_ZSTD_LIBRARY}")
 
 set(folder "${CMAKE_CURRENT_BINARY_DIR}/zstd")
 file(REMOVE_RECURSE "${folder}")
-file(MAKE_DIRECTORY "${folder}")
+configure_file("${CLPC_ZSTD_LIBRARY}" "${folder}/libzstd.a" COPYONLY)
 set(quietly WORKING_DIRECTORY "${folder}" OUTPUT_QUIET ERROR_QUIET)
 set(wanted "")
 set(private_names "")
@@ -22,9 +21,8 @@ foreach(name ZSTD_decompress ZSTD_findFrameCompressedSize)
        --keep-global-symbol=private_clpc_${name})
 endforeach()
 
-# The formats from before zstd 1.0 would add 100 KB, and base/decompress.cpp lets none of them through.
-file(COPY_FILE "${CLPC_ZSTD_LIBRARY}" "${folder}/libzstd.a")
-foreach(version RANGE 1 7)
+# The formats from before zstd 1.0 would add 100 KB. base/decompress.cpp lets none of them through.
+foreach(version 1 2 3 4 5 6 7)
   execute_process(COMMAND "${CMAKE_AR}" d libzstd.a zstd_v0${version}.o zstd_v0${version}.c.o
                           ${quietly})
 endforeach()
@@ -33,6 +31,7 @@ execute_process(COMMAND "${CMAKE_OBJCOPY}" ${private_names} --wildcard --weaken-
                         decoder.o ${quietly})
 
 # It must be for this target, and fit for a shared library.
+set(CMAKE_TRY_COMPILE_TARGET_TYPE EXECUTABLE)
 set(CMAKE_REQUIRED_QUIET ON)
 set(CMAKE_REQUIRED_LIBRARIES "${folder}/decoder.o")
 set(CMAKE_REQUIRED_FLAGS "-fPIC -shared")
@@ -43,6 +42,6 @@ check_c_source_compiles(
   CLPC_ZSTD_DECODER_LINKS)
 if(CLPC_ZSTD_DECODER_LINKS)
   set(decoder "${CMAKE_CURRENT_BINARY_DIR}/zstd_decoder.o")
-  file(COPY_FILE "${folder}/decoder.o" "${decoder}" ONLY_IF_DIFFERENT)
+  execute_process(COMMAND "${CMAKE_COMMAND}" -E copy_if_different decoder.o "${decoder}" ${quietly})
   set(CLPC_ZSTD_DECODER "${decoder}" CACHE INTERNAL "")
 endif()

@@ -21,7 +21,8 @@ add_library(clpc::runtime ALIAS clpc_runtime)
 set_target_properties(clpc_runtime PROPERTIES OUTPUT_NAME clpc EXPORT_NAME runtime
                                               LINKER_LANGUAGE CXX)
 if(NOT CLPC_ZSTD_DECODER)
-  set_target_properties(clpc_runtime PROPERTIES CLPC_LACKS_ZSTD ON EXPORT_PROPERTIES CLPC_LACKS_ZSTD)
+  set_target_properties(clpc_runtime PROPERTIES CLPC_LACKS_ZSTD ON
+                                                EXPORT_PROPERTIES CLPC_LACKS_ZSTD)
 endif()
 target_link_libraries(clpc_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 

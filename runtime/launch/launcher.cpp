@@ -165,10 +165,10 @@ bool Launcher::has_declared_size() const {
 /// get.
 cl_kernel Launcher::kernel_for_first(const Launch& launch) {
   // With more work-items, generic code can lose more time than compiling takes.
-  constexpr double most_items = 1 << 24;
+  constexpr std::size_t most_items = 1 << 24;
   may_start_generic_ = false;
   const WorkSize& range = geometry_->global();
-  if (has_declared_size() || 1.0 * range[0] * range[1] * range[2] > most_items) {
+  if (has_declared_size() || range[0] > most_items / range[1] / range[2]) {
     return native_.get();
   }
   generic_ = generic_kernel_on_pocl(

@@ -45,7 +45,7 @@ function(add_fuzzer name)
 endfunction()
 
 set(shared base/hash.cpp base/text.cpp bundle/record.cpp)
-add_fuzzer(bundle_fuzzer ${shared} base/decompress.cpp base/files.cpp bundle/contents.cpp bundle/payload.cpp
-           bundle/reader.cpp bundle/writer.cpp)
+add_fuzzer(bundle_fuzzer ${shared} base/decompress.cpp base/files.cpp bundle/contents.cpp
+           bundle/payload.cpp bundle/reader.cpp bundle/writer.cpp)
 add_fuzzer(recording_fuzzer ${shared} bundle/recording/answers.cpp bundle/source/directives.cpp
            devices/identity.cpp layer/files/recorded.cpp)
