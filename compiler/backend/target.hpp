@@ -29,6 +29,8 @@ struct Job {
   std::vector<bundle::Setting> macro_conditions;
   /// A failure with a message is then only a warning, since the source can stand in.
   bool may_fail = false;
+  /// The earlier targets for which the front end reads the very same program.
+  std::vector<std::string> twins = {};
 };
 
 class Target {

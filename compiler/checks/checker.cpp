@@ -190,20 +190,12 @@ Report check_program(const std::vector<Input>& units, const Profile& profile) {
   return report;
 }
 
-Report find_unreported_errors(const Input& input, const std::vector<Profile>& profiles,
-                              Survey found) {
-  Report report;
-  for (std::size_t i = 0; i < profiles.size(); ++i) {
-    if (i != 0 && profiles[i].environment != profiles[i - 1].environment) {
-      found = survey({input}, profiles[i], Reading::errors_only);
-    }
-    report.absorb(report_of(found, profiles[i]));
-  }
+Report find_unreported_errors(const Survey& found, const Profile& profile) {
+  Report report = report_of(found, profile);
   std::erase_if(report.findings, [](const Finding& finding) {
     // Another file may define what this one lacks, and linking reports it if none does.
     return finding.severity != Severity::error || finding.name.starts_with("undefined-");
   });
-  report.sort();
   return report;
 }
 

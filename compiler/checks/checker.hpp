@@ -12,11 +12,9 @@ namespace clpc::compiler::checks {
 /// their final severities, and none is one that the options or a comment turn off.
 Report check_program(const std::vector<Input>& units, const Profile& profile);
 
-/// For a file that is known to compile for the profiles: only the errors that a compiler lets
-/// through. The findings have yet to be given to `settle_severities`. `found` is the survey for the
-/// first profile.
-Report find_unreported_errors(const Input& input, const std::vector<Profile>& profiles,
-                              Survey found);
+/// From a survey of a file that compiles: only the errors that a compiler lets through. The
+/// findings have yet to be given to `settle_severities`.
+Report find_unreported_errors(const Survey& found, const Profile& profile);
 
 /// Applies the -W options that name a check. `for_warnings` is what becomes of other warnings.
 void settle_severities(Report& report, const SourceOptions& options, Severity for_warnings);

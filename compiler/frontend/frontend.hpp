@@ -48,6 +48,8 @@ struct MacroUse {
   /// False if the name was only pasted, quoted or given to a pragma while it was undefined, and for
   /// a question to the compiler, whose whole text is then the name: `__has_builtin(x)`.
   bool is_branched_on = true;
+
+  bool operator==(const MacroUse&) const = default;
 };
 
 struct Preprocessing : bundle::Inclusions {

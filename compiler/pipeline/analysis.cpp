@@ -124,6 +124,13 @@ KernelDependence find_dependence(const Signature& kernel, const std::vector<Bran
 
 }  // namespace
 
+bool read_alike(const Analysis& analysis, const Plan& plan, std::size_t first, std::size_t second) {
+  Environment moved = plan.targets[first].environment;
+  moved.clang_options = plan.targets[second].environment.clang_options;
+  return moved == plan.targets[second].environment &&
+         analysis.macro_uses[first] == analysis.macro_uses[second];
+}
+
 void observe(Preprocessing& all, const Preprocessing& one) {
   all.computed_includes.insert(all.computed_includes.end(), one.computed_includes.begin(),
                                one.computed_includes.end());

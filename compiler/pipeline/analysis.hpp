@@ -24,6 +24,9 @@ struct Analysis {
 /// The onlooker sees the parse for the first target.
 Analysis analyse(const Input& input, const Plan& plan, Onlooker& onlooker, std::ostream& log);
 
+/// Whether two of the plan's targets differ only in a processor that the file does not ask about.
+bool read_alike(const Analysis& analysis, const Plan& plan, std::size_t first, std::size_t second);
+
 /// Adds what another parse observed.
 void observe(Preprocessing& all, const Preprocessing& one);
 

@@ -37,6 +37,18 @@ Stage stage_of(const Target& target) {
                                       : Stage::vendors_tools;
 }
 
+std::vector<std::string> twins_of(const AnalysedAudience& audience, std::size_t target) {
+  std::vector<std::string> names;
+  for (std::size_t earlier = 0; earlier < target; ++earlier) {
+    if (std::ranges::all_of(audience.analyses, [&](const Analysis& analysis) {
+          return read_alike(analysis, audience.plan, earlier, target);
+        })) {
+      names.push_back(audience.plan.targets[earlier].target->name());
+    }
+  }
+  return names;
+}
+
 class ImageBuilder {
  public:
   /// Most files test no vendor's macro. If it `shares`, all audiences get one compilation of those.
@@ -58,8 +70,13 @@ class ImageBuilder {
       const bool may_fail = (planned.is_default || (is_portable && !audience.vendor.empty())) &&
                             audience.plan.with_source && !input.options.language.cpp &&
                             !input.options.warnings_are_errors();
-      const Job job{name_,   input, planned.environment, variant, audience.macro_conditions[i],
-                    may_fail};
+      const Job job{name_,
+                    input,
+                    planned.environment,
+                    variant,
+                    audience.macro_conditions[i],
+                    may_fail,
+                    twins_of(audience, i)};
       for (Image& image : is_portable ? portable_images(*planned.target, job)
                                       : build_target(*planned.target, job, log_)) {
         if (is_portable) {

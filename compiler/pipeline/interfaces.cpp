@@ -22,7 +22,7 @@ void analyse_file(AnalysedAudience& audience, const Input& input, std::set<std::
   try {
     checks::SharedSurvey survey;
     audience.analyses.push_back(analyse(input, audience.plan_for_reading(log), survey, messages));
-    check_for_targets(input, audience.plan, survey.found, messages);
+    check_for_targets(input, audience.plan, audience.analyses.back(), survey.found, messages);
   } catch (const base::Failure&) {
     log << messages.str();
     if (!audience.vendor.empty()) {

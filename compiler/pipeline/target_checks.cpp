@@ -5,6 +5,7 @@
 #include "base/failure.hpp"
 #include "compiler/checks/checker.hpp"
 #include "compiler/checks/report/text.hpp"
+#include "compiler/checks/surveyor.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -32,19 +33,25 @@ bool is_certain(const Finding& finding, const Devices& devices) {
 
 }  // namespace
 
-void check_for_targets(const Input& input, const Plan& plan, const checks::Survey& first,
-                       std::ostream& log) {
-  std::vector<Profile> profiles;
+void check_for_targets(const Input& input, const Plan& plan, const Analysis& analysis,
+                       checks::Survey survey, std::ostream& log) {
+  checks::Report report;
   std::vector<Devices> targets;
-  for (const PlannedTarget& planned : plan.targets) {
+  for (std::size_t i = 0; i < plan.targets.size(); ++i) {
+    const PlannedTarget& planned = plan.targets[i];
+    // In the target's environment, so that it sees the code that the target's images have.
+    Profile profile{planned.target->devices()[0], planned.environment};
+    if (i != 0 && !read_alike(analysis, plan, i - 1, i)) {
+      survey = checks::survey({input}, profile, checks::Reading::errors_only);
+    }
     targets.push_back({*planned.target, {}});
     for (const devices::Description& device : planned.target->devices()) {
       targets.back().profiles.push_back(device.name);
-      // In the target's environment, so that it sees the code that the target's images have.
-      profiles.push_back({device, planned.environment});
+      profile.device = device;
+      report.absorb(checks::find_unreported_errors(survey, profile));
     }
   }
-  checks::Report report = checks::find_unreported_errors(input, profiles, first);
+  report.sort();
   for (Finding& finding : report.findings) {
     const bool certain = std::ranges::any_of(
         targets, [&](const Devices& devices) { return is_certain(finding, devices); });

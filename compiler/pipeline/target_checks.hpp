@@ -1,14 +1,14 @@
 #pragma once
 
 #include "compiler/checks/syntax/survey.hpp"
-#include "compiler/pipeline/plan.hpp"
+#include "compiler/pipeline/analysis.hpp"
 
 namespace clpc::compiler {
 
 /// Reports the errors of `clpc check` that compiling for the targets does not, and throws on them.
 /// One that a driver may forgive, or that rests on another device's limits, is only a warning here.
-/// `first` is the survey for the first target.
-void check_for_targets(const Input& input, const Plan& plan, const checks::Survey& first,
-                       std::ostream& log);
+/// `survey` is that for the first target.
+void check_for_targets(const Input& input, const Plan& plan, const Analysis& analysis,
+                       checks::Survey survey, std::ostream& log);
 
 }  // namespace clpc::compiler

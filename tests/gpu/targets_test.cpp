@@ -59,14 +59,12 @@ TEST_F(GpuTargets, EachArchitectureGetsThePtxThatItWouldGetAlone) {
   };
   const std::string all = "nvidia:sm_90,nvidia:sm_61,nvidia:sm_75,nvidia:sm_80";
   write("k.cl", "kernel void k(global float* p) { *p = exp(*p); }");
-  for (const auto& [name, version, code] : {std::tuple{"sm_61", "5.0", "sm_61"},
-                                            {"sm_75", "6.3", "sm_75"},
-                                            {"sm_80", "7.0", "sm_75"}}) {
+  for (const auto& [name, version] :
+       {std::pair{"sm_61", "5.0"}, {"sm_75", "6.3"}, {"sm_80", "7.0"}}) {
     const std::string ptx = ptx_for(name, all);
     EXPECT_EQ(ptx, ptx_for(name, std::string{"nvidia:"} + name));
-    EXPECT_THAT(ptx,
-                AllOf(HasSubstr(std::string{"compiled for "} + code),
-                      HasSubstr(std::string{".version "} + version + "\n.target " + name + ",")));
+    EXPECT_THAT(ptx, HasSubstr(std::string{".version "} + version + "\n.target " + name + ","));
+    EXPECT_EQ(base::starts_with(ptx, "// For sm_75 to sm_90"), name != std::string{"sm_61"});
   }
   write("k.cl",
         "kernel void k(global int* p) {\n#if __has_builtin(__nvvm_redux_sync_add)\n"

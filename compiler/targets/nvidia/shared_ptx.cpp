@@ -1,15 +1,16 @@
 #include "compiler/targets/nvidia/shared_ptx.hpp"
 
 #include <fmt/core.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/Cloning.h>
-
-#include "base/hash.hpp"
+#include <llvm/IR/Instructions.h>
 
 namespace clpc::compiler::nvidia {
 namespace {
+
+bool is_in_range(const Architecture& architecture) {
+  return architecture.capability >= shared_architecture().capability &&
+         architecture.capability <= 90;
+}
 
 bool depends_on_architecture(const llvm::Instruction& instruction) {
   if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
@@ -26,35 +27,26 @@ void replace_word_after(std::string& text, const std::string& directive, const s
 
 }  // namespace
 
-Architecture architecture_of_code(const llvm::Module& module, const Architecture& wanted) {
-  const bool shares = wanted.capability >= shared_capability && wanted.capability <= 90 &&
-                      module.getModuleInlineAsm().empty() &&
-                      llvm::none_of(module, [](const llvm::Function& function) {
-                        return llvm::any_of(llvm::instructions(function), depends_on_architecture);
-                      });
-  return shares ? Architecture::named("sm_" + std::to_string(shared_capability)) : wanted;
+Architecture shared_architecture() {
+  return Architecture::named("sm_75");
 }
 
-std::string origin_line(const llvm::Module& module, const Architecture& code) {
-  // Lines and paths are the same for all targets of a command, and differ between build folders.
-  const std::unique_ptr<llvm::Module> copy = llvm::CloneModule(module);
-  llvm::StripDebugInfo(*copy);
-  copy->setSourceFileName("");
-  for (llvm::Function& function : *copy) {
-    function.removeFnAttr("target-cpu");
-    function.removeFnAttr("target-features");
-  }
-  std::string bytes;
-  llvm::raw_string_ostream stream{bytes};
-  llvm::WriteBitcodeToFile(*copy, stream);
-  return fmt::format("// Module {}, compiled for {}\n", base::digest(bytes), code.name());
+bool can_share_ptx(const llvm::Module& module, const Architecture& architecture) {
+  return is_in_range(architecture) && module.getModuleInlineAsm().empty() &&
+         llvm::none_of(module, [](const llvm::Function& function) {
+           return llvm::any_of(llvm::instructions(function), depends_on_architecture);
+         });
 }
 
-std::string earlier_ptx(const bundle::Variant& variant, const std::string& origin) {
-  for (const bundle::Image& image : variant.images) {
-    const std::string text = image.kind == bundle::ImageKind::assembly ? image.payload.copy() : "";
-    if (text.starts_with(origin)) {
-      return text.substr(0, text.find('\0'));
+std::string twins_ptx(const Job& job, const Architecture& architecture) {
+  for (const std::string& twin : job.twins) {
+    const auto is_twins = [&](const bundle::Image& image) { return image.name == twin + ":ptx"; };
+    // A second image of that name would be for a device's file, with other macros.
+    if (is_in_range(architecture) && std::ranges::count_if(job.variant.images, is_twins) == 1) {
+      const std::string text = std::ranges::find_if(job.variant.images, is_twins)->payload.copy();
+      if (text.starts_with(shared_mark)) {
+        return text.substr(0, text.find('\0'));
+      }
     }
   }
   return {};

@@ -8,16 +8,18 @@
 
 namespace clpc::compiler::nvidia {
 
-inline constexpr unsigned shared_capability = 75;
+/// The first line of such PTX.
+inline constexpr std::string_view shared_mark = "// For sm_75 to sm_90\n";
 
-/// What LLVM compiles for. It is `wanted` itself if the program reaches for the GPU's instructions.
-Architecture architecture_of_code(const llvm::Module& module, const Architecture& wanted);
+/// What shared PTX is compiled for.
+Architecture shared_architecture();
 
-/// A line of PTX that names what the front end made, whichever architecture that was for.
-std::string origin_line(const llvm::Module& module, const Architecture& code);
+/// Not if the program reaches for the GPU's own instructions.
+bool can_share_ptx(const llvm::Module& module, const Architecture& architecture);
 
-/// The PTX of an image that has this line; empty if there is none.
-std::string earlier_ptx(const bundle::Variant& variant, const std::string& origin);
+/// The shared PTX that one of the job's twins has left; empty if there is none for the
+/// architecture.
+std::string twins_ptx(const Job& job, const Architecture& architecture);
 
 /// With `.target` and `.version` set.
 std::string with_heading(std::string ptx, const Architecture& architecture, unsigned version);

@@ -139,17 +139,16 @@ void define_arithmetic(gpu::Compilation& compilation, bool has_libdevice) {
 
 std::string translate(const Job& job, const Architecture& architecture, const Toolkit& toolkit,
                       std::ostream& log) {
-  gpu::Compilation compilation{
-      job, "nvidia:" + architecture.name(), {architecture.name(), ""}, log};
-  const Architecture code = architecture_of_code(compilation.module(), architecture);
-  const std::string origin = origin_line(compilation.module(), code);
-  std::string ptx = earlier_ptx(job.variant, origin);
+  std::string ptx = twins_ptx(job, architecture);
   if (ptx.empty()) {
-    ptx = origin + generate_ptx(compilation, job, code, toolkit);
+    gpu::Compilation compilation{
+        job, "nvidia:" + architecture.name(), {architecture.name(), ""}, log};
+    if (!can_share_ptx(compilation.module(), architecture)) {
+      return generate_ptx(compilation, job, architecture, toolkit);
+    }
+    ptx = std::string{shared_mark} + generate_ptx(compilation, job, shared_architecture(), toolkit);
   }
-  return code.capability == shared_capability
-             ? with_heading(ptx, architecture, ptx_version(job, architecture))
-             : ptx;
+  return with_heading(std::move(ptx), architecture, ptx_version(job, architecture));
 }
 
 }  // namespace clpc::compiler::nvidia
