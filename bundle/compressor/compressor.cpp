@@ -2,6 +2,8 @@
 
 #include <zstd.h>
 
+#include <algorithm>
+
 #include "clpc/error.hpp"
 
 namespace clpc::bundle {
@@ -10,13 +12,15 @@ namespace {
 /// Level 9 makes machine code a tenth smaller, and takes ten times as long.
 constexpr int level = 3;
 
-/// A smaller gain is not worth the time that a program takes to start the decoder.
-constexpr std::size_t least_gain = 1024;
+/// A smaller gain is not worth starting the decoder, which is 2% of a small program's first result.
+std::size_t least_gain(std::size_t size) {
+  return std::clamp<std::size_t>(size / 2, 1 << 10, 16 << 10);
+}
 
 }  // namespace
 
 Payload compressed(const Payload& payload) {
-  if (payload.is_compressed() || payload.size < least_gain) {
+  if (payload.is_compressed()) {
     return payload;
   }
   std::string scratch;
@@ -27,7 +31,7 @@ Payload compressed(const Payload& payload) {
   if (ZSTD_isError(size) != 0) {
     throw Error{std::string{"cannot compress an image: "} + ZSTD_getErrorName(size)};
   }
-  if (size + least_gain > bytes.size()) {
+  if (size + least_gain(bytes.size()) > bytes.size()) {
     return payload;
   }
   Payload result = Payload::of(frame.substr(0, size));

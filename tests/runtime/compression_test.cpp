@@ -1,7 +1,9 @@
 #include <nlohmann/json.hpp>
+#include <random>
 
+#include "base/files.hpp"
 #include "base/hash.hpp"
-#include "bundle/contents.hpp"
+#include "bundle/compressor/compressor.hpp"
 #include "bundle/layout.hpp"
 #include "bundle/record.hpp"
 #include "support/on_device.hpp"
@@ -43,6 +45,32 @@ TEST_F(Compression, EachFormatConvertsToTheOther) {
   EXPECT_EQ(facts["format"], 2);
   EXPECT_GT(facts["images"].back()["size"], 100'000);
   EXPECT_LT(facts["images"].back()["stored_size"], 1'000);
+}
+
+TEST_F(Compression, TheFirstBundleOfFormat2OpensWhole) {
+  const std::string folder = checked_in("tests/runtime/format_2/");
+  const bundle::Contents contents = bundle::open_contents(folder + "powers.clpb");
+  const std::vector<bundle::Image>& images = contents.variants[0].images;
+  ASSERT_EQ(images.size(), 3);
+  for (const bundle::Image& image : images) {
+    EXPECT_TRUE(image.payload.is_compressed()) << image.name;
+    EXPECT_EQ(image.payload.copy().size(), image.payload.size);
+  }
+  EXPECT_THAT(images[2].payload.copy(), HasSubstr(base::read_file(folder + "powers.cl")));
+}
+
+TEST_F(Compression, LeavesAPayloadThatWouldGainLittle) {
+  const auto is_compressed = [](std::size_t noise, std::size_t zeros) {
+    std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed)
+    std::string bytes(noise + zeros, '\0');
+    std::generate_n(bytes.begin(), noise, [&] { return static_cast<char>(random()); });
+    return bundle::compressed(bundle::Payload::of(bytes)).is_compressed();
+  };
+  EXPECT_FALSE(is_compressed(0, 0));
+  EXPECT_FALSE(is_compressed(0, 1'000));
+  EXPECT_FALSE(is_compressed(7'000, 4'000));
+  EXPECT_TRUE(is_compressed(4'000, 7'000));
+  EXPECT_TRUE(is_compressed(100'000, 20'000));
 }
 
 TEST_F(Compression, AddingToABundleKeepsItsFormat) {

@@ -1,0 +1,34 @@
+kernel void powers(global float* out, float x) {
+  out[0] = pown(x, 0) + (float)get_global_id(0);
+  out[1] = pown(x, 1) + (float)get_global_id(0);
+  out[2] = pown(x, 2) + (float)get_global_id(0);
+  out[3] = pown(x, 3) + (float)get_global_id(0);
+  out[4] = pown(x, 4) + (float)get_global_id(0);
+  out[5] = pown(x, 5) + (float)get_global_id(0);
+  out[6] = pown(x, 6) + (float)get_global_id(0);
+  out[7] = pown(x, 7) + (float)get_global_id(0);
+  out[8] = pown(x, 8) + (float)get_global_id(0);
+  out[9] = pown(x, 9) + (float)get_global_id(0);
+  out[10] = pown(x, 10) + (float)get_global_id(0);
+  out[11] = pown(x, 11) + (float)get_global_id(0);
+  out[12] = pown(x, 12) + (float)get_global_id(0);
+  out[13] = pown(x, 13) + (float)get_global_id(0);
+  out[14] = pown(x, 14) + (float)get_global_id(0);
+  out[15] = pown(x, 15) + (float)get_global_id(0);
+  out[16] = pown(x, 16) + (float)get_global_id(0);
+  out[17] = pown(x, 17) + (float)get_global_id(0);
+  out[18] = pown(x, 18) + (float)get_global_id(0);
+  out[19] = pown(x, 19) + (float)get_global_id(0);
+  out[20] = pown(x, 20) + (float)get_global_id(0);
+  out[21] = pown(x, 21) + (float)get_global_id(0);
+  out[22] = pown(x, 22) + (float)get_global_id(0);
+  out[23] = pown(x, 23) + (float)get_global_id(0);
+  out[24] = pown(x, 24) + (float)get_global_id(0);
+  out[25] = pown(x, 25) + (float)get_global_id(0);
+  out[26] = pown(x, 26) + (float)get_global_id(0);
+  out[27] = pown(x, 27) + (float)get_global_id(0);
+  out[28] = pown(x, 28) + (float)get_global_id(0);
+  out[29] = pown(x, 29) + (float)get_global_id(0);
+  out[30] = pown(x, 30) + (float)get_global_id(0);
+  out[31] = pown(x, 31) + (float)get_global_id(0);
+}
