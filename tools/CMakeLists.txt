@@ -52,7 +52,10 @@ if(TARGET clpc_layer)
   add_dependencies(clpc_compiler clpc_layer)
 endif()
 clpc_set_warnings(clpc_compiler)
-clpc_link_static_cxx_library(clpc_compiler)
+# A sanitizer must find the shared C++ library at the start, or no exception can be thrown later.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  clpc_link_static_cxx_library(clpc_compiler)
+endif()
 target_link_libraries(clpc_compiler PRIVATE clpc_shortcuts)
 # dlopen heeds an RPATH even where a sanitizer calls it.
 target_link_options(clpc_compiler PRIVATE LINKER:--build-id,--disable-new-dtags)
