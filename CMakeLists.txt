@@ -29,10 +29,13 @@ endif()
 
 # The layers, lowest first. See docs/development.md.
 add_subdirectory(base)
+add_subdirectory(source)
 add_subdirectory(bundle)
 add_subdirectory(devices)
+add_subdirectory(recording)
 add_subdirectory(runtime)
 if(CLPC_BUILD_COMPILER)
+  add_subdirectory(interface)
   add_subdirectory(compiler)
 endif()
 if(CLPC_BUILD_DEVICE_TOOL)

@@ -1,4 +1,4 @@
-clpc_add_library(clpc_bundle -Os GLOB *.cpp recording/*.cpp source/*.cpp USES clpc_base)
+clpc_add_library(clpc_bundle -Os GLOB *.cpp USES clpc_base)
 set_source_files_properties(record.cpp PROPERTIES COMPILE_OPTIONS -O2)
 # In an object of their own, which a program that only loads bundles leaves out.
 set_source_files_properties("${CMAKE_CURRENT_SOURCE_DIR}/merge.cpp"

@@ -106,10 +106,8 @@ struct Contents {
   Format format = Format::plain;
 };
 
-/// In a source image, definitions that are made at load time go in after this line.
-inline constexpr std::string_view end_of_definitions = "\n/* clpc: end of definitions */\n";
-
-/// Defined there, this turns off the checks that the kernels have the signatures of the launchers.
+/// Defined in a source image, this turns off the checks that the kernels have the signatures of the
+/// launchers.
 inline constexpr const char* no_launchers_macro = "__CLPC_NO_LAUNCHERS";
 
 /// Whether its payloads come to more than `max_bundle_size`. Equal ones count once. Reads none.

@@ -30,14 +30,4 @@ std::string definitions_text(const Definitions& definitions) {
   return text;
 }
 
-std::string define_directive(const std::string& name, const std::string& value) {
-  // The blank line takes the splice if the value ends in a backslash.
-  const char* end = value.find('\\') != std::string::npos ? "\n\n" : "\n";
-  return "#undef " + name.substr(0, name.find('(')) + "\n#define " + name + " " + value + end;
-}
-
-std::string definition_marker(const std::string& name) {
-  return "__clpc_definition_of_" + name.substr(0, name.find('('));
-}
-
 }  // namespace clpc::bundle

@@ -16,11 +16,4 @@ Setting parse_definition(const std::string& text);
 /// "T=float TILE=8"
 std::string definitions_text(const Definitions& definitions);
 
-/// The lines of a source image that do what `-D NAME=VALUE` does, over any earlier definition.
-std::string define_directive(const std::string& name, const std::string& value);
-
-/// Where an `#include` takes its file from a macro, a source image keeps in this one the number of
-/// that macro's definition.
-std::string definition_marker(const std::string& name);
-
 }  // namespace clpc::bundle

@@ -12,13 +12,13 @@ function(clpc_compiler_part target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_definitions(${target} PRIVATE CLPC_CLANG_HEADERS="${CLPC_CLANG_HEADERS}")
   target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-  target_link_libraries(${target} PUBLIC fmt::fmt "${CLPC_CLANG_LIBRARY}" LLVM)
+  target_link_libraries(${target} PUBLIC "${CLPC_CLANG_LIBRARY}" LLVM)
   target_precompile_headers(${target} PRIVATE ${arg_HEADERS})
 endfunction()
 
 clpc_compiler_part(
-  clpc_front_end GLOB interface/*.cpp frontend/*.cpp checks/*.cpp checks/*/*.cpp
-  USES clpc_devices clpc_process
+  clpc_front_end GLOB frontend/*.cpp checks/*.cpp checks/*/*.cpp
+  USES clpc_devices clpc_interface clpc_process clpc_source
   HEADERS <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h>
           <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
 # All as one file, since Clang's headers take longer than the folders' own code.

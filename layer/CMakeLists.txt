@@ -1,16 +1,17 @@
 find_package(nlohmann_json 3.9 REQUIRED)
 
-# A recording's files, which the two programs read too. It calls no driver.
-clpc_add_library(clpc_recording_files -Os GLOB files/*.cpp USES clpc_devices)
-target_link_libraries(clpc_recording_files PRIVATE nlohmann_json::nlohmann_json)
+# What the layer and the two programs tell each other.
+clpc_add_library(clpc_layer_events -Os GLOB events/*.cpp USES clpc_base)
+target_link_libraries(clpc_layer_events PRIVATE nlohmann_json::nlohmann_json)
 file(RELATIVE_PATH libdir_from_bindir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(
-  clpc_recording_files INTERFACE CLPC_LAYER_FROM_BINDIR="${libdir_from_bindir}/libclpc-layer.so")
+  clpc_layer_events INTERFACE CLPC_LAYER_FROM_BINDIR="${libdir_from_bindir}/libclpc-layer.so")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
 
-clpc_add_library(clpc_layer_hooks -O1 GLOB hooks/*.cpp USES clpc_recording_files clpc_internal)
+clpc_add_library(clpc_layer_hooks -O1 GLOB hooks/*.cpp
+                 USES clpc_layer_events clpc_recording_files clpc_internal)
 
 # It exports the layer's two functions, and the loader's own under their versions.
 file(STRINGS entry/entry_points.inc entries REGEX "^CLPC_ENTRY")

@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 clpc_add_library(clpc_launch -O2 GLOB launch/*.cpp USES clpc_devices)
 clpc_add_library(clpc_internal -Os
                  GLOB c/*.cpp loading/*.cpp objects/*.cpp opencl/*.cpp recording/*.cpp trace/*.cpp
-                 USES clpc_devices Threads::Threads ${CMAKE_DL_LIBS})
+                 USES clpc_recording Threads::Threads ${CMAKE_DL_LIBS})
 target_sources(clpc_internal PRIVATE $<TARGET_OBJECTS:clpc_launch>)
 foreach(target clpc_launch clpc_internal)
   target_include_directories(${target} PUBLIC include)
@@ -14,7 +14,7 @@ endforeach()
 
 # What programs link: one archive with the layers below.
 add_library(clpc_runtime STATIC ${CLPC_ZSTD_DECODER})
-foreach(part internal launch devices bundle base)
+foreach(part internal launch recording devices bundle source base)
   target_sources(clpc_runtime PRIVATE $<TARGET_OBJECTS:clpc_${part}>)
 endforeach()
 add_library(clpc::runtime ALIAS clpc_runtime)

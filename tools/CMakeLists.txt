@@ -4,7 +4,7 @@ add_compile_definitions(CLPC_VERSION="${PROJECT_VERSION}")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 clpc_add_library(clpc_recording_jobs -Og GLOB recordings/*.cpp
-                 USES clpc_recording_files clpc_process clpc_compressor)
+                 USES clpc_recording_files clpc_layer_events clpc_process clpc_compressor)
 
 # clpc-device loads drivers, and has no LLVM.
 clpc_add_library(clpc_device_commands -O1 GLOB device/*.cpp
@@ -24,7 +24,7 @@ if(NOT CLPC_BUILD_COMPILER)
 endif()
 
 # clpc loads no driver. It has LLVM in a library, which a shortcut does without.
-clpc_add_library(clpc_shortcuts -O1 GLOB shortcuts/*.cpp USES clpc_bundle clpc_process)
+clpc_add_library(clpc_shortcuts -O1 GLOB shortcuts/*.cpp USES clpc_source clpc_process)
 clpc_add_library(clpc_commands -Og GLOB clpc/*.cpp
                  USES clpc_compiler_library clpc_recording_jobs clpc_shortcuts CLI11::CLI11
                       nlohmann_json::nlohmann_json)

@@ -4,7 +4,7 @@
 #include "base/failure.hpp"
 #include "base/process/child.hpp"
 #include "base/process/start.hpp"
-#include "layer/files/events.hpp"
+#include "layer/events/events.hpp"
 #include "tools/device/commands.hpp"
 
 namespace {

@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "compiler/emit/header.hpp"
 #include "compiler/emit/names.hpp"
-#include "compiler/interface/encoding.hpp"
+#include "interface/encoding.hpp"
 
 namespace clpc::openclc {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/log.hpp"
 #include "bundle/record.hpp"
-#include "bundle/source/file_set.hpp"
+#include "source/file_set.hpp"
 
 // The key cannot know which file an `#include MACRO` names without compiling. So an entry also
 // lists every path that was looked at, with what was there, and holds only while all are the same.
@@ -29,7 +29,7 @@ std::vector<std::string> shown_paths(const CacheReceipt& receipt, const SourceOp
 
 CacheReceipt receipt_for(const std::string& key, const std::vector<std::string>& paths,
                          std::string messages) {
-  return {key, paths, bundle::file_states(paths), std::move(messages)};
+  return {key, paths, source::file_states(paths), std::move(messages)};
 }
 
 /// The compiler may have seen such a file before the change.

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "compiler/interface/interface.hpp"
+#include "interface/interface.hpp"
 
 namespace clpc::compiler {
 

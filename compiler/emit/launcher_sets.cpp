@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "compiler/emit/names.hpp"
-#include "compiler/interface/encoding.hpp"
+#include "interface/encoding.hpp"
 
 namespace clpc::compiler {
 namespace {

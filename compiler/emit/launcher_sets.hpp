@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "compiler/interface/interface.hpp"
+#include "interface/interface.hpp"
 
 namespace clpc::compiler {
 

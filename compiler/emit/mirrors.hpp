@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/interface/interface.hpp"
+#include "interface/interface.hpp"
 
 namespace clpc::compiler {
 

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "bundle/definitions.hpp"
-#include "bundle/source/inclusions.hpp"
 #include "compiler/frontend/environment.hpp"
 #include "compiler/frontend/source_options.hpp"
-#include "compiler/interface/interface.hpp"
+#include "interface/interface.hpp"
+#include "source/inclusions.hpp"
 
 namespace clang {
 class CompilerInstance;
@@ -19,8 +19,8 @@ class CompilerInstance;
 
 namespace clpc::compiler {
 
-using bundle::command_line_file;
-using bundle::file_identity;
+using source::command_line_file;
+using source::file_identity;
 
 struct Input {
   std::string path;
@@ -52,7 +52,7 @@ struct MacroUse {
   bool operator==(const MacroUse&) const = default;
 };
 
-struct Preprocessing : bundle::Inclusions {
+struct Preprocessing : source::Inclusions {
   /// In the order of first use.
   std::vector<MacroUse> macro_uses;
 };

@@ -10,11 +10,11 @@
 #include "base/failure.hpp"
 #include "base/process/installed.hpp"
 #include "base/text.hpp"
-#include "bundle/definitions.hpp"
 #include "compiler/frontend/built_in.hpp"
 #include "compiler/frontend/macro_limits.hpp"
 #include "compiler/frontend/vendor_builtins.hpp"
 #include "devices/extensions.hpp"
+#include "source/image_text.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -46,14 +46,14 @@ std::string environment_text(const Environment& environment, const SourceOptions
   // Clang would leave out those that are newer than the language.
   const std::set<std::string> additions = environment.additions(options);
   for (const std::string& extension : additions) {
-    text += bundle::define_directive(extension, "1");
+    text += source::define_directive(extension, "1");
   }
   text += "#include \"" + builtins_header() + "\"\n";
   text += vendor_builtins;
   // Clang has macros only for the extensions that change the language, and drivers have them all.
   for (const std::string& extension : extensions) {
     if (extension.starts_with("cl") && base::is_identifier(extension)) {
-      text += bundle::define_directive(extension, "1");
+      text += source::define_directive(extension, "1");
     }
   }
   for (const std::string& extension : environment.unannounced) {
@@ -63,7 +63,7 @@ std::string environment_text(const Environment& environment, const SourceOptions
     text += "#undef __IMAGE_SUPPORT__\n";
   }
   for (const auto& [name, value] : environment.macros) {
-    text += value ? bundle::define_directive(name, *value) : "#undef " + name + "\n";
+    text += value ? source::define_directive(name, *value) : "#undef " + name + "\n";
   }
   return text;
 }

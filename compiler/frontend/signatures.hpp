@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/interface/interface.hpp"
+#include "interface/interface.hpp"
 
 namespace clang {
 class ASTContext;

@@ -6,7 +6,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
-#include "bundle/definitions.hpp"
+#include "source/image_text.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -82,7 +82,7 @@ std::string SourceOptions::driver_options() const {
 std::string SourceOptions::macro_directives() const {
   std::string text;
   for (const Macro& macro : macros) {
-    text += macro.value ? bundle::define_directive(macro.name, *macro.value)
+    text += macro.value ? source::define_directive(macro.name, *macro.value)
                         : "#undef " + macro.name + "\n";
   }
   return text;

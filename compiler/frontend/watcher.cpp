@@ -10,11 +10,11 @@
 namespace clpc::compiler {
 namespace {
 
-using bundle::ComputedInclude;
-using bundle::Place;
 using clang::MacroDefinition;
 using clang::SourceLocation;
 using clang::Token;
+using source::ComputedInclude;
+using source::Place;
 
 class IncludeWatcher : public clang::PPCallbacks {
  public:

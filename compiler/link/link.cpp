@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "base/failure.hpp"
-#include "bundle/source/directives.hpp"
 #include "compiler/link/renaming.hpp"
+#include "source/directives.hpp"
+#include "source/image_text.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -126,11 +127,11 @@ Linked link(const Input& first, const std::vector<LinkedFile>& files, std::ostre
   const Renamer renamer{texts, symbols};
 
   const std::size_t start =
-      texts[0].find(bundle::end_of_definitions) + bundle::end_of_definitions.size();
+      texts[0].find(source::end_of_definitions) + source::end_of_definitions.size();
   input.text = texts[0].substr(0, start);
   std::string source = input.text;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    const Directives directives = bundle::scan_directives(texts[i]);
+    const Directives directives = source::scan_directives(texts[i]);
     Renaming renaming = renamer.rename(i, directives, resolutions[i]);
     drop_repeated_types(texts[i], directives, symbols[i], resolutions[i], renaming.edits, log);
     const Enclosure enclosure = enclose(directives, start, renaming);

@@ -1,14 +1,14 @@
 // New names for what a linked file keeps to itself.
 #pragma once
 
-#include "bundle/source/directives.hpp"
 #include "compiler/link/resolution.hpp"
+#include "source/directives.hpp"
 
 namespace clpc::compiler {
 
-using bundle::Directive;
-using bundle::Directives;
-using bundle::Word;
+using source::Directive;
+using source::Directives;
+using source::Word;
 
 /// A macro renames in every branch, also in those that only a driver will take, and renames pasted
 /// tokens. Where a macro would catch too much, such as `v.lo` for a constant `lo`, the uses that

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "compiler/frontend/branches.hpp"
 #include "compiler/frontend/remedy.hpp"
-#include "compiler/interface/compare.hpp"
+#include "interface/compare.hpp"
 
 namespace clpc::compiler {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "base/failure.hpp"
 #include "base/hash.hpp"
-#include "compiler/interface/encoding.hpp"
 #include "compiler/pipeline/images.hpp"
+#include "interface/encoding.hpp"
 
 namespace clpc::compiler {
 namespace {

@@ -12,7 +12,7 @@ namespace clpc::compiler {
 struct CacheReceipt {
   std::string key;
   std::vector<std::string> paths;
-  /// From `bundle::file_states`.
+  /// From `source::file_states`.
   std::vector<std::string> states;
   std::string messages;
 };

@@ -8,9 +8,9 @@
 #include "base/failure.hpp"
 #include "compiler/checks/surveyor.hpp"
 #include "compiler/frontend/branches.hpp"
-#include "compiler/interface/compare.hpp"
 #include "compiler/link/resolution.hpp"
 #include "compiler/pipeline/target_checks.hpp"
+#include "interface/compare.hpp"
 
 namespace clpc::compiler {
 namespace {

@@ -1,7 +1,7 @@
 #include "compiler/pipeline/sources.hpp"
 
 #include "base/failure.hpp"
-#include "bundle/source/file_set.hpp"
+#include "source/file_set.hpp"
 
 namespace clpc::compiler {
 
@@ -10,7 +10,7 @@ Sources read_sources(std::string name, std::vector<Input> inputs, const Plan& pl
   std::size_t size = 0;
   for (const Input& input : sources.inputs) {
     size += sources.texts.emplace_back(flatten(input, {})).text.size();
-    if (size > bundle::max_source_size) {
+    if (size > source::max_source_size) {
       throw base::kernel_failure("with '" + input.path +
                                  "', the program is larger than the limit of 64 MiB");
     }

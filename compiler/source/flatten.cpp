@@ -6,11 +6,11 @@ namespace clpc::compiler {
 
 FlatSource flatten(const Input& input, const Preprocessing& observed) {
   const SourceOptions& options = input.options;
-  bundle::FileSet files{options.include_folders};
-  const bundle::Inclusion main = input.text.empty()
+  source::FileSet files{options.include_folders};
+  const source::Inclusion main = input.text.empty()
                                      ? files.open(input.path)
                                      : files.supply(input.path, input.path, input.text);
-  bundle::Roots roots;
+  source::Roots roots;
   // The line directive stands where it does in the front end's copy, so that lines agree.
   roots.definitions = files.supply(command_line_file, "<command line>",
                                    "#line 1 \"<command line>\"\n" + options.macro_directives());
@@ -26,7 +26,7 @@ FlatSource flatten(const Input& input, const Preprocessing& observed) {
     roots.preamble = "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 100\n";
   }
   roots.shown = [&](const std::string& path) { return options.mapped(path); };
-  return bundle::flatten(files, roots, observed);
+  return source::flatten(files, roots, observed);
 }
 
 }  // namespace clpc::compiler

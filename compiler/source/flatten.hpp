@@ -1,12 +1,12 @@
 #pragma once
 
-#include "bundle/source/flatten.hpp"
 #include "compiler/frontend/frontend.hpp"
+#include "source/flatten.hpp"
 
 namespace clpc::compiler {
 
-using bundle::directive_string;
-using bundle::FlatSource;
+using source::directive_string;
+using source::FlatSource;
 
 /// The input's source image. `observed` is what the preprocessor did in all parses of it.
 FlatSource flatten(const Input& input, const Preprocessing& observed);

@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "compiler/interface/interface.hpp"
+#include "interface/interface.hpp"
 
 namespace clpc::compiler {
 

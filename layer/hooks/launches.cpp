@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
-#include "layer/files/folder.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/hooks/objects.hpp"
+#include "recording/files/folder.hpp"
 
 namespace clpc::layer {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "base/text.hpp"
 #include "clpc/error.hpp"
-#include "layer/files/folder.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/hooks/steps.hpp"
+#include "recording/files/folder.hpp"
 
 namespace clpc::layer {
 namespace {

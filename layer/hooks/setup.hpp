@@ -7,7 +7,7 @@
 // After api.hpp, which sets the OpenCL version.
 #include <CL/cl_icd.h>
 
-#include "layer/files/events.hpp"
+#include "layer/events/events.hpp"
 
 namespace clpc::layer {
 

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "layer/files/folder.hpp"
+#include "recording/files/folder.hpp"
 
 namespace clpc::layer {
 namespace {

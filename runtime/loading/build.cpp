@@ -4,11 +4,11 @@
 #include <numeric>
 
 #include "base/text.hpp"
-#include "bundle/definitions.hpp"
 #include "bundle/record.hpp"
 #include "clpc/error.hpp"
 #include "runtime/loading/driver_options.hpp"
 #include "runtime/loading/source_lines.hpp"
+#include "source/image_text.hpp"
 
 namespace clpc::detail {
 namespace {
@@ -16,18 +16,18 @@ namespace {
 using bundle::ImageKind;
 
 cl_program create_from_source(std::string_view image, const Request& request, cl_int* status) {
-  const std::size_t marker = image.find(bundle::end_of_definitions);
+  const std::size_t marker = image.find(source::end_of_definitions);
   if (marker == std::string_view::npos) {
     bundle::report_damage("its source has no place for definitions");
   }
-  const std::size_t place = marker + bundle::end_of_definitions.size();
+  const std::size_t place = marker + source::end_of_definitions.size();
   std::string source{image.substr(0, place)};
   for (const Options::Definition& definition : request.added_definitions()) {
-    source += bundle::define_directive(definition.name, definition.value);
-    source += "#undef " + bundle::definition_marker(definition.name) + "\n";
+    source += source::define_directive(definition.name, definition.value);
+    source += "#undef " + source::definition_marker(definition.name) + "\n";
   }
   if (!request.has_launchers) {
-    source += bundle::define_directive(bundle::no_launchers_macro, "1");
+    source += source::define_directive(bundle::no_launchers_macro, "1");
   }
   source += image.substr(place);
   const char* text = source.c_str();

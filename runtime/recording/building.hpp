@@ -1,8 +1,8 @@
 // Having a driver build a recipe, and asking it about the result.
 #pragma once
 
-#include "bundle/recording/answers.hpp"
-#include "bundle/recording/recipe.hpp"
+#include "recording/answers.hpp"
+#include "recording/recipe.hpp"
 #include "runtime/opencl/live_device.hpp"
 
 namespace clpc::detail {

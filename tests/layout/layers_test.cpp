@@ -16,13 +16,16 @@ using Graph = std::map<std::string, std::set<std::string>>;
 /// What each layer may include: other layers, and the libraries that not every layer may use.
 const std::map<std::string, std::string> layers{
     {"base", ""},
+    {"source", "base"},
     {"bundle", "base"},
+    {"interface", "base bundle"},
     {"devices", "base bundle"},
-    {"runtime", "base bundle devices CL"},
-    {"compiler", "base bundle devices clang llvm llvm-c spirv-tools"},
-    {"layer", "base bundle devices runtime CL nlohmann"},
-    {"tools", "base bundle devices runtime compiler layer CLI nlohmann"},
-    {"compat", "base bundle devices runtime compiler tools CL llvm"},
+    {"recording", "base source bundle devices nlohmann"},
+    {"runtime", "base source bundle devices recording CL"},
+    {"compiler", "base source bundle interface devices clang llvm llvm-c spirv-tools"},
+    {"layer", "base source bundle devices recording runtime CL nlohmann"},
+    {"tools", "base source bundle interface devices recording runtime compiler layer CLI nlohmann"},
+    {"compat", "base source bundle interface devices runtime compiler tools CL llvm"},
 };
 constexpr const char* restricted_libraries = "CL CLI clang llvm llvm-c nlohmann spirv-tools";
 
@@ -140,7 +143,7 @@ TEST_F(Layers, TheBuildHidesHigherLayers) {
 TEST_F(Layers, TheRuntimeKeepsWhatOnlyGccKnowsInOneHeader) {
   const std::regex gnu{"__attribute__|__builtin_|__asm__|__extension__|__int128|gnu::|pragma GCC"};
   Words users;
-  for (const char* layer : {"base", "bundle", "devices", "runtime"}) {
+  for (const char* layer : {"base", "source", "bundle", "devices", "recording", "runtime"}) {
     for (const auto& entry : fs::recursive_directory_iterator{checked_in(layer)}) {
       const bool is_for_tools = entry.path().parent_path().filename() == "process";
       if (entry.is_regular_file() && !is_for_tools &&

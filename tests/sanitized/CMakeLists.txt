@@ -1,5 +1,5 @@
 # The runtime again, under sanitizers.
-foreach(layer base bundle devices launch internal)
+foreach(layer base source bundle devices recording launch internal)
   get_target_property(${layer}_sources clpc_${layer} SOURCES)
   list(APPEND runtime_sources ${${layer}_sources})
 endforeach()
@@ -23,7 +23,8 @@ find_program(CLPC_FUZZING_COMPILER clang++-22 REQUIRED)
 list(REMOVE_ITEM runtime_folders /usr/include)
 list(TRANSFORM runtime_folders PREPEND -I)
 file(GLOB_RECURSE headers "${PROJECT_SOURCE_DIR}/base/*.hpp" "${PROJECT_SOURCE_DIR}/bundle/*.hpp"
-     "${PROJECT_SOURCE_DIR}/devices/*.hpp" "${PROJECT_SOURCE_DIR}/layer/files/*.hpp")
+     "${PROJECT_SOURCE_DIR}/devices/*.hpp" "${PROJECT_SOURCE_DIR}/recording/*.hpp"
+     "${PROJECT_SOURCE_DIR}/source/*.hpp")
 
 # Builds NAME.cpp with the further sources. libFuzzer needs Clang, whatever builds the rest.
 function(add_fuzzer name)
@@ -47,5 +48,5 @@ endfunction()
 set(shared base/hash.cpp base/text.cpp bundle/record.cpp)
 add_fuzzer(bundle_fuzzer ${shared} base/decompress.cpp base/files.cpp bundle/contents.cpp
            bundle/payload.cpp bundle/reader.cpp bundle/writer.cpp)
-add_fuzzer(recording_fuzzer ${shared} bundle/recording/answers.cpp bundle/source/directives.cpp
-           devices/identity.cpp layer/files/recorded.cpp)
+add_fuzzer(recording_fuzzer ${shared} recording/answers.cpp source/directives.cpp
+           devices/identity.cpp recording/files/recorded.cpp)

@@ -1,8 +1,8 @@
 // A libFuzzer target for what reads a recording. docs/recording-format.md has the command.
 #include <cstdlib>
 
-#include "bundle/source/directives.hpp"
-#include "layer/files/recorded.hpp"
+#include "recording/files/recorded.hpp"
+#include "source/directives.hpp"
 
 namespace {
 
@@ -26,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   check({data, size}, clpc::layer::read_notes, clpc::layer::write_notes);
   check({data, size}, clpc::bundle::read_answers, clpc::bundle::write_answers);
   std::size_t end = 0;
-  for (const auto& directive : clpc::bundle::scan_directives({data, size}).list) {
+  for (const auto& directive : clpc::source::scan_directives({data, size}).list) {
     if (directive.begin < end || directive.end <= directive.begin || directive.end > size) {
       std::abort();
     }

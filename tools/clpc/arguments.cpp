@@ -8,8 +8,8 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
-#include "bundle/source/file_set.hpp"
 #include "compiler/frontend/response_files.hpp"
+#include "source/file_set.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -268,7 +268,7 @@ std::vector<Input> Arguments::inputs_for(const std::vector<std::string>& paths) 
   }
   Input whole = files.back();
   for (std::size_t i = 0; i + 1 < paths.size(); ++i) {
-    bundle::read_source(paths[i]);  // If it is missing, no folder of -I may supply another.
+    source::read_source(paths[i]);  // If it is missing, no folder of -I may supply another.
     whole.options.forced_includes.push_back(paths[i]);
   }
   return {whole};

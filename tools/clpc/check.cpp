@@ -6,13 +6,13 @@
 #include "base/process/child.hpp"
 #include "base/process/scratch.hpp"
 #include "base/text.hpp"
-#include "bundle/source/file_set.hpp"
 #include "compiler/checks/checker.hpp"
 #include "compiler/checks/report/text.hpp"
 #include "compiler/emit/depfile.hpp"
 #include "devices/extensions.hpp"
 #include "devices/profiles.hpp"
 #include "devices/vendors.hpp"
+#include "source/file_set.hpp"
 #include "tools/clpc/commands.hpp"
 #include "tools/clpc/profile_files.hpp"
 #include "tools/clpc/recorded_inputs.hpp"
@@ -86,7 +86,7 @@ std::vector<Input> units_of(const Files& files, const Arguments& arguments) {
     if (path.ends_with(".clpb")) {
       throw setup_failure("'" + path + "' is a bundle; check the sources that it was made from");
     }
-    bundle::read_source(path);
+    source::read_source(path);
   }
   std::vector<Input> units = arguments.inputs_for(files);
   for (Input& unit : units) {

@@ -5,8 +5,8 @@
 
 #include "base/text.hpp"
 #include "clpc/error.hpp"
-#include "compiler/interface/encoding.hpp"
 #include "compiler/targets/spirv/binary/validation.hpp"
+#include "interface/encoding.hpp"
 #include "tools/clpc/commands.hpp"
 
 namespace clpc::tools {

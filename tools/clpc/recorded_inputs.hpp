@@ -1,6 +1,6 @@
 #pragma once
 
-#include "layer/files/recorded.hpp"
+#include "recording/files/recorded.hpp"
 #include "tools/clpc/arguments.hpp"
 
 namespace clpc::tools {

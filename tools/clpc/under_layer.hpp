@@ -1,7 +1,7 @@
 // Running an application with the layer in front of its driver.
 #pragma once
 
-#include "layer/files/events.hpp"
+#include "layer/events/events.hpp"
 #include "tools/clpc/arguments.hpp"
 
 namespace clpc::tools {

@@ -2,7 +2,7 @@
 // zero, and whether the range is small. This has it do so ahead of time for the recorded launches.
 #pragma once
 
-#include "layer/files/recorded.hpp"
+#include "recording/files/recorded.hpp"
 #include "runtime/opencl/live_device.hpp"
 
 namespace clpc::device_tool {

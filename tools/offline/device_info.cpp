@@ -8,10 +8,10 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
-#include "bundle/source/file_set.hpp"
 #include "devices/extensions.hpp"
 #include "devices/gpu_rules.hpp"
 #include "devices/profiles.hpp"
+#include "source/file_set.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -33,7 +33,7 @@ constexpr std::pair<const char*, unsigned> nvidia_products[] = {
 /// Lines of `KEY=VALUE` or `KEY="VALUE"`, and comments.
 std::map<std::string, std::string> read_pairs(const std::string& path) {
   std::map<std::string, std::string> pairs;
-  for (const std::string& line : base::split(bundle::normalised(bundle::read_source(path)), "\n")) {
+  for (const std::string& line : base::split(source::normalised(source::read_source(path)), "\n")) {
     const std::string text = base::trimmed(line);
     if (text.empty() || text.starts_with('#')) {
       continue;

@@ -5,7 +5,7 @@
 #include <ostream>
 
 #include "base/failure.hpp"
-#include "layer/files/folder.hpp"
+#include "recording/files/folder.hpp"
 
 namespace clpc::recordings {
 

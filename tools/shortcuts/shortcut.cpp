@@ -13,7 +13,7 @@
 #include "base/process/scratch.hpp"
 #include "base/store/store.hpp"
 #include "base/text.hpp"
-#include "bundle/source/file_set.hpp"
+#include "source/file_set.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -23,7 +23,7 @@ constexpr std::size_t largest_shortcut = std::size_t{8} << 20;
 
 bool still_holds(const Shortcut& shortcut) {
   return process::files_identity(shortcut.tools) == shortcut.tools_identity &&
-         bundle::file_states(shortcut.paths) == shortcut.states &&
+         source::file_states(shortcut.paths) == shortcut.states &&
          base::Store::named(base::compile_store).find(shortcut.compile_key).value;
 }
 

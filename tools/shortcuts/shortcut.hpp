@@ -15,7 +15,7 @@ struct Shortcut {
   std::string program;
   /// It holds only while the compile cache has this entry.
   std::string compile_key;
-  /// The sources, with `bundle::file_states` of them.
+  /// The sources, with `source::file_states` of them.
   std::vector<std::string> paths;
   std::vector<std::string> states;
   /// The compiler's own files, with `process::files_identity` of them.

@@ -5,10 +5,10 @@
 #include "base/text.hpp"
 #include "compiler/backend/integer_builtins.hpp"
 #include "compiler/backend/ir_steps.hpp"
-#include "compiler/interface/encoding.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
 #include "compiler/targets/nvidia/initialisers.hpp"
 #include "compiler/targets/nvidia/shared_ptx.hpp"
+#include "interface/encoding.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {

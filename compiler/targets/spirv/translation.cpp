@@ -4,9 +4,9 @@
 
 #include "base/failure.hpp"
 #include "compiler/frontend/code_generation.hpp"
-#include "compiler/interface/encoding.hpp"
 #include "compiler/targets/spirv/binary/module.hpp"
 #include "compiler/targets/spirv/lowering/lowering.hpp"
+#include "interface/encoding.hpp"
 
 namespace clpc::compiler::spirv {
 namespace {

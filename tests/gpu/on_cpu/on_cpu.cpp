@@ -8,12 +8,12 @@
 #include <llvm/Support/SourceMgr.h>
 
 #include "base/failure.hpp"
-#include "compiler/interface/encoding.hpp"
 #include "compiler/targets/nvidia/builtins/body.hpp"
 #include "compiler/targets/nvidia/translation.hpp"
 #include "compiler/targets/spirv/binary/module.hpp"
 #include "compiler/targets/spirv/lowering/lowering.hpp"
 #include "compiler/targets/spirv/writer/writer.hpp"
+#include "interface/encoding.hpp"
 #include "tools/clpc/commands.hpp"
 
 namespace {

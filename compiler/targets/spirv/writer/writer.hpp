@@ -4,8 +4,8 @@
 #include <set>
 
 #include "compiler/frontend/source_options.hpp"
-#include "compiler/interface/interface.hpp"
 #include "compiler/targets/spirv/binary/validation.hpp"
+#include "interface/interface.hpp"
 
 namespace llvm {
 class Module;

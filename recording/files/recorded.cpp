@@ -1,4 +1,4 @@
-#include "layer/files/recorded.hpp"
+#include "recording/files/recorded.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

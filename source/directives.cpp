@@ -1,10 +1,10 @@
-#include "bundle/source/directives.hpp"
+#include "source/directives.hpp"
 
 #include <utility>
 
 #include "base/text.hpp"
 
-namespace clpc::bundle {
+namespace clpc::source {
 namespace {
 
 /// Reads a text as C does before it makes tokens: with trigraphs replaced and spliced lines joined.
@@ -178,4 +178,4 @@ bool is_name_letter(char letter) {
          static_cast<unsigned char>(letter) > 127;
 }
 
-}  // namespace clpc::bundle
+}  // namespace clpc::source

@@ -1,10 +1,10 @@
-#include "bundle/source/expansion.hpp"
+#include "source/expansion.hpp"
 
 #include <algorithm>
 
 #include "base/failure.hpp"
 
-namespace clpc::bundle {
+namespace clpc::source {
 namespace {
 
 constexpr std::size_t max_steps = 1'000'000;
@@ -241,4 +241,4 @@ Inclusions possible_inclusions(FileSet& files, const Roots& roots) {
   return IncludeFinder{files, roots}.find();
 }
 
-}  // namespace clpc::bundle
+}  // namespace clpc::source

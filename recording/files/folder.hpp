@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bundle/contents.hpp"
-#include "layer/files/recorded.hpp"
+#include "recording/files/recorded.hpp"
 
 namespace clpc::layer {
 

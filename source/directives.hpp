@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clpc::bundle {
+namespace clpc::source {
 
 struct Word {
   std::string text;
@@ -38,4 +38,4 @@ Directives scan_directives(std::string_view text);
 
 bool is_name_letter(char letter);
 
-}  // namespace clpc::bundle
+}  // namespace clpc::source

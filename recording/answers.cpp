@@ -1,4 +1,4 @@
-#include "bundle/recording/answers.hpp"
+#include "recording/answers.hpp"
 
 #include "bundle/record.hpp"
 

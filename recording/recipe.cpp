@@ -1,4 +1,4 @@
-#include "bundle/recording/recipe.hpp"
+#include "recording/recipe.hpp"
 
 #include <algorithm>
 
@@ -7,11 +7,13 @@
 #include "bundle/definitions.hpp"
 #include "bundle/option_words.hpp"
 #include "bundle/record.hpp"
-#include "bundle/source/expansion.hpp"
 #include "clpc/error.hpp"
+#include "source/expansion.hpp"
 
 namespace clpc::bundle {
 namespace {
+
+using namespace source;
 
 /// With its value, if that was a word of its own.
 struct BuildOption {

@@ -1,4 +1,4 @@
-#include "layer/files/events.hpp"
+#include "layer/events/events.hpp"
 
 #include <nlohmann/json.hpp>
 

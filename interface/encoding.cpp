@@ -1,4 +1,4 @@
-#include "compiler/interface/encoding.hpp"
+#include "interface/encoding.hpp"
 
 #include <algorithm>
 #include <bit>

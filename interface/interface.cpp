@@ -1,4 +1,4 @@
-#include "compiler/interface/interface.hpp"
+#include "interface/interface.hpp"
 
 #include <fmt/core.h>
 

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "bundle/source/directives.hpp"
-#include "bundle/source/inclusions.hpp"
+#include "source/directives.hpp"
+#include "source/inclusions.hpp"
 
-namespace clpc::bundle {
+namespace clpc::source {
 
 inline constexpr std::size_t max_source_size = std::size_t{64} << 20;
 
@@ -85,4 +85,4 @@ class FileSet {
   std::set<std::string> searched_;
 };
 
-}  // namespace clpc::bundle
+}  // namespace clpc::source

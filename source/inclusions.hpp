@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-namespace clpc::bundle {
+namespace clpc::source {
 
 /// A line of a file, which is named by `file_identity`.
 struct Place {
@@ -40,4 +40,4 @@ std::string file_identity(const std::string& path);
 /// The name under which the command line's definitions are read.
 inline constexpr const char* command_line_file = "/<command line>";
 
-}  // namespace clpc::bundle
+}  // namespace clpc::source

@@ -1,4 +1,4 @@
-#include "compiler/interface/compare.hpp"
+#include "interface/compare.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "layer/files/folder.hpp"
+#include "recording/files/folder.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -11,7 +11,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "bundle/merge.hpp"
-#include "bundle/source/file_set.hpp"
+#include "source/file_set.hpp"
 
 namespace clpc::layer {
 namespace {
@@ -109,11 +109,11 @@ Recorded read_recorded(const std::string& stem) {
   for (std::size_t i = 0; i < program.recipe.units.size(); ++i) {
     bundle::Unit& unit = program.recipe.units[i];
     if (unit.is_spirv) {
-      unit.text = read_limited(spirv_path(stem, i), bundle::max_source_size);
+      unit.text = read_limited(spirv_path(stem, i), source::max_source_size);
       continue;
     }
     if (!sources) {
-      sources = bundle::normalised(read_limited(stem + ".cl", bundle::max_source_size));
+      sources = source::normalised(read_limited(stem + ".cl", source::max_source_size));
     }
     const std::size_t end = sources->find(bundle::between_units);
     unit.text = sources->substr(0, end);
@@ -238,7 +238,7 @@ std::vector<std::string> programs_with_unit(const std::string& folder,
   std::error_code ignored;
   std::vector<std::string> keys;
   if (fs::exists(path, ignored)) {
-    keys = base::split(bundle::normalised(read_limited(path, max_notes_size)), "\n");
+    keys = base::split(source::normalised(read_limited(path, max_notes_size)), "\n");
   }
   keys.erase(std::remove_if(keys.begin(), keys.end(), std::not_fn(is_key)), keys.end());
   return keys;

@@ -1,4 +1,4 @@
-#include "bundle/source/file_set.hpp"
+#include "source/file_set.hpp"
 
 #include <sys/stat.h>
 
@@ -10,7 +10,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 
-namespace clpc::bundle {
+namespace clpc::source {
 namespace {
 
 namespace fs = std::filesystem;
@@ -220,4 +220,4 @@ std::optional<Inclusion> FileSet::find(const std::string& name, bool angled, con
   return found ? found : here;
 }
 
-}  // namespace clpc::bundle
+}  // namespace clpc::source

@@ -1,4 +1,4 @@
-#include "bundle/source/flatten.hpp"
+#include "source/flatten.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -7,9 +7,9 @@
 #include "base/failure.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "bundle/definitions.hpp"
+#include "source/image_text.hpp"
 
-namespace clpc::bundle {
+namespace clpc::source {
 namespace {
 
 /// As in Clang.
@@ -347,16 +347,4 @@ FlatSource flatten(FileSet& files, const Roots& roots, const Inclusions& observe
   return Flattener{files, roots, observed}.flatten();
 }
 
-std::string directive_string(const std::string& text) {
-  std::string literal = "\"";
-  for (const char letter : text) {
-    // A question mark could be part of a trigraph.
-    if (letter == '"' || letter == '\\' || letter == '?') {
-      literal += '\\';
-    }
-    literal += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-  }
-  return literal + '"';
-}
-
-}  // namespace clpc::bundle
+}  // namespace clpc::source

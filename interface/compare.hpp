@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "compiler/interface/interface.hpp"
+#include "interface/interface.hpp"
 
 namespace clpc::compiler {
 

@@ -1,7 +1,7 @@
 // An interface inside a bundle.
 #pragma once
 
-#include "compiler/interface/interface.hpp"
+#include "interface/interface.hpp"
 
 namespace clpc::compiler {
 

@@ -6,9 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "bundle/source/file_set.hpp"
+#include "source/file_set.hpp"
+#include "source/image_text.hpp"
 
-namespace clpc::bundle {
+namespace clpc::source {
 
 struct FlatSource {
   /// Each `#include` is replaced by its file, in every branch, and all conditions are left for the
@@ -39,7 +40,4 @@ struct Roots {
 /// `observed` is what the preprocessor did, or can do, in every branch.
 FlatSource flatten(FileSet& files, const Roots& roots, const Inclusions& observed);
 
-/// A string literal for a `#line` or `#error` directive.
-std::string directive_string(const std::string& text);
-
-}  // namespace clpc::bundle
+}  // namespace clpc::source

@@ -4,10 +4,10 @@
 #include <set>
 #include <tuple>
 
-#include "bundle/recording/answers.hpp"
-#include "bundle/recording/recipe.hpp"
 #include "clpc/error.hpp"
 #include "devices/description.hpp"
+#include "recording/answers.hpp"
+#include "recording/recipe.hpp"
 
 namespace clpc::layer {
 
