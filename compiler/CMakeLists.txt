@@ -5,6 +5,10 @@ find_path(CLPC_CLANG_HEADERS opencl-c-base.h HINTS "${LLVM_LIBRARY_DIR}/clang/22
 find_package(SPIRV-Tools REQUIRED)
 find_package(fmt REQUIRED)
 
+# All that a command needs if the cache has its programs.
+clpc_add_library(clpc_without_llvm -O2 GLOB options/*.cpp cache/*.cpp emit/*.cpp
+                 USES clpc_compressor clpc_device_tools clpc_interface clpc_source)
+
 # A part of the compiler. HEADERS are precompiled, since reading them is most of a file's time.
 function(clpc_compiler_part target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS")
@@ -18,7 +22,7 @@ endfunction()
 
 clpc_compiler_part(
   clpc_front_end GLOB frontend/*.cpp checks/*.cpp checks/*/*.cpp
-  USES clpc_devices clpc_interface clpc_process clpc_source
+  USES clpc_without_llvm
   HEADERS <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h>
           <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
 # All as one file, since Clang's headers take longer than the folders' own code.
@@ -30,7 +34,7 @@ target_compile_options(clpc_front_end PRIVATE -Wno-nonnull)
 
 clpc_compiler_part(
   clpc_targets GLOB backend/*.cpp backend/*/*.cpp targets/*.cpp targets/*/*.cpp targets/*/*/*.cpp
-  USES clpc_front_end clpc_ptxas SPIRV-Tools-static
+  USES clpc_front_end SPIRV-Tools-static
   HEADERS <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
 include(targets/spirv/binary/Grammar.cmake)
 clpc_write_grammar("${CMAKE_CURRENT_BINARY_DIR}/grammar")
@@ -40,6 +44,6 @@ target_compile_definitions(
                        CLPC_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 
 clpc_compiler_part(clpc_compiler_library USES clpc_targets
-                   GLOB *.cpp source/*.cpp link/*.cpp pipeline/*.cpp cache/*.cpp emit/*.cpp)
+                   GLOB source/*.cpp link/*.cpp pipeline/*.cpp)
 # The compile cache knows a program by this.
 target_link_options(clpc_compiler_library INTERFACE LINKER:--build-id)

@@ -4,7 +4,7 @@ if(NOT EXISTS "${LLVM_LIBRARY_DIR}/liblldELF.a")
   return()
 endif()
 
-add_executable(clpc_standalone EXCLUDE_FROM_ALL standalone.cpp)
+add_executable(clpc_standalone EXCLUDE_FROM_ALL standalone.cpp ../compat/clpc_main.cpp)
 clpc_set_warnings(clpc_standalone)
 clpc_link_static_cxx_library(clpc_standalone)
 target_compile_options(clpc_standalone PRIVATE -O1)

@@ -7,11 +7,11 @@
 
 #include <iostream>
 
+#include "base/process/installed.hpp"
 #include "base/process/start.hpp"
-#include "compat/openclc/openclc.hpp"
-#include "tools/clpc/commands.hpp"
+#include "tools/clpc_main.hpp"
+#include "tools/command_line/compile_command.hpp"
 #include "tools/offline/offline.hpp"
-#include "tools/shortcuts/shortcut.hpp"
 
 LLD_HAS_DRIVER(elf)
 
@@ -29,14 +29,9 @@ int main(int argc, char** argv) try {
   if (name == "clpc-offline") {
     return clpc::tools::run_offline({argv + 1, argv + argc});
   }
-  const std::string key = clpc::tools::shortcut_key({argv, argv + argc});
-  if (clpc::tools::take_shortcut(key)) {
-    return 0;
-  }
-  if (const auto status = clpc::openclc::run_if_asked({argv, argv + argc}, std::cout, std::cerr)) {
-    return static_cast<int>(*status);
-  }
-  return clpc::tools::run_clpc({argv + 1, argv + argc}, clpc::compiler::shipped_targets(), key);
+  const auto status =
+      clpc::tools::answer_from_cache({argv, argv + argc}, clpc::process::own_path());
+  return status ? static_cast<int>(*status) : clpc_main(argc, argv);
 } catch (const std::exception& error) {
   return static_cast<int>(clpc::base::report(error, std::cerr));
 }

@@ -1,5 +1,5 @@
 # What the runtime needs in order to find a program in a recording.
-clpc_add_library(clpc_recording -Os GLOB *.cpp USES clpc_source clpc_devices)
+clpc_add_library(clpc_recording -Os GLOB *.cpp format_1/*.cpp USES clpc_source clpc_devices)
 
 # A recording's files, for the layer and the two programs.
 if(CLPC_BUILD_DEVICE_TOOL)

@@ -8,12 +8,14 @@
 #include "bundle/option_words.hpp"
 #include "bundle/record.hpp"
 #include "clpc/error.hpp"
-#include "source/expansion.hpp"
+#include "recording/format_1/expansion.hpp"
 
 namespace clpc::bundle {
 namespace {
 
-using namespace source;
+using namespace format_1;
+using source::define_directive;
+using source::definition_marker;
 
 /// With its value, if that was a word of its own.
 struct BuildOption {

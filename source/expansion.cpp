@@ -1,8 +1,11 @@
 #include "source/expansion.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "base/failure.hpp"
+#include "base/text.hpp"
+#include "source/image_text.hpp"
 
 namespace clpc::source {
 namespace {
@@ -10,235 +13,283 @@ namespace {
 constexpr std::size_t max_steps = 1'000'000;
 constexpr std::size_t max_macro_depth = 64;
 
-struct Token {
-  std::string text;
-  bool follows_space = false;
+struct Token : Word {
+  /// The macros that it came out of, which cannot expand it again.
+  std::set<std::string> hidden = {};
 };
-using Tokens = std::vector<Token>;
+using Tokens = std::deque<Token>;
 
-Tokens tokens_of(const std::vector<Word>& words, std::size_t first) {
-  Tokens tokens;
-  for (std::size_t i = first; i < words.size(); ++i) {
-    tokens.push_back({words[i].text, i > first && words[i].begin != words[i - 1].end});
-  }
-  return tokens;
+Words words_of(const Tokens& tokens) {
+  return {tokens.begin(), tokens.end()};
 }
 
-std::string spelling(const Tokens& tokens) {
-  std::string text;
-  for (const Token& token : tokens) {
-    text += (token.follows_space && !text.empty() ? " " : "") + token.text;
-  }
-  return text;
+Token plain_token(std::string text) {
+  return {{std::move(text)}};
 }
 
-/// Splits the list that opens at `at`, which it moves to the closing parenthesis.
-std::vector<Tokens> read_list(const Tokens& tokens, std::size_t& at) {
+bool is_call_of(const std::string& function, const std::string& word) {
+  return !function.empty() && (word == function || word == function + "_next");
+}
+
+/// Takes "(a, b)" off the front, and gives at most `limit` items. The last has any further commas.
+std::vector<Tokens> take_list(Tokens& tokens, std::size_t limit) {
   std::vector<Tokens> items(1);
   int depth = 0;
-  for (++at; at < tokens.size() && (depth != 0 || tokens[at].text != ")"); ++at) {
-    depth += tokens[at].text == "(" ? 1 : tokens[at].text == ")" ? -1 : 0;
-    if (depth == 0 && tokens[at].text == ",") {
+  for (tokens.pop_front(); !tokens.empty(); tokens.pop_front()) {
+    const std::string& text = tokens.front().text;
+    depth += text == "(" ? 1 : text == ")" ? -1 : 0;
+    if (depth < 0) {
+      tokens.pop_front();
+      break;
+    }
+    if (depth == 0 && text == "," && items.size() < limit) {
       items.emplace_back();
     } else {
-      items.back().push_back(tokens[at]);
+      items.back().push_back(tokens.front());
     }
   }
   return items;
 }
 
-struct MacroDefinition {
-  const Directive* directive;
-  Place place;
-};
-using MacroTable = std::map<std::string, std::vector<MacroDefinition>>;
-using Chosen = std::map<std::string, MacroDefinition>;
+Token stringified(const Tokens& tokens) {
+  Words words = words_of(tokens);
+  for (Word& word : words) {
+    if (word.text.back() == '"' || word.text.back() == '\'') {
+      std::string escaped;
+      for (const char letter : word.text) {
+        escaped.append(letter == '"' || letter == '\\' ? 1 : 0, '\\') += letter;
+      }
+      word.text = escaped;
+    }
+  }
+  return plain_token('"' + spelling(words) + '"');
+}
 
-/// Expands under one choice of definitions, and notes the first macro that has none chosen yet.
-class Expander {
+}  // namespace
+
+/// Expands under one choice of definitions, and stops at the first name that has none chosen yet.
+class Expander::Attempt {
  public:
-  Expander(const MacroTable& macros, const Chosen& chosen, std::size_t& steps)
-      : macros_{macros}, chosen_{chosen}, steps_{steps} {}
+  Attempt(Expander& owner, const Choices& choices) : owner_{owner}, choices_{choices} {}
 
   std::string undecided;
 
-  Tokens expand(const Tokens& tokens, const std::vector<std::string>& open) {
+  /// With no `function`, it expands every macro.
+  Tokens expand(Tokens input, const std::string& function, std::size_t depth) {
     Tokens result;
-    for (std::size_t i = 0; i < tokens.size() && undecided.empty(); ++i) {
-      const Token& token = tokens[i];
-      steps_ += 1 + token.text.size() / 16;
-      ++depth_;
-      if (steps_ > max_steps || depth_ > max_macro_depth) {
-        throw base::kernel_failure(
-            "the macros in an #include are past the limit of what is followed");
+    while (!input.empty() && undecided.empty()) {
+      const Token token = std::move(input.front());
+      input.pop_front();
+      count_step(token, depth);
+      const bool is_called = !input.empty() && input.front().text == "(";
+      if (is_call_of(function, token.text) && is_called) {
+        const Tokens operand = expand(take_list(input, 1)[0], "", depth + 1);
+        result.insert(result.end(), {token, plain_token("(")});
+        result.insert(result.end(), operand.begin(), operand.end());
+        result.push_back(plain_token(")"));
+      } else if (!is_expanded(token, result, function) || !replace(token, input, depth)) {
+        result.push_back(token);
       }
-      const bool is_macro =
-          macros_.count(token.text) != 0 && std::count(open.begin(), open.end(), token.text) == 0;
-      Tokens part = is_macro ? expand_macro(tokens, i, open) : Tokens{token};
-      if (!part.empty()) {
-        part[0].follows_space = token.follows_space;
-      }
-      result.insert(result.end(), part.begin(), part.end());
-      --depth_;
     }
     return result;
   }
 
  private:
-  /// Moves `at` past the arguments.
-  Tokens expand_macro(const Tokens& tokens, std::size_t& at, std::vector<std::string> open) {
-    const Token& name = tokens[at];
-    const auto definition = chosen_.find(name.text);
-    if (definition == chosen_.end()) {
+  void count_step(const Token& token, std::size_t depth) {
+    owner_.steps_ += 1 + token.text.size() / 16;
+    if (owner_.steps_ > max_steps || depth + token.hidden.size() > max_macro_depth) {
+      throw base::kernel_failure(
+          "the macros in an #include are past the limit of what is followed");
+    }
+  }
+
+  bool is_expanded(const Token& token, const Tokens& before, const std::string& function) const {
+    const auto was = [&](std::size_t back, const char* text) {
+      return before.size() >= back && before[before.size() - back].text == text;
+    };
+    return is_name(token.text) && token.hidden.count(token.text) == 0 && !was(1, "defined") &&
+           !(was(1, "(") && was(2, "defined")) && !is_call_of(function, token.text) &&
+           (function.empty() || owner_.can_lead_to(function, token.text));
+  }
+
+  /// Puts what the name stands for in front of `rest`. False if it stands for itself.
+  bool replace(const Token& name, Tokens& rest, std::size_t depth) {
+    const auto known = owner_.known_values.find(name.text);
+    const auto choice = choices_.find(name.text);
+    Tokens body;
+    if (known != owner_.known_values.end()) {
+      body = {plain_token(known->second)};
+    } else if (choice == choices_.end()) {
       undecided = name.text;
-      return {};
+      return false;
+    } else if (const auto& [number, value] = choice->second; !value.empty()) {
+      body = {plain_token(value)};
+    } else if (number == MacroTable::undefined ||
+               !apply(owner_.macros_.definition(name.text, number), rest, depth, body)) {
+      return false;
     }
-    Tokens body = tokens_of(definition->second.directive->words, 0);
-    std::size_t start = 0;
+    for (Token& token : body) {
+      token.hidden.insert(name.hidden.begin(), name.hidden.end());
+      token.hidden.insert(name.text);
+      token.follows_space = &token == &body.front() ? name.follows_space : token.follows_space;
+    }
+    rest.insert(rest.begin(), body.begin(), body.end());
+    return true;
+  }
+
+  /// Takes any arguments off `rest`. False if the macro needs some, and has none.
+  bool apply(const Words& definition, Tokens& rest, std::size_t depth, Tokens& result) {
+    Tokens body;
+    for (auto word = definition.begin() + 1; word != definition.end(); ++word) {
+      body.push_back({*word});
+    }
     std::map<std::string, Tokens> arguments;
-    if (body.size() > 1 && body[1].text == "(" && !body[1].follows_space) {
-      if (at + 1 == tokens.size() || tokens[at + 1].text != "(") {
-        return {name};
+    if (!body.empty() && body[0].text == "(" && !body[0].follows_space) {
+      if (rest.empty() || rest.front().text != "(") {
+        return false;
       }
-      const std::vector<Tokens> names = read_list(body, ++start);
-      const std::vector<Tokens> values = read_list(tokens, ++at);
-      for (std::size_t i = 0; i < std::min(names.size(), values.size()); ++i) {
-        arguments[spelling(names[i])] = values[i];
+      const std::vector<Tokens> names = take_list(body, body.size());
+      std::vector<Tokens> values = take_list(rest, names.size());
+      values.resize(names.size());
+      for (std::size_t i = 0; i < names.size() && !names[i].empty(); ++i) {
+        arguments[names[i][0].text == "." ? "__VA_ARGS__" : names[i][0].text] = values[i];
       }
     }
-    body.erase(body.begin(),
-               body.begin() + static_cast<std::ptrdiff_t>(std::min(start + 1, body.size())));
-    body = substitute(body, arguments, open);
-    open.push_back(name.text);
-    return expand(body, open);
+    result = substitute(body, arguments, depth);
+    return true;
   }
 
   Tokens substitute(const Tokens& body, const std::map<std::string, Tokens>& arguments,
-                    const std::vector<std::string>& open) {
+                    std::size_t depth) {
     const auto is = [&](std::size_t at, const char* text) {
       return at < body.size() && body[at].text == text;
     };
     Tokens result;
     bool had_part = false;
     for (std::size_t i = 0; i < body.size(); ++i) {
-      if (is(i, "#") || is(i, "##")) {
+      const bool is_quoted = (is(i, "#") || is(i, "%:")) && i + 1 < body.size();
+      const bool pastes = had_part && is(i - 1, "##");
+      const bool follows_space = body[i].follows_space;
+      if (is(i, "##")) {
         continue;
       }
       Tokens part{body[i]};
-      if (const auto argument = arguments.find(body[i].text); argument != arguments.end()) {
-        part = is(i - 1, "#") ? Tokens{{'"' + spelling(argument->second) + '"'}}
+      if (const auto argument = arguments.find(body[is_quoted ? i + 1 : i].text);
+          argument != arguments.end()) {
+        part = is_quoted                            ? Tokens{stringified(argument->second)}
                : is(i - 1, "##") || is(i + 1, "##") ? argument->second
-                                                    : expand(argument->second, open);
+                                                    : expand(argument->second, "", depth + 1);
+        i += is_quoted ? 1 : 0;
       }
-      const bool pastes = had_part && is(i - 1, "##");
       had_part = pastes || !part.empty();
       if (pastes && !part.empty()) {
         result.back().text += part[0].text;
-        part.erase(part.begin());
+        result.back().hidden.clear();
+        count_step(result.back(), depth);
+        part.pop_front();
       } else if (!part.empty()) {
-        part[0].follows_space = body[i].follows_space;
+        part[0].follows_space = follows_space;
       }
-      steps_ += part.size();
+      owner_.steps_ += part.size();
       result.insert(result.end(), part.begin(), part.end());
     }
     return result;
   }
 
-  const MacroTable& macros_;
-  const Chosen& chosen_;
-  std::size_t& steps_;
-  std::size_t depth_ = 0;
+  Expander& owner_;
+  const Choices& choices_;
 };
 
-class IncludeFinder {
- public:
-  IncludeFinder(FileSet& files, const Roots& roots) : files_{files} {
-    reach(roots.definitions);
-    for (const Inclusion& root : roots.files) {
-      reach(root);
+std::vector<Expansion> Expander::expand(const Words& words) {
+  return expand_around("", words);
+}
+
+std::vector<Expansion> Expander::expand_around(const std::string& function, const Words& words) {
+  std::vector<Expansion> results;
+  try_choices(function, words, {}, results);
+  return results;
+}
+
+bool Expander::can_lead_to(const std::string& function, const std::string& word) const {
+  std::set<std::string> seen{word};
+  for (std::vector<std::string> open{word}; !open.empty();) {
+    const std::string name = std::move(open.back());
+    open.pop_back();
+    if (is_call_of(function, name)) {
+      return true;
     }
-  }
-
-  /// A file that a macro names can have further definitions, so it goes round until none is new.
-  Inclusions find() {
-    for (std::size_t read = 0; read < reached_.size();) {
-      while (read < reached_.size()) {
-        read_directives(Inclusion{reached_[read++]});
-      }
-      result_ = {};
-      for (const Computed& computed : computed_) {
-        follow(computed, {});
-      }
-    }
-    return std::move(result_);
-  }
-
- private:
-  struct Computed {
-    const Directive* directive;
-    Inclusion from;
-    Place place;
-  };
-
-  void reach(const std::optional<Inclusion>& inclusion) {
-    if (inclusion && known_.insert(inclusion->file).second) {
-      reached_.push_back(*inclusion);
-    }
-  }
-
-  void read_directives(const Inclusion& from) {
-    const char* text = from.file->text.data();
-    Place place{from.file->identity, 1};
-    std::size_t offset = 0;
-    for (const Directive& directive : from.file->directives.list) {
-      const bool defines = directive.name == "define" && !directive.words.empty();
-      const std::size_t start = defines ? directive.words[0].begin : directive.begin;
-      place.line += static_cast<unsigned>(std::count(text + offset, text + start, '\n'));
-      offset = start;
-      if (defines) {
-        macros_[directive.words[0].text].push_back({&directive, place});
-      } else if (!directive.is_include()) {
+    for (const MacroTable::Number number : macros_.possible(name)) {
+      if (number == MacroTable::undefined) {
         continue;
-      } else if (const auto header = header_name(directive.words[0].text)) {
-        reach(files_.find(header->first, header->second, from, directive.name == "include_next"));
-      } else {
-        computed_.push_back({&directive, from, place});
+      }
+      for (const Word& part : macros_.definition(name, number)) {
+        if (is_name(part.text) && seen.insert(part.text).second) {
+          open.push_back(part.text);
+        }
       }
     }
   }
+  return false;
+}
 
-  void follow(const Computed& computed, Chosen chosen) {
-    Expander expander{macros_, chosen, steps_};
-    const Tokens tokens = expander.expand(tokens_of(computed.directive->words, 0), {});
-    if (!expander.undecided.empty()) {
-      for (const MacroDefinition& definition : macros_.at(expander.undecided)) {
-        chosen.insert_or_assign(expander.undecided, definition);
-        follow(computed, chosen);
+void Expander::try_choices(const std::string& function, const Words& words, Choices choices,
+                           std::vector<Expansion>& results) {
+  for (;;) {
+    Tokens tokens;
+    for (const Word& word : words) {
+      tokens.push_back({word});
+    }
+    Attempt attempt{*this, choices};
+    tokens = attempt.expand(std::move(tokens), function, 0);
+    const std::string name = attempt.undecided;
+    if (name.empty()) {
+      results.push_back({words_of(tokens), condition_for(choices)});
+      return;
+    }
+    std::vector<Choice> options;
+    for (const MacroTable::Number number : macros_.possible(name)) {
+      options.emplace_back(number, "");
+    }
+    if (predefined_.count(name) != 0 && !macros_.is_defined(name)) {
+      for (const std::string& value : predefined_.at(name)) {
+        options.emplace_back(MacroTable::undefined, value);
       }
-    } else if (const auto header = header_name(spelling(tokens))) {
-      ComputedInclude include{computed.place, {}, header->first, header->second};
-      for (const auto& [name, definition] : chosen) {
-        include.macros[name] = definition.place;
-      }
-      result_.computed_includes.push_back(std::move(include));
-      reach(files_.find(header->first, header->second, computed.from,
-                        computed.directive->name == "include_next"));
+    }
+    if (options.empty()) {
+      return;
+    }
+    for (std::size_t i = 0; i + 1 < options.size(); ++i) {
+      choices[name] = options[i];
+      try_choices(function, words, choices, results);
+    }
+    choices[name] = options.back();
+  }
+}
+
+std::string Expander::condition_for(const Choices& choices) {
+  std::vector<std::string> tests;
+  for (const auto& [name, choice] : choices) {
+    const auto& [number, value] = choice;
+    marked.insert(name);
+    tests.push_back(definition_marker(name) + " == " + std::to_string(number));
+    if (!value.empty()) {
+      tests.push_back("defined(" + name + ") && " + name + " == " + value);
+    } else if (number == MacroTable::undefined && predefined_.count(name) != 0) {
+      tests.push_back("!defined(" + name + ")");
     }
   }
+  return base::join(tests, " && ");
+}
 
-  FileSet& files_;
-  std::set<const SourceFile*> known_;
-  std::vector<Inclusion> reached_;
-  MacroTable macros_;
-  std::vector<Computed> computed_;
-  std::size_t steps_ = 0;
-  Inclusions result_;
-};
-
-}  // namespace
-
-Inclusions possible_inclusions(FileSet& files, const Roots& roots) {
-  return IncludeFinder{files, roots}.find();
+std::size_t closing_parenthesis(const Words& words, std::size_t opening) {
+  int depth = 0;
+  for (std::size_t i = opening; i < words.size(); ++i) {
+    depth += words[i].text == "(" ? 1 : words[i].text == ")" ? -1 : 0;
+    if (depth <= 0) {
+      return i;
+    }
+  }
+  return words.size();
 }
 
 }  // namespace clpc::source

@@ -1,19 +1,11 @@
 #include "source/file_set.hpp"
 
-#include <sys/stat.h>
-
-#include <filesystem>
-
-#include "base/failure.hpp"
-#include "base/files.hpp"
-#include "base/hash.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "source/reading.hpp"
 
 namespace clpc::source {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// The macro that `#ifndef X` or `#if !defined(X)` tests.
 std::string negated_macro(const Directive& directive) {
@@ -31,193 +23,85 @@ std::string negated_macro(const Directive& directive) {
   return negated ? words[2] : "";
 }
 
-void find_guards(SourceFile& file) {
+SourceFile scanned(std::string_view bytes, Dialect dialect) {
+  SourceFile file;
+  file.text = without_comments(normalised(bytes), dialect);
+  file.directives = scan_directives(file.text, dialect);
+
   const std::vector<Directive>& list = file.directives.list;
   bool encloses_all = list.size() >= 3 && !list[0].follows_code && !file.directives.ends_with_code;
   int depth = 0;
   for (const Directive& directive : list) {
-    depth += base::starts_with(directive.name, "if") ? 1 : directive.name == "endif" ? -1 : 0;
-    if ((depth == 0 && &directive != &list.back()) ||
-        (depth == 1 && base::starts_with(directive.name, "el"))) {
-      encloses_all = false;
-    }
-    if (directive.name == "pragma" && !directive.words.empty() &&
-        directive.words[0].text == "once") {
-      file.mentions_once = true;
-      file.always_once = file.always_once || depth == 0;
-    }
+    depth += directive.opens_condition() ? 1 : directive.name == "endif" ? -1 : 0;
+    file.is_balanced &= depth >= (directive.opens_other_branch() ? 1 : 0);
+    encloses_all &=
+        depth == 0 ? &directive == &list.back() : depth > 1 || !directive.opens_other_branch();
   }
-  if (encloses_all && list[1].name == "define" && !list[1].words.empty() &&
-      list[1].words[0].text == negated_macro(list[0])) {
-    file.guard = list[1].words[0].text;
+  file.is_balanced &= depth == 0;
+  if (encloses_all && list[1].name == "define" && list[1].first_word() == negated_macro(list[0])) {
+    file.guard = list[1].first_word();
   }
-}
-
-/// Without a byte order mark, every other byte of the first letters is zero.
-bool is_utf16(std::string_view bytes) {
-  const auto has_zeros_at = [&](std::size_t first) {
-    return bytes.size() >= 4 && bytes[first] == '\0' && bytes[first + 2] == '\0' &&
-           bytes[1 - first] != '\0' && bytes[3 - first] != '\0';
-  };
-  return base::starts_with(bytes, "\xFF\xFE") || base::starts_with(bytes, "\xFE\xFF") ||
-         has_zeros_at(0) || has_zeros_at(1);
-}
-
-SourceFile scanned(const std::string& identity, std::string_view bytes) {
-  SourceFile file;
-  file.identity = identity;
-  file.text = normalised(bytes);
-  file.directives = scan_directives(file.text);
-  find_guards(file);
   return file;
+}
+
+std::string joined_path(const std::string& folder, const std::string& name) {
+  return base::path_text(base::native_path(folder) / base::native_path(name));
 }
 
 }  // namespace
 
-std::vector<std::string> file_states(const std::vector<std::string>& paths) {
-  std::vector<std::string> states;
-  std::map<std::string, std::size_t> firsts;
-  for (const std::string& path : paths) {
-    std::error_code ignored;
-    const std::size_t first = firsts.emplace(file_identity(path), states.size()).first->second;
-    states.push_back(fs::is_regular_file(base::native_path(path), ignored)
-                         ? base::digest(read_source(path)) + std::to_string(first)
-                         : "");
-  }
-  return states;
-}
-
-std::string normalised(std::string_view bytes) {
-  if (base::starts_with(bytes, "\xEF\xBB\xBF")) {
-    bytes.remove_prefix(3);
-  }
-  std::string text{bytes};
-  if (base::contains(text, "\r") || text.find('\0') != std::string::npos) {
-    text.clear();
-    for (std::size_t i = 0; i < bytes.size(); ++i) {
-      if (bytes.substr(i, 2) != "\r\n") {
-        // Clang reads a NUL as a space, and drivers as the end.
-        text += bytes[i] == '\r' ? '\n' : bytes[i] == '\0' ? ' ' : bytes[i];
-      }
+FileSet::FileSet(Snapshot& snapshot, const std::vector<std::string>& include_folders,
+                 Dialect dialect)
+    : snapshot_{snapshot}, dialect_{dialect} {
+  // A folder that is named twice counts once, which `#include_next` can tell.
+  std::set<std::size_t> seen;
+  for (const std::string& folder : include_folders) {
+    const Snapshot::Node& node = snapshot.at(folder);
+    if (node.kind == Snapshot::Kind::folder && seen.insert(node.number).second) {
+      folders_.push_back(folder);
     }
   }
-  if (!base::ends_with(text, "\n")) {
-    text += '\n';
-  }
-  // A last line that ends in a backslash would take in what follows the file.
-  const std::size_t last = text.find_last_not_of(" \t", text.size() - 2);
-  return last < text.size() && text[last] == '\\' ? text + '\n' : text;
-}
-
-std::string file_identity(const std::string& path) {
-#ifdef _WIN32
-  return base::path_text(fs::weakly_canonical(base::native_path(path)));
-#else
-  struct stat facts{};
-  return stat(path.c_str(), &facts) != 0
-             ? path
-             : std::to_string(facts.st_dev) + ":" + std::to_string(facts.st_ino);
-#endif
-}
-
-std::string read_source(const std::string& path) {
-  const base::InputFile file{path};
-  if (file.size() > max_source_size) {
-    throw base::kernel_failure("'" + path + "' is larger than the limit of 64 MiB");
-  }
-  std::string bytes = file.read(0, file.size());
-  if (is_utf16(bytes)) {
-    throw base::kernel_failure("'" + path + "' is saved as UTF-16; save it as UTF-8");
-  }
-  return bytes;
-}
-
-std::optional<std::pair<std::string, bool>> header_name(const std::string& word) {
-  const bool angled = base::starts_with(word, "<") && base::ends_with(word, ">");
-  if (word.size() < 2 ||
-      !(angled || (base::starts_with(word, "\"") && base::ends_with(word, "\"")))) {
-    return std::nullopt;
-  }
-  return std::pair{word.substr(1, word.size() - 2), angled};
-}
-
-bool FileSet::is_there(const std::string& path) {
-  std::error_code ignored;
-  searched_.insert(path);
-  const fs::file_status status = fs::status(base::native_path(path), ignored);
-  // Clang would wait for a pipe, and read a device without end.
-  if (fs::is_other(status)) {
-    throw base::kernel_failure("cannot include '" + path + "': it is not a regular file");
-  }
-  return fs::is_regular_file(status);
 }
 
 Inclusion FileSet::open(const std::string& path) {
-  searched_.insert(path);
-  const std::string identity = file_identity(path);
-  auto file = files_.find(identity);
-  if (file == files_.end()) {
-    file = files_.emplace(identity, scanned(identity, read_source(path))).first;
-  }
-  // Either of two hard links can be replaced alone.
-  if (canonical_names_.insert(base::path_text(fs::weakly_canonical(base::native_path(path))))
-          .second) {
-    names_.push_back(path);
+  const std::string& bytes = snapshot_.read(path);
+  const auto [file, is_new] = files_.try_emplace(snapshot_.at(path).number);
+  if (is_new) {
+    file->second = scanned(bytes, dialect_);
   }
   return {&file->second, path};
 }
 
-Inclusion FileSet::supply(const std::string& path, const std::string& name,
-                          const std::string& text) {
-  return {&files_.emplace(path, scanned(path, text)).first->second, name};
+Inclusion FileSet::supply(const std::string& name, std::string_view text) {
+  return {&supplied_.emplace_back(scanned(text, dialect_)), name};
 }
 
-void FileSet::search_as_drivers(const std::map<std::string, std::string>& headers) {
-  drivers_headers_.emplace();
-  for (const auto& [name, text] : headers) {
-    drivers_headers_->emplace(name, supply("/<header>/" + name, name, text));
+std::optional<Inclusion> FileSet::open_if_there(const std::string& path) {
+  const Snapshot::Kind kind = snapshot_.at(path).kind;
+  if (kind == Snapshot::Kind::absent || kind == Snapshot::Kind::folder) {
+    return std::nullopt;
   }
+  return open(path);
 }
 
-std::optional<Inclusion> FileSet::find_in_folders(const std::string& name, std::size_t first) {
+std::optional<Inclusion> FileSet::find(const Wanted& wanted, const Inclusion& from) {
+  if (base::native_path(wanted.name).is_absolute()) {
+    return open_if_there(wanted.name);
+  }
+  const std::size_t first = wanted.is_next ? from.next_folder : 0;
+  if (!wanted.is_angled && first == 0) {
+    const std::string folder = base::path_text(base::native_path(from.name).parent_path());
+    if (auto found = open_if_there(joined_path(folder.empty() ? "." : folder, wanted.name))) {
+      return found;
+    }
+  }
   for (std::size_t i = first; i < folders_.size(); ++i) {
-    const std::string path =
-        base::path_text(base::native_path(folders_[i]) / base::native_path(name));
-    if (is_there(path)) {
-      Inclusion found = open(path);
-      found.next_folder = i + 1;
+    if (auto found = open_if_there(joined_path(folders_[i], wanted.name))) {
+      found->next_folder = i + 1;
       return found;
     }
   }
   return std::nullopt;
-}
-
-std::optional<Inclusion> FileSet::find(const std::string& name, bool angled, const Inclusion& from,
-                                       bool next) {
-  next = next && from.next_folder != 0;
-  const fs::path wanted = base::native_path(name);
-  const std::string beside = base::path_text(base::native_path(from.name).parent_path() / wanted);
-  // A text that a driver is given is in no folder.
-  const bool is_given = drivers_headers_ && base::starts_with(from.file->identity, "/<");
-  if (is_given && !angled && drivers_headers_->count(beside) != 0) {
-    return drivers_headers_->at(beside);
-  }
-  if (((!angled && !next && !is_given) || wanted.is_absolute()) && is_there(beside)) {
-    return open(beside);
-  }
-  if (drivers_headers_ && drivers_headers_->count(name) != 0) {
-    return drivers_headers_->at(name);
-  }
-  std::optional<Inclusion> found = find_in_folders(name, next ? from.next_folder : 0);
-  if (!drivers_headers_ || next || !is_there(name)) {
-    return found;
-  }
-  Inclusion here = open(name);
-  if (found && found->file->text != here.file->text) {
-    throw base::kernel_failure("'" + name + "' is in the working folder and also at '" +
-                               found->name + "', and drivers differ in which they take");
-  }
-  return found ? found : here;
 }
 
 }  // namespace clpc::source

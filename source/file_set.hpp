@@ -1,88 +1,70 @@
 // The files that a program can include, under any condition.
 #pragma once
 
+#include <list>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "source/directives.hpp"
-#include "source/inclusions.hpp"
+#include "source/snapshot.hpp"
 
 namespace clpc::source {
 
-inline constexpr std::size_t max_source_size = std::size_t{64} << 20;
-
 struct SourceFile {
-  /// From `file_identity`.
-  std::string identity;
-  /// Normalised.
+  /// Normalised, and without its comments.
   std::string text;
   Directives directives;
+  /// Each `#if` has its `#endif`, and the other way round.
+  bool is_balanced = true;
   /// The macro of an include guard around the whole file.
-  std::string guard;
-  /// It has `#pragma once` somewhere, and there outside any condition.
-  bool mentions_once = false;
-  bool always_once = false;
+  std::string guard = {};
 };
 
 /// A file as an `#include` found it.
 struct Inclusion {
+  /// The same for all links to the file.
   const SourceFile* file = nullptr;
-  /// The path that Clang's diagnostics give it.
+  /// The path that Clang gives it in diagnostics and in `__FILE__`.
   std::string name;
   /// Where `#include_next` goes on, among the `-I` folders.
   std::size_t next_folder = 0;
 };
 
-/// Throws unless the file can be read, is within the size limit and is not UTF-16.
-std::string read_source(const std::string& path);
+/// What an `#include` or a `__has_include` asks for.
+struct Wanted {
+  std::string name;
+  bool is_angled = false;
+  /// As `#include_next` does.
+  bool is_next = false;
+};
 
-/// What each path holds; empty where an `#include` would find nothing. Each also names the first of
-/// the paths that is the same file, which `#pragma once` goes by.
-std::vector<std::string> file_states(const std::vector<std::string>& paths);
-
-/// With no byte order mark and no NUL, and with every line ended by a plain newline.
-std::string normalised(std::string_view bytes);
-
-/// The file name and whether it is `<angled>`, if the word is one.
-std::optional<std::pair<std::string, bool>> header_name(const std::string& word);
-
+/// Searches as Clang does.
 class FileSet {
  public:
-  explicit FileSet(std::vector<std::string> include_folders)
-      : folders_{std::move(include_folders)} {}
+  FileSet(Snapshot& snapshot, const std::vector<std::string>& include_folders, Dialect dialect);
+  FileSet(const FileSet&) = delete;
+  FileSet& operator=(const FileSet&) = delete;
+  virtual ~FileSet() = default;
 
-  /// From now on it searches as any driver might: first among these headers, by name, and also in
-  /// the working folder. Drivers put that folder before or after the others, so if it makes a
-  /// difference, `find` throws.
-  void search_as_drivers(const std::map<std::string, std::string>& headers);
+  Dialect dialect() const { return dialect_; }
 
   Inclusion open(const std::string& path);
   /// A file that is not on disk.
-  Inclusion supply(const std::string& path, const std::string& name, const std::string& text);
+  Inclusion supply(const std::string& name, std::string_view text);
 
-  /// Searches as Clang does. `next` is for `#include_next`.
-  std::optional<Inclusion> find(const std::string& name, bool angled, const Inclusion& from,
-                                bool next);
-
-  /// Every file on disk that was opened or found, in that order.
-  const std::vector<std::string>& names() const { return names_; }
-  /// Every path that was tried, whether or not it had a file.
-  const std::set<std::string>& searched() const { return searched_; }
+  virtual std::optional<Inclusion> find(const Wanted& wanted, const Inclusion& from);
 
  private:
-  bool is_there(const std::string& path);
+  std::optional<Inclusion> open_if_there(const std::string& path);
 
-  std::optional<Inclusion> find_in_folders(const std::string& name, std::size_t first);
-
+  Snapshot& snapshot_;
+  Dialect dialect_;
   std::vector<std::string> folders_;
-  std::optional<std::map<std::string, Inclusion>> drivers_headers_;
-  std::map<std::string, SourceFile> files_;
-  std::vector<std::string> names_;
-  std::set<std::string> canonical_names_;
-  std::set<std::string> searched_;
+  /// By their numbers in the snapshot.
+  std::map<std::size_t, SourceFile> files_;
+  std::list<SourceFile> supplied_;
 };
 
 }  // namespace clpc::source

@@ -1,4 +1,7 @@
 // A program as one text that needs no file and no -D option.
+//
+// Nothing here is trusted: the compiler has Clang confirm that the text means what the files do.
+// Under macros that Clang did not try, a wrong guess leads a driver to an `#error`.
 #pragma once
 
 #include <functional>
@@ -7,37 +10,39 @@
 #include <vector>
 
 #include "source/file_set.hpp"
-#include "source/image_text.hpp"
+#include "source/hints.hpp"
 
 namespace clpc::source {
 
 struct FlatSource {
-  /// Each `#include` is replaced by its file, in every branch, and all conditions are left for the
-  /// driver. `#line` directives keep the user's file names and line numbers.
+  /// Each `#include` is replaced by its file, and conditions are left for the driver. Comments are
+  /// left out, and so are branches that no OpenCL compiler takes. `#line` directives keep the
+  /// user's file names and line numbers.
   std::string text;
   /// Of the text without those directives, so the same wherever the files are.
   std::string digest;
-  std::vector<std::string> files;
-  /// Every path at which a file was looked for, found or not.
-  std::set<std::string> searched;
   /// Every macro that the text defines, under any condition.
   std::set<std::string> macros;
+  /// Those that have markers.
+  std::set<std::string> marked;
+  /// The files' part of the text, without the definitions before it and without those directives.
+  std::string body;
 };
 
-/// The files that a program is read from, first to last.
+/// What a program is read from.
 struct Roots {
   /// Has the `-D` options as directives.
   Inclusion definitions;
+  /// Those of `-include`, and then the main file.
   std::vector<Inclusion> files;
-  /// Text to start with.
-  std::string preamble = {};
-  /// The driver will get the definitions as options, so the text needs only their markers.
-  bool leaves_definitions_out = false;
   /// Gives a path as the text may hold it.
   std::function<std::string(const std::string&)> shown;
+  /// Values for macros that a driver would give others, such as `__DATE__`.
+  std::map<std::string, std::string> fixed_macros = {};
+  /// Text to start with.
+  std::string preamble = {};
 };
 
-/// `observed` is what the preprocessor did, or can do, in every branch.
-FlatSource flatten(FileSet& files, const Roots& roots, const Inclusions& observed);
+FlatSource flatten(FileSet& files, const Roots& roots, const Hints& hints);
 
 }  // namespace clpc::source

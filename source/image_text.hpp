@@ -16,6 +16,9 @@ std::string define_directive(const std::string& name, const std::string& value);
 /// that macro's definition.
 std::string definition_marker(const std::string& name);
 
+/// The value that a bundle has in the place of a `-D`'s that nothing uses. No driver takes it.
+inline constexpr const char* unused_value = "__clpc_unused()";
+
 /// A string literal for a `#line` or `#error` directive.
 std::string directive_string(const std::string& text);
 

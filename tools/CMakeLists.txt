@@ -8,7 +8,7 @@ clpc_add_library(clpc_recording_jobs -Og GLOB recordings/*.cpp
 
 # clpc-device loads drivers, and has no LLVM.
 clpc_add_library(clpc_device_commands -O1 GLOB device/*.cpp
-                 USES clpc_internal clpc_ptxas clpc_recording_jobs CLI11::CLI11
+                 USES clpc_internal clpc_device_tools clpc_recording_jobs CLI11::CLI11
                       nlohmann_json::nlohmann_json)
 add_executable(clpc_device clpc_device.cpp)
 add_executable(clpc::device ALIAS clpc_device)
@@ -23,10 +23,11 @@ if(NOT CLPC_BUILD_COMPILER)
   return()
 endif()
 
-# clpc loads no driver. It has LLVM in a library, which a shortcut does without.
-clpc_add_library(clpc_shortcuts -O1 GLOB shortcuts/*.cpp USES clpc_source clpc_process)
+# clpc loads no driver. It has LLVM in a library, which a command that the cache answers does
+# without.
+clpc_add_library(clpc_command_line -O1 GLOB command_line/*.cpp USES clpc_without_llvm CLI11::CLI11)
 clpc_add_library(clpc_commands -Og GLOB clpc/*.cpp
-                 USES clpc_compiler_library clpc_recording_jobs clpc_shortcuts CLI11::CLI11
+                 USES clpc_command_line clpc_compiler_library clpc_recording_jobs
                       nlohmann_json::nlohmann_json)
 add_library(clpc_compiler_module MODULE)
 clpc_set_warnings(clpc_compiler_module)
@@ -56,9 +57,11 @@ clpc_set_warnings(clpc_compiler)
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   clpc_link_static_cxx_library(clpc_compiler)
 endif()
-target_link_libraries(clpc_compiler PRIVATE clpc_shortcuts)
+target_link_libraries(clpc_compiler PRIVATE clpc_command_line)
+target_compile_options(clpc_compiler PRIVATE -O1)
 # dlopen heeds an RPATH even where a sanitizer calls it.
-target_link_options(clpc_compiler PRIVATE LINKER:--build-id,--disable-new-dtags)
+target_link_options(clpc_compiler PRIVATE LINKER:--build-id,--disable-new-dtags,--as-needed
+                    LINKER:--gc-sections)
 file(RELATIVE_PATH libdir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 # It is linked anew with the library, since users' rules depend on this file alone.
 set_target_properties(
@@ -69,7 +72,7 @@ set_target_properties(
                            LINK_DEPENDS "$<TARGET_FILE:clpc_compiler_module>")
 install(TARGETS clpc_compiler EXPORT clpc)
 
-clpc_add_library(clpc_offline_command -Og GLOB offline/*.cpp USES clpc_commands)
+clpc_add_library(clpc_offline_command -Og GLOB offline/*.cpp USES clpc_commands CLI11::CLI11)
 add_executable(clpc_offline clpc_offline.cpp)
 add_dependencies(clpc_offline clpc_device)
 clpc_set_warnings(clpc_offline)

@@ -1,5 +1,4 @@
 #pragma once
 
 /// All of `clpc` that needs LLVM. libclpc-compiler.so exports nothing else.
-extern "C" [[gnu::visibility("default")]] int clpc_main(int argc, char** argv,
-                                                        const char* shortcut_key);
+extern "C" [[gnu::visibility("default")]] int clpc_main(int argc, char** argv);

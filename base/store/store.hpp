@@ -12,7 +12,6 @@ namespace clpc::base {
 /// The stores' names.
 inline constexpr const char* machine_store = "machine";
 inline constexpr const char* compile_store = "compile";
-inline constexpr const char* shortcut_store = "shortcuts";
 
 struct Lookup {
   std::optional<std::string> value;

@@ -11,7 +11,7 @@
 #include "compat/openclc/blocks.hpp"
 #include "compat/openclc/request.hpp"
 #include "compiler/emit/depfile.hpp"
-#include "compiler/frontend/response_files.hpp"
+#include "compiler/options/response_files.hpp"
 #include "tools/clpc/commands.hpp"
 
 namespace clpc::openclc {

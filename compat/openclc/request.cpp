@@ -4,7 +4,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
-#include "tools/clpc/option_table.hpp"
+#include "tools/command_line/option_table.hpp"
 
 namespace clpc::openclc {
 namespace {

@@ -59,7 +59,8 @@ class Target {
   /// The files and folders for a depfile, which change when a driver does.
   virtual std::vector<std::string> driver_files() const { return {}; }
 
-  /// Changes whenever the programs or libraries that it builds with do.
+  /// Changes whenever the programs or libraries that it builds with do. The compile cache learns
+  /// of them through base/process/installed.hpp, by which a target must find all that it uses.
   virtual std::string tool_identity() const { return {}; }
 
   /// True if it builds from the source image or SPIR-V, not with the front end.

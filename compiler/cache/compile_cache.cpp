@@ -1,84 +1,117 @@
 #include "compiler/cache/compile_cache.hpp"
 
-#include <sys/stat.h>
-
-#include <algorithm>
-
-#include "base/log.hpp"
-#include "bundle/record.hpp"
-#include "source/file_set.hpp"
-
-// The key cannot know which file an `#include MACRO` names without compiling. So an entry also
-// lists every path that was looked at, with what was there, and holds only while all are the same.
+#include "base/hash.hpp"
+#include "base/packing.hpp"
+#include "bundle/compressor/compressor.hpp"
+#include "devices/tools/device_tool.hpp"
 
 namespace clpc::compiler {
 namespace {
 
-namespace tag {
-enum : std::uint8_t { bundle = 1, messages, dependency, path, state, shown_path };
-}
+struct Entry {
+  std::string bundle;
+  std::vector<std::string> dependencies;
+  std::string warnings_of_targets;
+  std::string messages;
+  std::vector<std::string> tools;
 
-/// As the bundle names the files that are there.
-std::vector<std::string> shown_paths(const CacheReceipt& receipt, const SourceOptions& options) {
-  std::vector<std::string> shown;
-  for (std::size_t i = 0; i < receipt.paths.size(); ++i) {
-    shown.push_back(receipt.states[i].empty() ? "" : options.mapped(receipt.paths[i]));
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.bundle, self.dependencies, self.warnings_of_targets, self.messages, self.tools);
   }
-  return shown;
-}
+};
 
-CacheReceipt receipt_for(const std::string& key, const std::vector<std::string>& paths,
-                         std::string messages) {
-  return {key, paths, source::file_states(paths), std::move(messages)};
-}
-
-/// The compiler may have seen such a file before the change.
-bool changed_since(const std::string& path, const timespec& start) {
-  struct stat facts{};
-  return stat(path.c_str(), &facts) == 0 && S_ISREG(facts.st_mode) &&
-         std::pair{facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec} >
-             std::pair{start.tv_sec, start.tv_nsec};
+std::string options_key(const SourceOptions& options) {
+  // This stops compiling when the struct gains a member, which the key must then cover. The maps
+  // count only where they match, so that build folders can share entries.
+  const auto& [language, macros, include_folders, forced_includes, opencl_options, vendor_options,
+               extension_changes, warning_options, check_options, prefix_maps, optimisation, debug,
+               colour, date] = options;
+  return base::pack(language.name, macros, include_folders, forced_includes, opencl_options,
+                    vendor_options, extension_changes, warning_options, check_options, optimisation,
+                    debug, colour, date);
 }
 
 }  // namespace
 
-std::optional<BuiltProgram> CacheEntry::find(std::ostream& log) const {
-  const base::Lookup found = store.find(key);
-  const bundle::Record entry{found.value ? *found.value : std::string_view{}};
-  const CacheReceipt receipt = receipt_for(key, entry.texts(tag::path), entry.text(tag::messages));
-  if (!found.value || receipt.states != entry.texts(tag::state) ||
-      shown_paths(receipt, options) != entry.texts(tag::shown_path)) {
-    base::log(name + ": not in the compile cache" +
-              (found.problem.empty() ? "" : ": " + found.problem));
-    return std::nullopt;
+struct CompileCache::Questions {
+  std::vector<std::string> paths;
+  std::vector<std::string> shown_names;
+  std::vector<process::Question> about_machine;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.paths, self.shown_names, self.about_machine);
   }
-  base::log(name + ": taken from the compile cache");
-  log << receipt.messages;
-  BuiltProgram program{bundle::read_contents(bundle::Storage::owning(entry.text(tag::bundle))),
-                       entry.texts(tag::dependency)};
-  program.receipt = receipt;
-  return program;
+};
+
+CompileCache::CompileCache(const std::string& request, const std::vector<Input>& inputs)
+    : input_{inputs.at(0)}, key_{request} {
+  // With their text, so that two projects with files of one name do not take turns.
+  for (const Input& input : inputs) {
+    key_ += base::pack(input.path, options_key(input.options),
+                       base::digest(input_.files->at(input.path).bytes));
+  }
 }
 
-void CacheEntry::keep(BuiltProgram& program, const std::string& messages) const {
-  const CacheReceipt receipt =
-      receipt_for(key, {program.searched.begin(), program.searched.end()}, messages);
-  bundle::RecordWriter entry;
-  entry.text(tag::bundle, write_contents(program.contents))
-      .text(tag::messages, messages)
-      .texts(tag::dependency, program.dependencies)
-      .texts(tag::path, receipt.paths)
-      .texts(tag::state, receipt.states)
-      .texts(tag::shown_path, shown_paths(receipt, options));
-  const bool is_settled = std::ranges::none_of(
-      program.searched, [&](const std::string& path) { return changed_since(path, start); });
-  const std::string problem =
-      is_settled ? store.insert(key, entry.bytes()) : "a file has just changed";
-  if (problem.empty()) {
-    program.receipt = receipt;
-  } else {
-    base::log(name + ": not added to the compile cache: " + problem);
+std::string CompileCache::key_with_answers(const Questions& questions,
+                                           source::Snapshot& files) const {
+  std::string key = base::pack(key_, questions);
+  for (const std::string& path : questions.paths) {
+    key += files.state(path);
   }
+  for (const std::string& name : questions.shown_names) {
+    key += base::pack(input_.options.mapped(name));
+  }
+  for (const process::Question& question : questions.about_machine) {
+    if (process::answer_to(question) == nullptr) {
+      devices::ask(question);
+    }
+    const std::string* answer = process::answer_to(question);
+    key += answer != nullptr ? base::pack(*answer) : throw Error{"a question is unknown"};
+  }
+  return key;
+}
+
+std::optional<CachedProgram> CompileCache::find() const try {
+  const std::optional<std::string> questions = store_.find(key_).value;
+  // A snapshot of its own, so that a miss leaves no trace in the compilation that follows.
+  source::Snapshot files;
+  const std::optional<std::string> bytes =
+      questions ? store_.find(key_with_answers(base::unpack<Questions>(*questions), files)).value
+                : std::nullopt;
+  if (!bytes) {
+    return std::nullopt;
+  }
+  auto entry = base::unpack<Entry>(*bytes);
+  return CachedProgram{
+      {bundle::read_contents(bundle::Storage::owning(std::move(entry.bundle))), entry.dependencies},
+      entry.warnings_of_targets,
+      entry.messages,
+      entry.tools};
+} catch (const std::runtime_error&) {
+  return std::nullopt;  // Compiling will say what is wrong.
+}
+
+std::string CompileCache::keep(const CachedProgram& cached) const {
+  source::Snapshot& files = *input_.files;
+  // Debugging information names the folder that it was compiled in so.
+  Questions questions{files.paths(), {"."}, {}};
+  for (const std::string& path : files.paths()) {
+    if (files.at(path).kind == source::Snapshot::Kind::file) {
+      files.shown_names.insert(path);
+    }
+  }
+  questions.shown_names.insert(questions.shown_names.end(), files.shown_names.begin(),
+                               files.shown_names.end());
+  for (const process::Finding& finding : process::findings()) {
+    questions.about_machine.push_back(finding.question);
+  }
+  const Entry entry{bundle::write_as(bundle::Format::compressed, cached.program.contents),
+                    cached.program.dependencies, cached.warnings_of_targets, cached.messages,
+                    cached.tools};
+  const std::string problem = store_.insert(key_with_answers(questions, files), base::pack(entry));
+  return problem.empty() ? store_.insert(key_, base::pack(questions)) : problem;
 }
 
 }  // namespace clpc::compiler

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/frontend/source_options.hpp"
+#include "compiler/options/source_options.hpp"
 #include "devices/description.hpp"
 
 namespace clpc::compiler {

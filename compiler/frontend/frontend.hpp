@@ -7,36 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "bundle/definitions.hpp"
 #include "compiler/frontend/environment.hpp"
-#include "compiler/frontend/source_options.hpp"
+#include "compiler/options/input.hpp"
 #include "interface/interface.hpp"
-#include "source/inclusions.hpp"
+#include "source/hints.hpp"
 
 namespace clang {
 class CompilerInstance;
 }
 
 namespace clpc::compiler {
-
-using source::command_line_file;
-using source::file_identity;
-
-struct Input {
-  std::string path;
-  SourceOptions options;
-  /// If not empty, this is compiled in place of the file. Linked files are one such text.
-  std::string text = {};
-
-  /// With these definitions after its own.
-  Input with(const bundle::Definitions& definitions) const {
-    Input input = *this;
-    for (const auto& [name, value] : definitions) {
-      input.options.macros.push_back({name, value});
-    }
-    return input;
-  }
-};
 
 /// A predefined macro that the program tested or expanded, and what the parse assumed of it.
 struct MacroUse {
@@ -52,7 +32,10 @@ struct MacroUse {
   bool operator==(const MacroUse&) const = default;
 };
 
-struct Preprocessing : source::Inclusions {
+struct Preprocessing {
+  source::Hints hints;
+  /// Of the tokens and pragmas that came out.
+  std::string token_digest;
   /// In the order of first use.
   std::vector<MacroUse> macro_uses;
 };
@@ -84,6 +67,18 @@ class Onlooker {
 Parse parse(const Input& input, const Environment& environment, Depth depth, std::ostream& log,
             Onlooker* onlooker = nullptr);
 
+/// What the preprocessor alone makes of a program.
+struct TokenStream {
+  /// A line for each token and for each pragma.
+  std::string text;
+  /// "FILE:LINE:COLUMN" for each line, if they were asked for.
+  std::vector<std::string> places;
+  /// Empty if there were none.
+  std::string errors;
+};
+
+TokenStream preprocess(const Input& input, const Environment& environment, bool with_places);
+
 struct Fingerprint {
   /// Of the tokens and of the code that Clang makes of them, so that nothing which changes the
   /// program can leave it the same. Empty on an error.
@@ -99,8 +94,5 @@ Fingerprint fingerprint(const Input& input, const Environment& environment);
 
 /// The path of Clang's header with OpenCL's types and macros.
 const std::string& builtins_header();
-
-/// The time that `__DATE__` and its kin give, in seconds since 1970: `SOURCE_DATE_EPOCH`, or zero.
-std::string source_date();
 
 }  // namespace clpc::compiler

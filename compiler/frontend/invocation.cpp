@@ -11,6 +11,7 @@
 #include "base/process/installed.hpp"
 #include "base/text.hpp"
 #include "compiler/frontend/built_in.hpp"
+#include "compiler/frontend/file_system.hpp"
 #include "compiler/frontend/macro_limits.hpp"
 #include "compiler/frontend/vendor_builtins.hpp"
 #include "devices/extensions.hpp"
@@ -81,7 +82,10 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
                                    "-ferror-limit",
                                    "19",
                                    "-fno-threadsafe-statics"};
-  command.insert(command.end(), {"-source-date-epoch", source_date()});
+  // In every run, so that all see the same macros. It only shapes the IR, on which no pass runs
+  // here: -O0 would drop the bodies of `inline` functions.
+  command.emplace_back("-O2");
+  command.insert(command.end(), {"-source-date-epoch", options.date});
   command.insert(command.end(), environment.clang_options.begin(), environment.clang_options.end());
   std::string list = "-cl-ext=-all";
   for (const std::string& extension : extensions) {
@@ -111,12 +115,13 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
     }
   }
   command.insert(command.end(), options.warning_options.begin(), options.warning_options.end());
-  for (const bundle::Setting& map : options.prefix_maps) {
+  // Clang takes the longest that matches for a macro, and the last for debugging.
+  for (const bundle::Setting& map : options.effective_maps()) {
     command.push_back("-fmacro-prefix-map=" + map.name + "=" + map.value);
     command.push_back("-fdebug-prefix-map=" + map.name + "=" + map.value);
   }
   command.insert(command.end(), {"-x", options.language.cpp ? "clcpp" : "cl"});
-  command.push_back(input.path.starts_with('-') ? "./" + input.path : input.path);
+  command.push_back(input.path_for_clang());
   return command;
 }
 
@@ -124,14 +129,8 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
 
 const std::string& builtins_header() {
   static const std::string shipped = process::shipped_path("opencl-c-base.h");
-  static const std::string path =
-      llvm::sys::fs::exists(shipped) ? shipped : CLPC_CLANG_HEADERS "/opencl-c-base.h";
+  static const std::string path = shipped.empty() ? CLPC_CLANG_HEADERS "/opencl-c-base.h" : shipped;
   return path;
-}
-
-std::string source_date() {
-  const std::string given = base::environment("SOURCE_DATE_EPOCH");
-  return given.empty() ? "0" : given;
 }
 
 bool run_clang(clang::FrontendAction& action, const Input& input, const Environment& environment,
@@ -171,13 +170,16 @@ bool run_clang(clang::FrontendAction& action, const Input& input, const Environm
   supply(command_line_file, "#line 1 \"<command line>\"\n" + input.options.macro_directives());
 
   compiler.getDiagnosticOpts().ShowColors = input.options.colour;
-  compiler.createVirtualFileSystem();
+  const auto files = llvm::makeIntrusiveRefCnt<SnapshotFileSystem>(input.files);
+  compiler.createVirtualFileSystem(files);
   compiler.createDiagnostics(
       new clang::TextDiagnosticPrinter{stream, compiler.getDiagnosticOpts()});
   compiler.setVerboseOutputStream(stream);
   limit_macros(compiler);
   try {
-    return compiler.ExecuteAction(action);
+    const bool succeeded = compiler.ExecuteAction(action);
+    files->rethrow_problem();
+    return succeeded;
   } catch (const MacroLimitReached& limit) {
     stream << limit.what();
     llvm::BuryPointer(std::move(owner));
@@ -187,8 +189,7 @@ bool run_clang(clang::FrontendAction& action, const Input& input, const Environm
 
 bool run_code_generator(clang::FrontendAction& action, Input input, const Environment& environment,
                         const std::vector<std::string>& further_options, std::ostream& log) {
-  // Always -O2, which only shapes the IR here: -O0 would drop the bodies of `inline` functions.
-  std::vector<std::string> options{"-emit-llvm-only", "-w", "-O2", "-disable-llvm-passes",
+  std::vector<std::string> options{"-emit-llvm-only", "-w", "-disable-llvm-passes",
                                    "-ffp-contract=on"};
   if (input.options.debug) {
     options.insert(options.end(),

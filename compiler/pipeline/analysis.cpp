@@ -122,6 +122,13 @@ KernelDependence find_dependence(const Signature& kernel, const std::vector<Bran
   return dependence;
 }
 
+void add_hints(source::Hints& all, const source::Hints& one) {
+  all.recursion = std::max(all.recursion, one.recursion);
+  for (const auto& [name, values] : one.predefined) {
+    all.predefined[name].insert(values.begin(), values.end());
+  }
+}
+
 }  // namespace
 
 bool read_alike(const Analysis& analysis, const Plan& plan, std::size_t first, std::size_t second) {
@@ -129,14 +136,6 @@ bool read_alike(const Analysis& analysis, const Plan& plan, std::size_t first, s
   moved.clang_options = plan.targets[second].environment.clang_options;
   return moved == plan.targets[second].environment &&
          analysis.macro_uses[first] == analysis.macro_uses[second];
-}
-
-void observe(Preprocessing& all, const Preprocessing& one) {
-  all.computed_includes.insert(all.computed_includes.end(), one.computed_includes.begin(),
-                               one.computed_includes.end());
-  for (const auto& [file, depth] : one.nesting) {
-    all.nesting[file] = std::max(all.nesting[file], depth);
-  }
 }
 
 void require_same_signatures(const Interface& first, const std::string& first_name,
@@ -167,15 +166,15 @@ Analysis analyse(const Input& input, const Plan& plan, Onlooker& onlooker, std::
   std::ranges::move(explore_branches(input, plan.targets[0].environment, parses[0]),
                     std::back_inserter(branches));
   for (const Branch& branch : branches) {
-    observe(analysis.observed, branch.parse.preprocessing);
+    add_hints(analysis.hints, branch.parse.preprocessing.hints);
   }
   std::erase_if(branches, [](const Branch& branch) { return !branch.parse.valid; });
 
   analysis.interface = parses[0].interface;
   for (const Branch& branch : branches) {
     absorb(analysis.interface, branch.parse.interface);
-    if (std::ranges::count(analysis.environments, branch.environment) == 0) {
-      analysis.environments.push_back(branch.environment);
+    if (std::ranges::count(analysis.readings, branch.environment, &Reading::environment) == 0) {
+      analysis.readings.push_back({branch.environment, branch.parse.preprocessing.token_digest});
     }
   }
   for (const Signature& kernel : analysis.interface.kernels) {

@@ -5,6 +5,7 @@
 
 #include "compiler/frontend/frontend.hpp"
 #include "compiler/pipeline/plan.hpp"
+#include "compiler/source/confirmation.hpp"
 #include "compiler/source/layout_checks.hpp"
 
 namespace clpc::compiler {
@@ -12,12 +13,12 @@ namespace clpc::compiler {
 struct Analysis {
   Interface interface;
   std::map<std::string, KernelDependence> dependences;
-  /// The includes that the preprocessor followed, in any branch.
-  Preprocessing observed;
+  /// From every branch.
+  source::Hints hints;
   /// For each of the plan's targets.
   std::vector<std::vector<MacroUse>> macro_uses;
   /// One for each way through the file that compiles. The first is the first target's.
-  std::vector<Environment> environments;
+  std::vector<Reading> readings;
 };
 
 /// Throws if the file has errors, or if targets disagree on a signature.
@@ -26,9 +27,6 @@ Analysis analyse(const Input& input, const Plan& plan, Onlooker& onlooker, std::
 
 /// Whether two of the plan's targets differ only in a processor that the file does not ask about.
 bool read_alike(const Analysis& analysis, const Plan& plan, std::size_t first, std::size_t second);
-
-/// Adds what another parse observed.
-void observe(Preprocessing& all, const Preprocessing& one);
 
 /// Throws, after an error that names both sides, if one launcher cannot serve both kernels.
 void require_same_signatures(const Interface& first, const std::string& first_name,

@@ -7,6 +7,8 @@
 
 #include "base/failure.hpp"
 #include "base/hash.hpp"
+#include "base/process/installed.hpp"
+#include "compiler/cache/identity.hpp"
 #include "compiler/pipeline/images.hpp"
 #include "interface/encoding.hpp"
 
@@ -78,10 +80,11 @@ Definitions common_definitions(const SourceOptions& options, const Plan& plan) {
   return definitions;
 }
 
-Variant describe_variant(const LinkedProgram& program, const Plan& plan) {
+Variant describe_variant(const LinkedProgram& program, const Definitions& own, const Plan& plan) {
   const SourceOptions& options = program.options;
   Variant variant;
-  variant.definitions = common_definitions(options, plan);
+  // A variant is chosen by its own definitions, whether or not it uses them.
+  variant.definitions = common_definitions(Input{"", options}.with(own).options, plan);
   variant.options = options.driver_options();
   variant.program_digest = base::digest(program.digests + options.language.name + variant.options);
   store_interface(program.interface, variant);
@@ -99,16 +102,14 @@ void add_variant(BuiltProgram& program, const Sources& sources, const Definition
   const std::vector<Audience> audiences = find_audiences(sources, definitions, plan);
   const AnalysedProgram analysed = analyse_program(audiences, log);
   const LinkedProgram linked = link_program(analysed, log);
-  Variant variant = describe_variant(linked, plan);
+  Variant variant = describe_variant(linked, definitions, plan);
   if (linked.options.shows_warnings()) {
     warn_of_oversized_groups(variant, plan, log);
   }
   const bool is_complete = add_images(variant, sources.name, linked.audiences, log);
 
   program.contents.variants.push_back(std::move(variant));
-  program.dependencies.insert(program.dependencies.end(), linked.files.begin(), linked.files.end());
-  program.searched.insert(linked.searched.begin(), linked.searched.end());
-  program.repeatable &= is_complete && !linked.probes_files;
+  program.repeatable &= is_complete;
 }
 
 /// C++ for OpenCL has no source image, so drivers that are to make machine code need SPIR-V.
@@ -124,7 +125,9 @@ bool borrows_spirv(const Language& language, const Plan& plan) {
 
 }  // namespace
 
-BuiltProgram build_program(const Sources& sources, const Plan& asked, std::ostream& log) {
+BuiltProgram build_program(std::string name, std::vector<Input> inputs, const Plan& asked,
+                           std::ostream& log) {
+  const Sources sources = read_sources(std::move(name), std::move(inputs), asked);
   const Input& first = sources.inputs[0];
   const bool borrows = borrows_spirv(first.options.language, asked);
   const Plan plan = borrows ? with_spirv(asked, log) : asked;
@@ -162,10 +165,21 @@ BuiltProgram build_program(const Sources& sources, const Plan& asked, std::ostre
     }
   }
   require_sized_kernels(program.contents, first, plan);
+  for (const std::string& path : first.files->files()) {
+    program.dependencies.push_back(path.substr(path.starts_with("./") ? 2 : 0));
+  }
   std::set<std::string> listed;
   std::erase_if(program.dependencies,
                 [&](const std::string& path) { return !listed.insert(path).second; });
   return program;
+}
+
+std::string tools_identity(const Plan& plan) {
+  std::string identity = libraries_identity() + process::files_identity({builtins_header()});
+  for (const PlannedTarget& planned : plan.targets) {
+    identity += planned.target->tool_identity();
+  }
+  return identity;
 }
 
 }  // namespace clpc::compiler

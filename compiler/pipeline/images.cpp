@@ -15,8 +15,10 @@ using bundle::Variant;
 
 /// In a child process, so that a crash inside LLVM becomes an error.
 std::vector<Image> build_target(const Target& target, const Job& job, std::ostream& log) {
-  process::Child child{
-      [&](std::ostream& child_log) { return bundle::write_images(target.build(job, child_log)); }};
+  process::Child child{[&](std::ostream& child_log) {
+    job.input.files->close();
+    return bundle::write_images(target.build(job, child_log));
+  }};
   try {
     return bundle::read_images(child.wait().take(log, "LLVM"));
   } catch (const base::ReportedFailure&) {

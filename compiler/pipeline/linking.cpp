@@ -1,7 +1,8 @@
 #include "compiler/pipeline/linking.hpp"
 
-#include "base/text.hpp"
 #include "compiler/link/link.hpp"
+#include "compiler/pipeline/joining.hpp"
+#include "compiler/source/unused_macros.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -16,24 +17,30 @@ std::string checks_for(const Interface& interface, const Analysis& analysis,
   return layout_checks(interface, dependences, source.macros, file);
 }
 
+/// Each audience's definitions start with those of the first.
+void keep_used_values(SourceOptions& program, const SourceOptions& audience) {
+  for (std::size_t i = 0; i < program.macros.size(); ++i) {
+    if (program.macros[i].value == source::unused_value) {
+      program.macros[i] = audience.macros[i];
+    }
+  }
+}
+
 LinkedAudience link_audience(const AnalysedAudience& audience,
                              const std::vector<Interface>& interfaces, LinkedProgram& program,
                              std::ostream& log) {
-  // One numbering of macros' definitions must hold for all files.
-  Preprocessing observed;
-  for (const Analysis& analysis : audience.analyses) {
-    observe(observed, analysis.observed);
-  }
+  JoinedFiles joined = join_files(audience, log);
+  keep_used_values(program.options, joined.options);
   std::vector<LinkedFile> files;
   for (std::size_t i = 0; i < audience.files.size(); ++i) {
     const Analysis& analysis = audience.analyses[i];
-    FlatSource flat = flatten(audience.files[i], observed);
+    FlatSource& flat = joined.texts[i];
     program.digests += flat.digest;
-    program.files.insert(program.files.end(), flat.files.begin(), flat.files.end());
-    program.searched.merge(flat.searched);
     std::string checks =
         program.options.language.cpp ? "" : checks_for(interfaces[i], analysis, flat, i);
-    files.push_back({std::move(flat.text), std::move(checks), analysis.environments});
+    files.push_back({std::move(flat.text), std::move(checks), {}});
+    std::ranges::transform(analysis.readings, std::back_inserter(files.back().environments),
+                           &Reading::environment);
   }
   if (files.size() == 1) {
     return {audience, audience.files[0], files[0].text + files[0].checks};
@@ -47,14 +54,10 @@ LinkedAudience link_audience(const AnalysedAudience& audience,
 LinkedProgram link_program(const AnalysedProgram& analysed, std::ostream& log) {
   LinkedProgram program;
   program.interface = analysed.interface;
-  program.options = analysed.audiences[0].files[0].options;
+  program.options = without_unused_values(analysed.audiences[0].files[0].options, {});
   for (const AnalysedAudience& audience : analysed.audiences) {
     program.digests += audience.vendor;
     program.audiences.push_back(link_audience(audience, analysed.file_interfaces, program, log));
-    // Those that name their file outright have been answered, and are no longer in the text.
-    const std::string& source = program.audiences.back().source;
-    program.probes_files |=
-        base::contains(source, "__has_include") || base::contains(source, "__has_embed");
   }
   return program;
 }

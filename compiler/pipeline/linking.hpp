@@ -16,13 +16,10 @@ struct LinkedAudience {
 struct LinkedProgram {
   std::vector<LinkedAudience> audiences;
   Interface interface;
+  /// Without the values of the definitions that no audience uses.
   SourceOptions options;
   /// Of the files' text, and the same wherever they are.
   std::string digests;
-  std::vector<std::string> files;
-  std::set<std::string> searched;
-  /// It asks whether files exist that `searched` may lack.
-  bool probes_files = false;
 };
 
 /// The result refers to `analysed`.

@@ -1,15 +1,16 @@
 #include "compiler/pipeline/sources.hpp"
 
 #include "base/failure.hpp"
-#include "source/file_set.hpp"
+#include "source/reading.hpp"
 
 namespace clpc::compiler {
 
 Sources read_sources(std::string name, std::vector<Input> inputs, const Plan& plan) {
-  Sources sources{std::move(name), std::move(inputs), {}};
+  Sources sources{std::move(name), std::move(inputs)};
   std::size_t size = 0;
-  for (const Input& input : sources.inputs) {
-    size += sources.texts.emplace_back(flatten(input, {})).text.size();
+  for (Input& input : sources.inputs) {
+    input.files = sources.inputs[0].files;
+    size += flatten(input, {}).text.size();
     if (size > source::max_source_size) {
       throw base::kernel_failure("with '" + input.path +
                                  "', the program is larger than the limit of 64 MiB");

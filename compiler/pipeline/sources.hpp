@@ -8,10 +8,8 @@ namespace clpc::compiler {
 
 struct Sources {
   std::string name;
-  /// The files that are linked, which have the same options.
+  /// The files that are linked, which have the same options and snapshot.
   std::vector<Input> inputs;
-  /// Each one's text, with all that it includes by name in any branch.
-  std::vector<FlatSource> texts;
 };
 
 /// Throws on files that are too large, too deeply or too often included, or UTF-16.

@@ -1,21 +1,34 @@
 #include "compiler/source/flatten.hpp"
 
+#include <ctime>
+
 #include "base/failure.hpp"
 
 namespace clpc::compiler {
+namespace {
 
-FlatSource flatten(const Input& input, const Preprocessing& observed) {
+/// As Clang writes it, in the C locale, which this process never leaves.
+std::string time_literal(const SourceOptions& options, const char* format) {
+  const std::time_t seconds = std::strtoll(options.date.c_str(), nullptr, 0);
+  std::tm parts{};
+  gmtime_r(&seconds, &parts);
+  char text[64];
+  return directive_string({text, std::strftime(text, sizeof text, format, &parts)});
+}
+
+}  // namespace
+
+FlatSource flatten(const Input& input, const source::Hints& hints) {
   const SourceOptions& options = input.options;
-  source::FileSet files{options.include_folders};
-  const source::Inclusion main = input.text.empty()
-                                     ? files.open(input.path)
-                                     : files.supply(input.path, input.path, input.text);
+  source::FileSet files{*input.files, options.include_folders,
+                        options.language.cpp ? source::Dialect::cpp : source::Dialect::c};
+  const std::string path = input.path_for_clang();
+  const source::Inclusion main =
+      input.text.empty() ? files.open(path) : files.supply(path, input.text);
   source::Roots roots;
-  // The line directive stands where it does in the front end's copy, so that lines agree.
-  roots.definitions = files.supply(command_line_file, "<command line>",
-                                   "#line 1 \"<command line>\"\n" + options.macro_directives());
+  roots.definitions = files.supply("<command line>", options.macro_directives());
   for (const std::string& name : options.forced_includes) {
-    const auto found = files.find(name, false, roots.definitions, false);
+    const auto found = files.find({name}, roots.definitions);
     if (!found) {
       throw base::kernel_failure("'" + name + "' file not found");
     }
@@ -25,8 +38,15 @@ FlatSource flatten(const Input& input, const Preprocessing& observed) {
   if (options.language.version == 100) {
     roots.preamble = "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 100\n";
   }
-  roots.shown = [&](const std::string& path) { return options.mapped(path); };
-  return source::flatten(files, roots, observed);
+  roots.shown = [&](const std::string& name) {
+    input.files->shown_names.insert(name);
+    return options.mapped(name);
+  };
+  roots.fixed_macros = {{"__DATE__", time_literal(options, "%b %e %Y")},
+                        {"__TIME__", time_literal(options, "%T")},
+                        {"__TIMESTAMP__", time_literal(options, "%a %b %e %T %Y")},
+                        {"__BASE_FILE__", directive_string(roots.shown(path))}};
+  return source::flatten(files, roots, hints);
 }
 
 }  // namespace clpc::compiler

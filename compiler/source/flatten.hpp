@@ -1,14 +1,15 @@
 #pragma once
 
-#include "compiler/frontend/frontend.hpp"
+#include "compiler/options/input.hpp"
 #include "source/flatten.hpp"
+#include "source/image_text.hpp"
 
 namespace clpc::compiler {
 
 using source::directive_string;
 using source::FlatSource;
 
-/// The input's source image. `observed` is what the preprocessor did in all parses of it.
-FlatSource flatten(const Input& input, const Preprocessing& observed);
+/// The input as one text, which nothing has confirmed yet.
+FlatSource flatten(const Input& input, const source::Hints& hints);
 
 }  // namespace clpc::compiler

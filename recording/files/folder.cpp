@@ -11,7 +11,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "bundle/merge.hpp"
-#include "source/file_set.hpp"
+#include "source/reading.hpp"
 
 namespace clpc::layer {
 namespace {

@@ -12,6 +12,7 @@
 #include "runtime/loading/machine_cache.hpp"
 #include "runtime/opencl/process_end.hpp"
 #include "runtime/trace/trace.hpp"
+#include "source/image_text.hpp"
 
 namespace clpc::detail {
 namespace {
@@ -20,8 +21,12 @@ using bundle::ImageKind;
 
 /// Why the caller's options rule out every image but the source; empty if they do not.
 std::string unmet_option(const Request& request) {
-  if (const auto added = request.added_definitions(); !added.empty()) {
-    return "it was not built with " + added[0].name + "=" + added[0].value;
+  const std::vector<bundle::Setting>& built = request.variant.definitions;
+  for (const Options::Definition& added : request.added_definitions()) {
+    if (std::count(built.begin(), built.end(), bundle::Setting{added.name, source::unused_value}) ==
+        0) {
+      return "it was not built with " + added.name + "=" + added.value;
+    }
   }
   for (const std::string& option : request.options.driver_options()) {
     if (option != "-w" && devices::is_option_for(option, request.device) &&

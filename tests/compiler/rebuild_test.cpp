@@ -1,4 +1,4 @@
-// What builds rely on: the same bytes again, the compile cache, depfiles and embedded bundles.
+// What builds rely on: the same bytes again, depfiles and embedded bundles.
 #include <filesystem>
 #include <random>
 
@@ -47,100 +47,6 @@ TEST_F(Rebuilds, BytesDoNotDependOnFolderTimeOrLocale) {
               outputs("another é/place", {{"TZ", "JST-9"}, {"LC_ALL", "C.UTF-8"}}));
 }
 
-class CompileCache : public CommandTest {
- protected:
-  void SetUp() override {
-    write("k.cl",
-          "#include <value.h>\n#include NAMED\n"
-          "kernel void k(global int* p) { int unused; *p = VALUE + OTHER; }");
-    write("second/value.h", "#define VALUE 1");
-    write("second/other.h", "#define OTHER 1");
-  }
-
-  /// Whether it came from the cache. Either way it must give what it would without one.
-  bool hits(Words options = {}) const {
-    options.insert(options.end(), {"k.cl", "-Ifirst", "-Isecond", "-DNAMED=<other.h>", "-Wall",
-                                   "-tspirv:1.0", "-MD", "-o", "k.clpb"});
-    const test::Run fresh = clpc(options, {{"CLPC_CACHE_DIR", ""}});
-    EXPECT_THAT(fresh, Succeeds());
-    const std::string expected = read("k.clpb") + read("k.d");
-    fs::remove(path("k.clpb"));
-    const test::Run cached = clpc(options, variables);
-    EXPECT_THAT(cached.err, testing::EndsWith(fresh.err));
-    EXPECT_TRUE(read("k.clpb") + read("k.d") == expected);
-    return base::contains(cached.err, "taken from the compile cache");
-  }
-
-  Variables variables{{"CLPC_CACHE_DIR", path("cache")}, {"CLPC_LOG", "1"}};
-};
-
-TEST_F(CompileCache, GivesTheSameBundleWarningsAndDepfile) {
-  EXPECT_FALSE(hits());
-  EXPECT_TRUE(hits());
-  EXPECT_TRUE(hits({"-ffile-prefix-map=/another/build=."}));
-  EXPECT_FALSE(hits({"--no-cache"}));
-  for (const char* option :
-       {"-DX", "-O0", "-w", "-g", "-cl-std=CL3.0", "-cl-mad-enable", "-cl-ext=-all", "-tspirv:1.2",
-        "--no-source", "--name=n", "--variant=V=1,2", "--vendor-define=amd:X", "--local-size=k=4",
-        "-includesecond/value.h", "-ffile-prefix-map=second=2"}) {
-    EXPECT_FALSE(hits({option})) << option;
-  }
-}
-
-TEST_F(CompileCache, NoticesEveryFileThatAnIncludeWouldFind) {
-  EXPECT_FALSE(hits());
-  for (const auto& [name, text] : {std::pair{"second/value.h", "#define VALUE 2"},
-                                   {"second/other.h", "#define OTHER 2"},
-                                   {"first/value.h", "#define VALUE 3"},
-                                   {"first/other.h", "#define OTHER 3"}}) {
-    const auto time = fs::last_write_time(path("second/other.h"));
-    write(name, text);
-    fs::last_write_time(path(name), time);
-    EXPECT_FALSE(hits()) << name;
-  }
-  write("first/value.h",
-        "#define HAS(x) __has_include(x)\n#if HAS(<new.h>)\n#define VALUE 4\n"
-        "#else\n#define VALUE 5\n#endif");
-  EXPECT_FALSE(hits());
-  write("first/new.h", "");
-  EXPECT_FALSE(hits());
-}
-
-TEST_F(CompileCache, NoticesTwoHeadersBecomingOneFile) {
-  const char* header = "#pragma once\n#ifdef VALUE\n#define OTHER 2\n#endif\n#define VALUE 1\n";
-  write("k.cl",
-        "#include <value.h>\n#include NAMED\n#ifndef OTHER\n#define OTHER 1\n#endif\n"
-        "kernel void k(global int* p) { *p = OTHER; }");
-  write("second/value.h", header);
-  write("second/other.h", header);
-  EXPECT_FALSE(hits());
-  fs::remove(path("second/other.h"));
-  fs::create_hard_link(path("second/value.h"), path("second/other.h"));
-  EXPECT_FALSE(hits());
-  EXPECT_THAT(read("k.d"), testing::AllOf(HasSubstr("value.h"), HasSubstr("other.h")));
-}
-
-TEST_F(CompileCache, NoticesEveryDriversVariablesAndEveryAmdLibrary) {
-  write("k.cl", fill_kernel);
-  const auto misses = [&](const std::string& target) {
-    const test::Run result = clpc({"k.cl", "-t", target, "-o", "k.clpb"}, variables);
-    EXPECT_THAT(result, Succeeds());
-    return base::contains(result.err, "not in the compile cache");
-  };
-  EXPECT_TRUE(misses("native"));
-  for (const char* name :
-       {"CLOVER_EXTRA_BUILD_OPTIONS", "CLVK_SPIRV_ARCH", "HSA_OVERRIDE_GFX_VERSION"}) {
-    variables[name] = "1";
-    EXPECT_TRUE(misses("native")) << name;
-  }
-  ASSERT_THAT(run({"sh", "-c", "mkdir rocm && cp -rL /usr/lib/*/amdgcn rocm"}), Succeeds());
-  variables["ROCM_PATH"] = path("rocm");
-  EXPECT_TRUE(misses("amd:gfx1030"));
-  EXPECT_FALSE(misses("amd:gfx1030"));
-  write("rocm/amdgcn/bitcode/oclc_daz_opt_off.bc", read("rocm/amdgcn/bitcode/oclc_daz_opt_on.bc"));
-  EXPECT_TRUE(misses("amd:gfx1030"));
-}
-
 TEST_F(Rebuilds, DepfileListsResponseFiles) {
   write("k.cl", fill_kernel);
   write("outer.rsp", "@inner.rsp");
@@ -160,69 +66,6 @@ TEST_F(Rebuilds, LeftoversOfAKilledRunGoAndThoseOfALiveOneStay) {
   ASSERT_THAT(clpc({"k.cl", "-o", "out/k.clpb"}), Succeeds());
   live.commit();
   EXPECT_THAT(files(), testing::ElementsAre("k.cl", "out/k.clpb", "out/live", "out/notes.tmp"));
-}
-
-TEST_F(CompileCache, AnotherClpcOrADamagedEntryMisses) {
-  EXPECT_FALSE(hits());
-  for (const fs::directory_entry& entry : fs::directory_iterator{path("cache/compile")}) {
-    fs::resize_file(entry.path(), entry.file_size() - 1);
-  }
-  EXPECT_FALSE(hits());
-
-  write("k.cl", fill_kernel);
-  fs::copy_file(built("bin/clpc"), path("clpc"));
-  ASSERT_THAT(run({built("bin/clpc"), "k.cl", "-o", "k.clpb"}, variables), Succeeds());
-  const Words copy{"./clpc", "k.cl", "-o", "k.clpb"};
-  EXPECT_THAT(run(copy, variables), FailsWith(0, "taken from the compile cache"));
-  fs::resize_file(path("clpc"), fs::file_size(path("clpc")) + 1);
-  EXPECT_THAT(run(copy, variables), FailsWith(0, "not in the compile cache"));
-}
-
-TEST_F(CompileCache, BuildsShareItAtOnceAndTheCommandClearsIt) {
-  write("k.cl", fill_kernel);
-  ASSERT_THAT(clpc({"k.cl", "-o", "expected.clpb", "--no-cache"}), Succeeds());
-  ASSERT_THAT(
-      run({"sh", "-c", R"(seq 12 | xargs -P6 -I{} "$0" k.cl -o {}.clpb)", built("bin/clpc")},
-          variables),
-      Succeeds());
-  for (int i = 1; i <= 12; ++i) {
-    EXPECT_TRUE(read(std::to_string(i) + ".clpb") == read("expected.clpb"));
-  }
-  EXPECT_THAT(clpc({"cache"}, variables).out, HasSubstr("compile  1 entry, "));
-  write("cache/machine/" + std::string(32, '0') + ".entry", "x");
-  fs::permissions(path("cache/machine"), fs::perms::owner_all);
-  EXPECT_THAT(clpc({"cache"}, variables).out, HasSubstr("machine  1 entry, "));
-  EXPECT_THAT(clpc({"cache", "--clear"}, variables).out,
-              testing::ContainsRegex("compile  0 entries.*\nmachine  0 entries"));
-}
-
-TEST_F(CompileCache, AChangedDriverRenewsNativeImages) {
-  REQUIRE_DRIVER("oclgrind");
-  const fs::path registered =
-      *fs::directory_iterator{Driver::named("oclgrind").alone().at("OCL_ICD_VENDORS")};
-  const std::string library = base::trimmed(base::read_file(registered));
-  write("drivers/one.icd", path("driver é.so"));
-  fs::copy_file(library, path("driver é.so"));
-  write("k.cl", fill_kernel);
-  write("Makefile", "k.clpb: k.cl\n\t\"$(CLPC)\" -t native -MD $< -o $@\n-include k.d\n");
-  write("build.ninja",
-        "rule clpc\n  command = \"$$CLPC\" -t native -MD $in -o $out\n"
-        "  depfile = n.d\n  deps = gcc\nbuild n.clpb: clpc k.cl\n");
-  variables.insert({{"CLPC", built("bin/clpc")}, {"OCL_ICD_VENDORS", path("drivers")}});
-
-  const auto expect_one_build = [&](const char* why) {
-    SCOPED_TRACE(why);
-    EXPECT_THAT(run({"make"}, variables), FailsWith(0, "not in the compile cache"));
-    EXPECT_THAT(run({"ninja"}, variables).out, HasSubstr("taken from the compile cache"));
-    EXPECT_EQ(run({"make", "-q"}, variables).status, 0);
-    EXPECT_THAT(run({"ninja"}, variables).out, HasSubstr("no work to do"));
-  };
-  expect_one_build("first");
-  fs::last_write_time(path("driver é.so"), fs::file_time_type::clock::now());
-  expect_one_build("upgraded");
-  fs::rename(path("driver é.so"), path("next.so"));
-  write("drivers/one.icd", path("next.so"));
-  expect_one_build("replaced");
 }
 
 TEST_F(Rebuilds, OnlyATerminalShowsABatchsProgress) {

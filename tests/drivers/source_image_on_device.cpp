@@ -39,6 +39,89 @@ kernel void k(global int* out) {
   EXPECT_THAT(out.read(queue), ElementsAre(4340, 8000 + '"', 12));
 }
 
+TEST_P(Preprocessing, PragmasThatKeepStateCountInEveryForm) {
+  write("once.h", "_Pragma(\"once\")\n+1");
+  write("by_macro.h", "ONCE\n+10");
+  write("guarded.h", "#ifndef G\n#define G\n+100\n#endif");
+  write("a.h", "+1000");
+  write("b.h", "+10000");
+  write("compat.h", "#ifndef M_PI_F\n#define M_PI_F 3.14f\n#include \"nested.h\"\n#endif");
+  write("nested.h", "#pragma once\n+100000");
+  EXPECT_THAT(results(R"(
+#define PRAGMA(x) _Pragma(#x)
+#define ONCE PRAGMA(once)
+kernel void k(global int* out) { *out = 0
+#include "once.h"
+#include "once.h"
+#include "by_macro.h"
+#include "by_macro.h"
+#pragma push_macro("G")
+#include "guarded.h"
+#pragma pop_macro("G")
+#include "guarded.h"
+#define H "a.h"
+PRAGMA(push_macro("H"))
+#undef H
+#define H "b.h"
+#include H
+#pragma pop_macro("H")
+#include H
+#include "compat.h"
+#include "nested.h"
+; })",
+                      1),
+              ElementsAre(111211));
+}
+
+TEST_P(Preprocessing, QuestionsAboutFilesGetTheBuildsAnswers) {
+  write("a.h", "#warning see kernels/*.cl\n#include \"b.h\"\n/* the value */");
+  write("b.h", "#define B 100");
+  EXPECT_THAT(results(R"(
+#ifndef __has_include
+#define __has_include(x) 0
+#endif
+#define NAME "a.h"
+#define HAS(x) __has_include(x)
+kernel void k(global int* out) { *out = 0
+#if __has_include(NAME)
+#include NAME
+  + B
+#endif
+#if HAS("absent.h")
+  + 1
+#elif HAS("b.h") && !HAS(<b.h>)
+  + 2
+#endif
+; })",
+                      1, {"-w"}),
+              ElementsAre(102));
+}
+
+TEST_P(Preprocessing, BuiltInMacrosAreTheBuilds) {
+  write("lib/a.h", "constant char file[] = __FILE__;\nconstant int level = __INCLUDE_LEVEL__;");
+  write("empty.h", "");
+  EXPECT_THAT(results(R"(#define BASE 500
+#define JOIN(a, b) a##b
+#line BASE
+#if 0
+#line 100
+#endif
+#include "lib/a.h"
+constant int line = __LINE__;
+#ifdef BASE
+#line 700
+#endif
+#include "empty.h"
+kernel void k(global int* out) {
+  out[0] = line;
+  out[1] = __LINE__;
+  out[2] = __DATE__[9] * 10 + __TIME__[7] - '0' * 11 + JOIN(__TIME, STAMP__)[0] * 100;
+  out[3] = sizeof file * 100 + sizeof __BASE_FILE__ * 10 + level + __INCLUDE_LEVEL__;
+})",
+                      4),
+              ElementsAre(504, 704, 70 + 'T' * 100, 1081));
+}
+
 ON_IMAGES(Preprocessing, "");
 
 class SourceImage : public DeviceTest {
@@ -125,6 +208,56 @@ TEST_F(SourceImage, DefinitionAtLoadOverridesTheBuildsAndRulesOutOtherImages) {
   EXPECT_THAT(AnyProgram(bundle, queue, Options{}.build_options("-DVALUE=1 -cl-std=CL1.2")).image(),
               testing::StartsWith("native"));
   EXPECT_EQ(AnyProgram(bundle, queue, Options{}.build_options("-cl-mad-enable")).image(), "source");
+}
+
+TEST_F(SourceImage, ASystemHeaderStaysQuietAndOtherFilesDoNot) {
+  write("system.h", "#pragma GCC system_header\nint narrow(void) { return 1.5; }");
+  const Options strict = Options{}.build_options("-Werror");
+  EXPECT_EQ(result("#include \"system.h\"" + writing("narrow()"), strict, {"-Werror"}), 1);
+  EXPECT_THAT(error_of([&] { result("#include \"system.h\"" + writing("1.5"), strict, {"-w"}); }),
+              HasSubstr("conversion"));
+}
+
+TEST_F(SourceImage, HasNoCommentNoHostCodeAndNoUnusedValue) {
+  write("host.h", "#define KEY \"secret\"");
+  const std::string source = R"(// A secret.
+#if !defined(__OPENCL_VERSION__) || defined(_MSC_VER)
+#include "host.h"
+#else
+#define ON_DEVICE /* Another
+  secret. */ 1
+#endif
+#ifndef ON_DEVICE
+const char* key = "secret";
+#endif
+#if 0
+Don't tell this secret.
+#endif
+#define JOIN(a, b) a##b)" + writing("ON_DEVICE + JOIN(SIZE_, KIND)");
+  const Words options{"-DTOKEN=secret", "-DKIND=secret", "-DKIND=A",     "-DSIZE_A=10",
+                      "-DSIZE_B=20",    "-tnative",      "--no-compress"};
+  EXPECT_EQ(result(source, Options{}.define("KIND", "B"), options), 21);
+  EXPECT_THAT(read("test.clpb"), Not(HasSubstr("secret")));
+  // A program that gives its own options again still gets machine code.
+  EXPECT_THAT(
+      AnyProgram(compile(source, options), queue, Options{}.define("TOKEN", "secret")).image(),
+      testing::StartsWith("native"));
+}
+
+TEST_F(SourceImage, AGuessThatFailsAtLoadIsAnErrorAndNoValue) {
+  write("outer.h", "#ifndef OUTER\n#define OUTER\n#include \"inner.h\"\n#endif");
+  write("inner.h", "#pragma once\n+1");
+  const std::string source = writing("0\n#include \"outer.h\"\n#include \"inner.h\"\n");
+  EXPECT_EQ(result(source), 1);
+  EXPECT_THAT(error_of([&] { result(source, Options{}.define("OUTER")); }),
+              HasSubstr("clpc left this out"));
+}
+
+TEST_F(SourceImage, WhatCannotBeJoinedIsRefusedAtItsLine) {
+  write("once.h", "#define DROP(x)\n#define JOIN(a, b) a##b\nJOIN(_Prag, ma)(\"once\")\n+1");
+  write("k.cl", writing("0\n#include \"once.h\"\n#include \"once.h\"\n"));
+  EXPECT_THAT(clpc({"k.cl", "-o", "k.clpb"}), FailsWith(1, "k.cl:5:1: error: the files give ';'"));
+  EXPECT_THAT(files(), ElementsAre("k.cl", "once.h"));
 }
 
 struct Drift {

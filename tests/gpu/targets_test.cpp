@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "devices/ptxas/ptxas.hpp"
+#include "devices/tools/ptxas.hpp"
 #include "support/drivers.hpp"
 
 namespace clpc::test {

@@ -140,6 +140,19 @@ TEST_F(Layers, TheBuildHidesHigherLayers) {
   EXPECT_FALSE(compiles("clpc/options.hpp"));
 }
 
+TEST_F(Layers, TargetsReadVariablesOnlyWhereTheCacheSeesIt) {
+  const std::regex unseen{"base::environment|variables_starting_with|getenv"};
+  Words readers;
+  for (const char* folder : {"compiler", "devices/tools"}) {
+    for (const auto& entry : fs::recursive_directory_iterator{checked_in(folder)}) {
+      if (entry.is_regular_file() && std::regex_search(base::read_file(entry.path()), unseen)) {
+        readers.push_back(entry.path().filename());
+      }
+    }
+  }
+  EXPECT_THAT(readers, testing::ElementsAre("source_options.cpp"));
+}
+
 TEST_F(Layers, TheRuntimeKeepsWhatOnlyGccKnowsInOneHeader) {
   const std::regex gnu{"__attribute__|__builtin_|__asm__|__extension__|__int128|gnu::|pragma GCC"};
   Words users;

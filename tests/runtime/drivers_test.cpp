@@ -5,7 +5,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "devices/ptxas/ptxas.hpp"
+#include "devices/tools/ptxas.hpp"
 #include "stand_ins/faults.hpp"
 
 namespace clpc::test {

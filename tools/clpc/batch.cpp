@@ -45,14 +45,14 @@ class Progress {
 }  // namespace
 
 base::Status run_batch(const std::vector<std::string>& files, unsigned jobs,
-                       const std::function<void(const std::string& file, std::ostream& log)>& work,
+                       const std::function<void(std::size_t file, std::ostream& log)>& work,
                        std::ostream& log) {
   base::Status worst = base::Status::success;
   Progress progress{files.size(), log};
   process::Pool{jobs, {}, [&](std::size_t task) { progress.show(files[task]); }}.run(
       files.size(),
       [&](std::size_t task, std::ostream& child_log) {
-        work(files[task], child_log);
+        work(task, child_log);
         return std::string{};
       },
       [&](std::size_t task, process::Outcome outcome) {

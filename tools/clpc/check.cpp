@@ -12,7 +12,7 @@
 #include "devices/extensions.hpp"
 #include "devices/profiles.hpp"
 #include "devices/vendors.hpp"
-#include "source/file_set.hpp"
+#include "source/reading.hpp"
 #include "tools/clpc/commands.hpp"
 #include "tools/clpc/profile_files.hpp"
 #include "tools/clpc/recorded_inputs.hpp"

@@ -14,7 +14,7 @@
 #include "bundle/compressor/compressor.hpp"
 #include "bundle/merge.hpp"
 #include "clpc/error.hpp"
-#include "compiler/targets/native/device_tool.hpp"
+#include "devices/tools/device_tool.hpp"
 #include "tools/clpc/device_target.hpp"
 
 namespace clpc::tools {
@@ -39,7 +39,7 @@ void merge(const Arguments& arguments) {
 void show_caches(const Arguments& arguments, std::ostream& out) {
   nlohmann::ordered_json report;
   std::string text;
-  for (const char* name : {base::compile_store, base::machine_store, base::shortcut_store}) {
+  for (const char* name : {base::compile_store, base::machine_store}) {
     const base::Store store = base::Store::named(name);
     if (arguments.clear) {
       store.clear();
@@ -70,7 +70,7 @@ void list_devices(const Arguments& arguments, std::ostream& out, std::ostream& l
   if (!arguments.selector.empty()) {
     command.push_back("--device=" + arguments.selector);
   }
-  run_device_tool(command, log);
+  devices::run_device_tool(command, log);
   out << base::read_file(scratch / "devices");
 }
 
@@ -129,11 +129,9 @@ int run(const Arguments& arguments) {
 
 }  // namespace
 
-int run_clpc(const std::vector<std::string>& words, TargetTable targets,
-             const std::string& shortcut_key) try {
+int run_clpc(const std::vector<std::string>& words, TargetTable targets) try {
   targets.push_back(device_target_kind());
-  Arguments arguments = parse_arguments(words, std::move(targets), std::cout);
-  arguments.shortcut_key = shortcut_key;
+  const Arguments arguments = parse_arguments(words, std::move(targets), std::cout);
   const int status = run(arguments);
   if (!std::cout.flush()) {
     throw base::setup_failure("cannot write to standard output");

@@ -4,7 +4,7 @@
 #include <ostream>
 
 #include "base/failure.hpp"
-#include "tools/clpc/arguments.hpp"
+#include "tools/command_line/arguments.hpp"
 
 namespace clpc::tools {
 
@@ -19,7 +19,6 @@ int record(const Arguments& arguments, std::ostream& log);
 int replay(const Arguments& arguments, std::ostream& log);
 
 /// The whole program, on the standard streams. Gives its exit status.
-int run_clpc(const std::vector<std::string>& words, TargetTable targets,
-             const std::string& shortcut_key = {});
+int run_clpc(const std::vector<std::string>& words, TargetTable targets);
 
 }  // namespace clpc::tools

@@ -2,31 +2,22 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 #include <map>
 #include <sstream>
 
-#include "base/process/installed.hpp"
-#include "base/process/scratch.hpp"
+#include "base/log.hpp"
 #include "base/text.hpp"
-#include "compiler/cache/key.hpp"
-#include "compiler/compiler.hpp"
-#include "compiler/emit/names.hpp"
+#include "compiler/cache/identity.hpp"
+#include "compiler/pipeline/build.hpp"
 #include "tools/clpc/batch.hpp"
 #include "tools/clpc/commands.hpp"
-#include "tools/clpc/outputs.hpp"
 #include "tools/clpc/variants.hpp"
-#include "tools/shortcuts/shortcut.hpp"
+#include "tools/command_line/compile_command.hpp"
 
 namespace clpc::tools {
 namespace {
 
-namespace fs = std::filesystem;
 using base::setup_failure;
-
-bool is_bundle(const std::string& path) {
-  return path.ends_with(".clpb");
-}
 
 LocalSize parse_local_size(const std::string& text) {
   const std::size_t equals = text.find('=');
@@ -110,13 +101,6 @@ BuiltProgram reopen_bundle(const std::string& path, const Arguments& arguments) 
   return program;
 }
 
-BuiltProgram build_sources(const std::vector<std::string>& paths, const Arguments& arguments,
-                           const Compiler& compiler, std::ostream& log) {
-  return compiler.compile(
-      arguments.name.empty() ? fs::path{paths[0]}.stem().string() : arguments.name,
-      arguments.inputs_for(paths), log);
-}
-
 std::vector<std::string> driver_files(const Plan& plan) {
   std::set<std::string> files;
   for (const PlannedTarget& planned : plan.targets) {
@@ -125,76 +109,66 @@ std::vector<std::string> driver_files(const Plan& plan) {
   return {files.begin(), files.end()};
 }
 
-/// The output of each input, or of the first if they are linked.
-std::map<std::string, std::string> plan_paths(const Arguments& arguments, const OutputKind& kind) {
-  if (arguments.output_folder.empty()) {
-    if (arguments.inputs.size() > 1 && std::ranges::any_of(arguments.inputs, is_bundle)) {
-      throw setup_failure("only sources can be linked; 'clpc merge' joins bundles of one program");
+/// Compiles programs for one plan, or takes them from the cache.
+class Builder {
+ public:
+  Builder(const Arguments& arguments, const OutputKind& kind, std::ostream& log)
+      : arguments_{arguments} {
+    std::ostringstream warnings;
+    try {
+      plan_ = make_plan(arguments, kind, warnings);
+    } catch (const std::exception&) {
+      log << warnings.str();
+      throw;
     }
-    return {{arguments.inputs[0], arguments.output}};
+    warnings_ = warnings.str();
+    log << warnings_;
+    // Each program is compiled in a child. So the cache must learn of its tools now, and before
+    // they are used.
+    tools_identity(plan_);
+    tools_ = driver_files(plan_);
   }
-  if (arguments.inputs.size() > 1 &&
-      (!arguments.depfile.path.empty() || !arguments.depfile.targets.empty())) {
-    throw setup_failure(
-        "-MF and -MT take one input file; with -MD alone, each output gets its own depfile");
-  }
-  std::map<std::string, std::string> paths;
-  std::map<std::string, std::string> writers;
-  for (const std::string& input : arguments.inputs) {
-    paths[input] = fs::path{arguments.output_folder} /
-                   (fs::path{input}.stem().string() + "." + kind.extension);
-    if (const auto [earlier, fresh] = writers.emplace(paths[input], input); !fresh) {
-      throw setup_failure(fmt::format("'{}' and '{}' would both be written to '{}'",
-                                      earlier->second, input, paths[input]));
+
+  const std::vector<std::string>& tools() const { return tools_; }
+
+  BuiltProgram build(const Output& output, std::ostream& log) const {
+    const std::string name = program_name(output, arguments_);
+    const std::vector<Input> inputs = arguments_.inputs_for(output.inputs);
+    const std::optional<CompileCache> cache = cache_for(output, inputs, arguments_, identity_);
+    if (std::optional<CachedProgram> found = cache ? cache->find() : std::nullopt) {
+      base::log(name + ": taken from the compile cache");
+      log << found->messages;
+      return std::move(found->program);
     }
-  }
-  return paths;
-}
-
-void warn_of_shared_namespaces(const Arguments& arguments, const OutputKind& kind,
-                               std::ostream& log) {
-  if (arguments.output_folder.empty() || !kind.extension.starts_with('h') || kind.is_bare_image() ||
-      !arguments.name.empty() || !arguments.source.shows_warnings()) {
-    return;
-  }
-  std::map<std::string, std::string> owners;
-  for (const std::string& input : arguments.inputs) {
-    const auto [owner, fresh] = owners.emplace(identifier_for_stem(fs::path{input}.stem()), input);
-    if (!fresh) {
-      base::warn(log, fmt::format("'{}' and '{}' are both named '{}' in their headers, so no file "
-                                  "can use both; give one a --name",
-                                  owner->second, input, owner->first));
+    if (cache) {
+      base::log(name + ": not in the compile cache");
     }
-  }
-}
 
-void create_output_folder(const std::string& folder) {
-  std::error_code error;
-  if (!folder.empty() && !fs::create_directories(folder, error) && error) {
-    throw setup_failure(fmt::format("cannot create the folder '{}': {}", folder, error.message()));
+    std::ostringstream messages;
+    CachedProgram built{{}, warnings_, {}, tools_};
+    try {
+      built.program = build_program(name, inputs, plan_, messages);
+    } catch (const std::exception&) {
+      log << messages.str();
+      throw;
+    }
+    built.messages = messages.str();
+    log << built.messages;
+    drop_other_images(built.program.contents, output);
+    if (const std::string problem = cache && built.program.repeatable ? cache->keep(built) : "";
+        !problem.empty()) {
+      base::log(name + ": not added to the compile cache: " + problem);
+    }
+    return std::move(built.program);
   }
-}
 
-/// A shortcut stands for one bundle or header, and cannot look for a target's tools or devices.
-bool allows_shortcut(const Arguments& arguments, const OutputKind& kind) {
-  return !arguments.shortcut_key.empty() && arguments.output_folder.empty() &&
-         !kind.is_bare_image() &&
-         std::ranges::all_of(arguments.targets, [](const std::string& name) {
-           return name.starts_with("spirv") || name == source_target;
-         });
-}
-
-void deliver(const BuiltProgram& program, const Output& output, const Arguments& arguments,
-             std::ostream& log) {
-  std::vector<OutputFile> files = make_outputs(program, output, arguments, log);
-  write_all(files);
-  if (const auto& receipt = program.receipt; receipt && allows_shortcut(arguments, output.kind)) {
-    keep_shortcut(
-        arguments.shortcut_key,
-        {program.contents.name, receipt->key, receipt->paths, receipt->states, compiler_files(),
-         process::files_identity(compiler_files()), receipt->messages, std::move(files)});
-  }
-}
+ private:
+  const Arguments& arguments_;
+  Plan plan_;
+  std::string warnings_;
+  std::vector<std::string> tools_;
+  std::string identity_ = compiler_identity(own_file());
+};
 
 }  // namespace
 
@@ -206,30 +180,30 @@ base::Status compile(const Arguments& arguments, std::ostream& log) {
     throw setup_failure("no output; give -o FILE, or --out-dir DIR --emit EXT");
   }
   const OutputKind kind = output_kind(arguments);
-  const std::map<std::string, std::string> paths = plan_paths(arguments, kind);
+  std::vector<Output> outputs = plan_outputs(arguments, kind);
   const bool has_sources = !std::ranges::all_of(arguments.inputs, is_bundle);
   if (!has_sources && !(arguments.variants.empty() && arguments.vendor_macros.empty())) {
     throw setup_failure("--variant and --vendor-define go with sources, not with a bundle");
   }
-  const Plan plan = has_sources ? make_plan(arguments, kind, log) : Plan{};
-  create_output_folder(arguments.output_folder);
-  if (!arguments.output_folder.empty()) {
-    process::remove_leftovers(arguments.output_folder);  // Here, or each file's child would.
+  std::optional<Builder> builder;
+  if (has_sources) {
+    builder.emplace(arguments, kind, log);
   }
-  warn_of_shared_namespaces(arguments, kind, log);
-  const Compiler compiler{plan, arguments.tools, has_sources && !arguments.no_cache};
+  prepare_output_folder(arguments, kind, log);
 
-  const bool links = arguments.output_folder.empty();
-  const auto work = [&](const std::string& input, std::ostream& file_log) {
-    const Output output{kind, paths.at(input), links ? arguments.inputs : std::vector{input},
-                        driver_files(plan)};
+  std::vector<std::string> files;
+  for (Output& output : outputs) {
+    output.tools = builder ? builder->tools() : output.tools;
+    files.push_back(output.inputs[0]);
+  }
+  const auto work = [&](std::size_t task, std::ostream& file_log) {
+    const Output& output = outputs[task];
     check_outputs(output, arguments);
-    deliver(is_bundle(input) ? reopen_bundle(input, arguments)
-                             : build_sources(output.inputs, arguments, compiler, file_log),
-            output, arguments, file_log);
+    const BuiltProgram program = is_bundle(files[task]) ? reopen_bundle(files[task], arguments)
+                                                        : builder->build(output, file_log);
+    write_all(make_outputs(program, output, arguments, file_log));
   };
-  return run_batch(links ? std::vector{arguments.inputs[0]} : arguments.inputs, arguments.jobs,
-                   work, log);
+  return run_batch(files, arguments.jobs, work, log);
 }
 
 }  // namespace clpc::tools

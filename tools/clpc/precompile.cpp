@@ -1,12 +1,14 @@
 #include <algorithm>
 
+#include "base/hash.hpp"
+#include "base/packing.hpp"
 #include "base/process/foreground.hpp"
 #include "base/text.hpp"
 #include "bundle/compressor/compressor.hpp"
-#include "compiler/cache/key.hpp"
-#include "compiler/compiler.hpp"
-#include "compiler/targets/native/device_tool.hpp"
+#include "compiler/cache/identity.hpp"
+#include "compiler/pipeline/build.hpp"
 #include "devices/gpu_rules.hpp"
+#include "devices/tools/device_tool.hpp"
 #include "devices/vendors.hpp"
 #include "tools/clpc/commands.hpp"
 #include "tools/clpc/recorded_inputs.hpp"
@@ -21,12 +23,9 @@ using layer::RecordedDevice;
 constexpr const char* recorded_gpus = "recorded";
 
 base::Status precompile_natively(const std::string& target, const Arguments& arguments) {
-  std::vector<std::string> command{device_tool_path(),
-                                   "add",
-                                   "-j",
-                                   std::to_string(arguments.jobs),
-                                   "--timeout",
-                                   std::to_string(arguments.tools.timeout_seconds)};
+  std::vector<std::string> command{
+      devices::device_tool_path(),    "add",       "-j",
+      std::to_string(arguments.jobs), "--timeout", std::to_string(arguments.tools.timeout_seconds)};
   if (const std::size_t colon = target.find(':'); colon != std::string::npos) {
     command.push_back("--device=" + target.substr(colon + 1));
   }
@@ -45,6 +44,15 @@ struct GpuJob {
   PlannedTarget planned;
   const RecordedDevice* device;
 };
+
+/// Changes with all that an image is made from, other than the program.
+std::string stamp_of(const Plan& plan) {
+  const auto& [target, environment, is_default] = plan.targets[0];
+  return base::digest(base::pack(compiler_identity(own_file()), tools_identity(plan),
+                                 target->name(), environment.triple, environment.clang_options,
+                                 environment.extensions, environment.unannounced,
+                                 environment.for_cpp, environment.errors, environment.macros));
+}
 
 class GpuPrecompiler {
  public:
@@ -66,7 +74,7 @@ class GpuPrecompiler {
       Plan plan;
       plan.targets = {job.planned};
       plan.with_source = false;
-      const std::string stamp = plan_key(plan, arguments_.tools);
+      const std::string stamp = stamp_of(plan);
       if (!present.has(stamp, arguments_.format)) {
         std::vector<Input> inputs = inputs_of(stem, program);
         for (Input& input : inputs) {
@@ -77,10 +85,8 @@ class GpuPrecompiler {
                 "' differ in their -cl- options, so only a driver can link them");
           }
         }
-        std::vector<bundle::Image> images = Compiler{plan, arguments_.tools, false}
-                                                .compile(layer::key_in(stem), inputs, log)
-                                                .contents.variants[0]
-                                                .images;
+        std::vector<bundle::Image> images =
+            build_program(layer::key_in(stem), inputs, plan, log).contents.variants[0].images;
         for (bundle::Image& image : images) {
           image.payload = compressed(image.payload);
           image.answers =

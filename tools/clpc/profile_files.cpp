@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/failure.hpp"
-#include "base/files.hpp"
+#include "base/process/installed.hpp"
 #include "base/text.hpp"
 #include "devices/profiles.hpp"
 #include "devices/vendors.hpp"
@@ -264,11 +264,11 @@ std::vector<Description> find_profiles(const std::string& argument) {
   if (!is_profile_file(argument)) {
     return {devices::shipped_profile(argument)};
   }
-  const base::InputFile file{argument};
-  if (file.size() > max_file_size) {
+  const std::optional<std::string> text = process::read_settings(argument, max_file_size);
+  if (!text) {
     throw setup_failure("the profile '" + argument + "' is larger than the limit of 1 MiB");
   }
-  std::vector<Description> profiles = parse_profiles(file.read(0, file.size()), argument);
+  std::vector<Description> profiles = parse_profiles(*text, argument);
   if (profiles.empty()) {
     throw setup_failure("'" + argument + "' is not a profile: it lists no device");
   }

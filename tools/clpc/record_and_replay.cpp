@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 using recordings::counted;
 
 void require_application(const Arguments& arguments) {
-  if (arguments.application.empty()) {
+  if (arguments.running.application.empty()) {
     throw base::setup_failure("no command to run; give it after --");
   }
 }
@@ -88,13 +88,13 @@ int replay(const Arguments& arguments, std::ostream& log) {
   fs::create_directory_symlink(folder, scratch / "recording");
   setenv(layer::variable::replay,
          (base::contains(folder, ":") ? scratch / "recording" : folder).c_str(), 1);
-  setenv(layer::variable::strict, arguments.strict ? "1" : "0", 1);
+  setenv(layer::variable::strict, arguments.running.strict ? "1" : "0", 1);
   const LayerRun run = run_under_layer(arguments, log);
 
   const std::vector<layer::Event> misses = run.of_kind("missed");
   if (!arguments.output.empty()) {
     base::write_file(arguments.output, report_text(run));
-  } else if (!misses.empty() && !arguments.strict) {
+  } else if (!misses.empty() && !arguments.running.strict) {
     log << "clpc: note: the driver had to compile " << counted(misses.size(), "program") << ":\n";
     for (const std::string& reason : reasons_in(misses)) {
       log << "  " << reason << '\n';

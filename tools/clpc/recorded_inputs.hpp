@@ -1,7 +1,7 @@
 #pragma once
 
 #include "recording/files/recorded.hpp"
-#include "tools/clpc/arguments.hpp"
+#include "tools/command_line/arguments.hpp"
 
 namespace clpc::tools {
 

@@ -76,15 +76,15 @@ std::vector<layer::Event> LayerRun::of_kind(const std::string& kind) const {
 
 LayerRun run_under_layer(const Arguments& arguments, std::ostream& log) {
   const process::ScratchFolder scratch;
-  install_layer(scratch, arguments.stand_in);
+  install_layer(scratch, arguments.running.stand_in);
   base::write_file(scratch / "events", "");
   setenv(layer::variable::events, (scratch / "events").c_str(), 1);
-  LayerRun run{process::run_in_foreground(arguments.application), {}};
+  LayerRun run{process::run_in_foreground(arguments.running.application), {}};
   run.events = layer::read_events(base::read_file(scratch / "events"));
   if (run.events.empty()) {
     base::warn(
         log,
-        "the layer never started. Either '" + arguments.application[0] +
+        "the layer never started. Either '" + arguments.running.application[0] +
             "' made no OpenCL call, or its own libOpenCL.so.1 ignores layers; then try --stand-in");
   }
   return run;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "layer/events/events.hpp"
-#include "tools/clpc/arguments.hpp"
+#include "tools/command_line/arguments.hpp"
 
 namespace clpc::tools {
 

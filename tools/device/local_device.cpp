@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "devices/ptxas/ptxas.hpp"
+#include "devices/tools/ptxas.hpp"
 
 namespace clpc::device_tool {
 

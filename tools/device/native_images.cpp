@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "clpc/error.hpp"
 #include "devices/identity.hpp"
-#include "devices/ptxas/ptxas.hpp"
+#include "devices/tools/ptxas.hpp"
 #include "runtime/loading/load.hpp"
 #include "tools/device/pocl_binary.hpp"
 

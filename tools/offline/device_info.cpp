@@ -11,7 +11,7 @@
 #include "devices/extensions.hpp"
 #include "devices/gpu_rules.hpp"
 #include "devices/profiles.hpp"
-#include "source/file_set.hpp"
+#include "source/reading.hpp"
 
 namespace clpc::tools {
 namespace {

@@ -10,10 +10,10 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "bundle/option_words.hpp"
-#include "compiler/compiler.hpp"
+#include "compiler/pipeline/build.hpp"
 #include "devices/gpu_rules.hpp"
 #include "tools/clpc/device_target.hpp"
-#include "tools/clpc/outputs.hpp"
+#include "tools/command_line/outputs.hpp"
 #include "tools/offline/device_info.hpp"
 
 namespace clpc::tools {
@@ -92,8 +92,8 @@ void compile_offline(const Request& request, const Arguments& arguments) {
   Plan plan;
   plan.targets = {plan_target(request, arguments)};
   plan.with_source = false;
-  const BuiltProgram program = Compiler{plan, arguments.tools, false}.compile(
-      "program", {arguments.input_for(request.source)}, std::cerr);
+  const BuiltProgram program =
+      build_program("program", {arguments.input_for(request.source)}, plan, std::cerr);
   // A target gives its best image first.
   const std::vector<bundle::Image>& images = program.contents.variants[0].images;
   if (images.empty()) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/checks/report/catalogue.hpp"
+#include "compiler/options/check_catalogue.hpp"
 #include "devices/description.hpp"
 
 namespace clpc::compiler::checks {

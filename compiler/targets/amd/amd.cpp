@@ -63,7 +63,7 @@ TargetId parse_target_id(const std::string& text) {
 /// Of the folders that releases and distributions use, the first that has this library. Else the
 /// first that exists, for a message.
 std::string find_device_libraries(const std::string& library) {
-  const std::string root = base::environment("ROCM_PATH");
+  const std::string root = process::variable("ROCM_PATH");
   std::vector<std::string> roots{root};
   if (root.empty()) {
     const char* multiarch = "/usr/lib/" CLPC_LIBRARY_ARCHITECTURE;
@@ -75,6 +75,7 @@ std::string find_device_libraries(const std::string& library) {
              "/usr/lib",
              "/usr"};
   }
+  std::erase(roots, "");
   std::vector<std::string> folders;
   for (const std::string& each : roots) {
     for (const char* llvm : {"", "/lib", "/lib/llvm", "/llvm", "/lib/llvm-*"}) {
@@ -148,12 +149,8 @@ class Amd : public Target {
   }
 
   std::string tool_identity() const override {
-    std::vector<std::string> files{linker_};
-    std::error_code ignored;
-    for (const auto& library : std::filesystem::directory_iterator{folder_, ignored}) {
-      files.push_back(library.path());
-    }
-    std::ranges::sort(files);
+    std::vector<std::string> files = process::matching_paths(folder_, "/*");
+    files.push_back(linker_);
     return process::files_identity(files);
   }
 

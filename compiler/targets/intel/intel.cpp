@@ -11,8 +11,8 @@
 #include "compiler/backend/gpu/metadata.hpp"
 #include "compiler/backend/target.hpp"
 #include "devices/fit.hpp"
-#include "devices/identity.hpp"
 #include "devices/profiles.hpp"
+#include "devices/tools/device_tool.hpp"
 #include "devices/vendor_options.hpp"
 
 namespace clpc::compiler {
@@ -59,7 +59,7 @@ class Intel : public Target {
   /// loader's cache.
   std::string tool_identity() const override {
     return base::pack(process::files_identity({ocloc_, "/etc/ld.so.cache"}),
-                      devices::driver_variables(), base::variables_starting_with("LD_"));
+                      devices::settings_of_drivers(), process::variables("LD_"));
   }
 
   std::vector<devices::Description> devices() const override {

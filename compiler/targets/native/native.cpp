@@ -1,17 +1,14 @@
-#include <filesystem>
 #include <set>
 
 #include "base/files.hpp"
-#include "base/packing.hpp"
 #include "base/process/installed.hpp"
 #include "base/process/scratch.hpp"
 #include "base/text.hpp"
 #include "compiler/backend/target.hpp"
-#include "compiler/targets/native/device_tool.hpp"
-#include "devices/identity.hpp"
 #include "devices/profiles.hpp"
-#include "devices/ptxas/ptxas.hpp"
 #include "devices/selector.hpp"
+#include "devices/tools/device_tool.hpp"
+#include "devices/tools/ptxas.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -28,9 +25,8 @@ class Native : public Target {
 
   /// That of the first device. The source image's checks cover the others.
   Environment environment(std::ostream& log) const override {
-    const process::ScratchFolder scratch;
-    run_device_tool(with_settings({"list", "--packed", "-o", scratch / "machine"}), log);
-    const auto machine = base::unpack<devices::Machine>(base::read_file(scratch / "machine"));
+    const devices::Machine machine =
+        devices::survey_drivers(selector_, settings_.timeout_seconds, log);
     registry_ = machine.registry;
     for (const devices::Platform& platform : machine.platforms) {
       devices_.insert(devices_.end(), platform.devices.begin(), platform.devices.end());
@@ -49,14 +45,8 @@ class Native : public Target {
   }
 
   std::string tool_identity() const override {
-    // A driver that is built again often keeps its version.
-    std::string bytes =
-        process::files_identity({device_tool_path(), devices::find_ptxas(settings_.ptxas)}) +
-        process::files_identity({libraries_.begin(), libraries_.end()});
-    for (const devices::Description& device : devices_) {
-      bytes += devices::build_identity(device);
-    }
-    return bytes;
+    // `environment` has noted the drivers.
+    return process::files_identity({devices::find_ptxas(settings_.ptxas)});
   }
 
   std::vector<std::string> driver_files() const override {
@@ -65,7 +55,8 @@ class Native : public Target {
     // A package gives its files the time at which it was made, which can be before the last build.
     // Installing any library renews this one.
     all.emplace_back("/etc/ld.so.cache");
-    std::erase_if(all, [](const std::string& path) { return !std::filesystem::exists(path); });
+    std::erase_if(all,
+                  [](const std::string& path) { return process::first_existing({path}).empty(); });
     return all;
   }
 
@@ -84,7 +75,7 @@ class Native : public Target {
     if (!job.input.options.shows_warnings()) {
       command.emplace_back("-w");
     }
-    run_device_tool(command, log);
+    devices::run_device_tool(command, log);
     return bundle::read_images(base::read_file(path));
   }
 

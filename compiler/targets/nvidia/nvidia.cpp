@@ -7,7 +7,7 @@
 #include "compiler/targets/nvidia/toolkit.hpp"
 #include "compiler/targets/nvidia/translation.hpp"
 #include "devices/fit.hpp"
-#include "devices/ptxas/ptxas.hpp"
+#include "devices/tools/ptxas.hpp"
 
 namespace clpc::compiler {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/process/installed.hpp"
 #include "base/text.hpp"
 #include "compiler/backend/gpu/images.hpp"
-#include "devices/ptxas/ptxas.hpp"
+#include "devices/tools/ptxas.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -22,11 +22,12 @@ constexpr Architecture architectures[] = {
 
 /// The form that needs no CUDA. libclc's form for NVIDIA calls libdevice, and ignores offsets.
 std::string find_libclc() {
-  const std::string named = base::environment("CLPC_LIBCLC");
+  const std::string named = process::variable("CLPC_LIBCLC");
   std::vector<std::string> paths{named};
   if (named.empty()) {
     paths = {process::shipped_path("libclc"), "/usr/lib/clc", "/usr/lib64/clc", "/usr/share/clc"};
   }
+  std::erase(paths, "");
   for (std::string& path : paths) {
     path += "/nvptx64--.bc";
   }

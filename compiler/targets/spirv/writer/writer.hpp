@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "compiler/frontend/source_options.hpp"
+#include "compiler/options/source_options.hpp"
 #include "compiler/targets/spirv/binary/validation.hpp"
 #include "interface/interface.hpp"
 

@@ -1,0 +1,324 @@
+#include "tools/command_line/arguments.hpp"
+
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <thread>
+
+#include "base/failure.hpp"
+#include "base/text.hpp"
+
+namespace clpc::tools {
+namespace {
+
+constexpr const char* usage = R"(Compiles OpenCL kernels ahead of time.
+
+Usage:
+  clpc [options] FILE.cl... -o OUTPUT              one program; several files are linked
+  clpc [options] FILE.cl... --out-dir DIR --emit EXT [-j N]      a program for each file
+  clpc FILE.clpb -o OUTPUT                         a header, or one image, from a bundle
+  clpc record | precompile | replay DIR            for programs that build kernels while they run
+  clpc check | devices | targets | inspect | merge | cache       each has --help
+
+OUTPUT is a .hpp, .h, .clpb, .spv, .ptx, .cubin, .hsaco or .bin file.)";
+
+constexpr const char* check_usage =
+    R"(Finds what would fail on another device, with no device and no driver.
+
+-Wno-NAME, -Werror=NAME and a comment "// clpc: ignore NAME" control each check.)";
+
+/// For a command whose description shows its forms.
+class WithOwnUsage : public CLI::Formatter {
+ public:
+  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
+    return {};
+  }
+};
+
+/// Takes one value each time that it is given, so that it does not swallow the input files.
+CLI::Option* add_repeatable(CLI::App& app, const std::string& names,
+                            std::vector<std::string>& values, const std::string& help) {
+  return app.add_option(names, values, help)->allow_extra_args(false);
+}
+
+void add_timeout(CLI::App& app, Arguments& arguments) {
+  app.add_option("--timeout", arguments.tools.timeout_seconds,
+                 "The time limit for each driver (600)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+}
+
+void add_jobs(CLI::App& app, Arguments& arguments, const std::string& verb) {
+  app.add_option("-j", arguments.jobs, verb + " this many files at once")
+      ->type_name("N")
+      ->check(CLI::Range(1, 256).description(""));
+}
+
+void add_no_compress(CLI::App& app, Arguments& arguments) {
+  app.add_flag_callback(
+      "--no-compress", [&] { arguments.format = bundle::Format::plain; },
+      "Write format 1, which any runtime reads");
+}
+
+void add_definitions(CLI::App& app, Arguments& arguments, const std::string& verb) {
+  add_repeatable(app, "--variant", arguments.variants,
+                 verb + " for each value; also NAME:OTHER=A:X,B:Y")
+      ->type_name("NAME=A,B");
+  add_repeatable(app, "--vendor-define", arguments.vendor_macros,
+                 "A definition for one vendor's devices")
+      ->type_name("VENDOR:NAME[=VALUE]");
+}
+
+/// The options of a compile that have no bearing on a check.
+void add_output_settings(CLI::App& app, Arguments& arguments) {
+  add_repeatable(app, "-t,--target", arguments.targets, "See 'clpc targets' (spirv)")
+      ->type_name("TARGET")
+      ->delimiter(',');
+  app.add_flag("--no-source", arguments.no_source, "Leave the source out of the bundle");
+  add_no_compress(app, arguments);
+  app.add_option("--namespace", arguments.name_space, "For generated code (kernels)")
+      ->type_name("NAME");
+  app.add_option("--embed", arguments.embed, "How host code holds the bytes: auto or array")
+      ->type_name("FORM")
+      ->check(CLI::IsMember({"auto", "array"}).description(""));
+  app.add_flag("--no-cache", arguments.no_cache, "Neither read nor fill the compile cache");
+  add_repeatable(app, "--local-size", arguments.local_sizes,
+                 "A work-group size that the kernel will run with")
+      ->type_name("KERNEL=XxY");
+  app.add_option("--ptxas", arguments.tools.ptxas, "NVIDIA's assembler")->type_name("PATH");
+  add_timeout(app, arguments);
+  app.add_flag("-v,--verbose", arguments.tools.verbose, "Show every driver's log");
+}
+
+/// So that a build can give a check the options of its compile.
+void ignore_output_settings(CLI::App& app) {
+  CLI::App compile;
+  Arguments unused;
+  compile.set_help_flag();
+  add_output_settings(compile, unused);
+  for (const CLI::Option* option : compile.get_options()) {
+    const std::string names = option->get_name(false, true);
+    CLI::Option* twin =
+        option->get_expected_min() == 0
+            ? app.add_flag(names)
+            : app.add_option(names)->expected(1)->take_all()->allow_extra_args(false);
+    twin->group("");
+  }
+}
+
+void describe_compile(CLI::App& app, Arguments& arguments) {
+  app.set_version_flag("--version", "clpc " CLPC_VERSION);
+  app.add_option("files", arguments.inputs, "Kernel sources, or bundles")->type_name("FILE");
+  CLI::Option* output = app.add_option("-o", arguments.output, "Its extension says what to write")
+                            ->type_name("OUTPUT");
+  CLI::Option* folder =
+      app.add_option("--out-dir", arguments.output_folder, "Write DIR/STEM.EXT for each file")
+          ->type_name("DIR")
+          ->excludes(output);
+  app.add_option("--emit", arguments.emit, "The kind of output, as its extension")
+      ->type_name("EXT");
+  add_jobs(app, arguments, "Compile");
+  add_output_settings(app, arguments);
+  add_definitions(app, arguments, "Build");
+  app.add_option("--name", arguments.name, "The program's name (the first file's stem)")
+      ->type_name("NAME")
+      ->excludes(folder);
+  app.add_flag("--concatenate", arguments.concatenates,
+               "Read the files as one text, in which they share macros and types")
+      ->excludes(folder);
+  app.add_option("--data", arguments.data_file, "Put the bytes in this .cpp or .c file")
+      ->type_name("FILE")
+      ->excludes(folder);
+}
+
+void describe_check(CLI::App& app, Arguments& arguments) {
+  CheckOptions& check = arguments.check;
+  app.add_option("files", arguments.inputs, "Kernel sources, each a program, or recordings")
+      ->type_name("FILE");
+  add_repeatable(app, "--profile", check.profiles, "A shipped profile, or a .json file (desktop)")
+      ->type_name("P");
+  app.add_flag("--list-profiles", check.list_profiles, "Show the shipped profiles");
+  app.add_option("--format", check.format, "text, json, sarif or github (text)")
+      ->type_name("FORMAT")
+      ->check(CLI::IsMember({"text", "json", "sarif", "github"}).description(""));
+  app.add_option("-o", arguments.output, "Write the findings to this file")->type_name("FILE");
+  app.add_flag("--report", check.report, "Show each kernel's resources beside the limits");
+  app.add_option("--name", arguments.name, "Link the files into one program")->type_name("NAME");
+  app.add_flag("--concatenate", arguments.concatenates, "Read the files as one text");
+  add_definitions(app, arguments, "Check");
+  app.add_option("--stamp", check.stamp, "Write this file if there is no error")->type_name("FILE");
+  add_jobs(app, arguments, "Check");
+  ignore_output_settings(app);
+}
+
+void describe_devices(CLI::App& app, Arguments& arguments) {
+  app.add_flag("--json", arguments.json, "Print JSON");
+  app.add_option("--device", arguments.selector, "Only those that match")->type_name("SELECTOR");
+  add_timeout(app, arguments);
+}
+
+void describe_inspect(CLI::App& app, Arguments& arguments) {
+  app.add_option("bundle", arguments.inputs, "A .clpb file, or a recording")
+      ->required()
+      ->expected(1);
+  CLI::Option* json =
+      app.add_flag("--json", arguments.json, "Print JSON, with the whole interface");
+  app.add_option("--disassemble", arguments.shown_image, "Print this image as text")
+      ->type_name("IMAGE")
+      ->excludes(json);
+}
+
+void describe_merge(CLI::App& app, Arguments& arguments) {
+  app.add_option("bundles", arguments.inputs, "The .clpb files")->required();
+  app.add_option("-o", arguments.output, "The bundle to write")->type_name("FILE")->required();
+  add_no_compress(app, arguments);
+}
+
+void describe_cache(CLI::App& app, Arguments& arguments) {
+  app.add_flag("--clear", arguments.clear, "Empty the caches");
+  app.add_flag("--json", arguments.json, "Print JSON");
+  app.add_subcommand("clear", "The same as --clear")->fallthrough()->callback([&] {
+    arguments.clear = true;
+  });
+}
+
+void describe_run(CLI::App& app, Arguments& arguments) {
+  app.footer("The command follows: " + app.get_name() + " DIR -- COMMAND...");
+  app.add_option("folder", arguments.inputs, "The recording")
+      ->type_name("DIR")
+      ->required()
+      ->expected(1)
+      ->allow_extra_args(false);
+  app.add_flag("--stand-in", arguments.running.stand_in,
+               "Take the place of libOpenCL.so.1 even if that has layers");
+}
+
+void describe_replay(CLI::App& app, Arguments& arguments) {
+  describe_run(app, arguments);
+  app.add_flag("--strict", arguments.running.strict,
+               "A build that the recording cannot serve fails");
+  app.add_option("--report", arguments.output, "Write what was served and missed, as JSON")
+      ->type_name("FILE");
+}
+
+void describe_precompile(CLI::App& app, Arguments& arguments) {
+  app.add_option("folder", arguments.inputs, "The recording")
+      ->type_name("DIR")
+      ->required()
+      ->expected(1);
+  add_repeatable(app, "-t,--target", arguments.targets,
+                 "native (the default), a GPU, or recorded for the recorded GPUs")
+      ->type_name("TARGET")
+      ->delimiter(',');
+  arguments.jobs = std::max(std::thread::hardware_concurrency(), 1U);
+  add_jobs(app, arguments, "Compile");
+  add_no_compress(app, arguments);
+  app.add_option("--ptxas", arguments.tools.ptxas, "NVIDIA's assembler")->type_name("PATH");
+  add_timeout(app, arguments);
+}
+
+struct Subcommand {
+  const char* name;
+  Command command;
+  const char* summary;
+  void (*describe)(CLI::App&, Arguments&);
+};
+
+constexpr Subcommand subcommands[] = {
+    {"check", Command::check, check_usage, describe_check},
+    {"devices", Command::devices, "Shows this machine's OpenCL platforms and devices.",
+     describe_devices},
+    {"targets", Command::targets, "Shows the targets, and which this machine can build.",
+     [](CLI::App&, Arguments&) {}},
+    {"inspect", Command::inspect, "Shows the kernels and images of a bundle or a recording.",
+     describe_inspect},
+    {"merge", Command::merge, "Joins bundles of one program.", describe_merge},
+    {"cache", Command::cache, "Shows the compile cache and this machine's cache.", describe_cache},
+    {"record", Command::record,
+     "Runs a command, and adds the programs that it builds to a recording.", describe_run},
+    {"precompile", Command::precompile, "Makes machine code of a recording's programs.",
+     describe_precompile},
+    {"replay", Command::replay, "Runs a command, and gives its driver a recording's machine code.",
+     describe_replay},
+};
+
+}  // namespace
+
+Input Arguments::input_for(const std::string& path) const {
+  Input input{path, source};
+  if (!language_given && path.ends_with(".clcpp")) {
+    input.options.language = Language::named("CLC++");
+  }
+  return input;
+}
+
+std::vector<Input> Arguments::inputs_for(const std::vector<std::string>& paths) const {
+  std::vector<Input> files;
+  for (const std::string& path : paths) {
+    files.push_back(input_for(path));
+    if (files.back().options.language.name != files[0].options.language.name) {
+      throw base::setup_failure("'" + paths[0] + "' and '" + path +
+                                "' are in different languages; give one with -cl-std=");
+    }
+  }
+  if (!concatenates) {
+    return files;
+  }
+  Input whole = files.back();
+  for (std::size_t i = 0; i + 1 < paths.size(); ++i) {
+    whole.files->read(paths[i]);  // If it is missing, no folder of -I may supply another.
+    whole.options.forced_includes.push_back(paths[i]);
+  }
+  return {whole};
+}
+
+Arguments parse_arguments(const std::vector<std::string>& words, TargetTable targets,
+                          std::ostream& out, Pipes pipes) {
+  Arguments arguments;
+  arguments.target_table = std::move(targets);
+  arguments.source.colour = isatty(STDERR_FILENO) != 0 && base::environment("NO_COLOR").empty() &&
+                            base::environment("TERM") != "dumb";
+  const auto* subcommand = std::ranges::find_if(
+      subcommands, [&](const Subcommand& each) { return !words.empty() && words[0] == each.name; });
+  CLI::App app{usage, "clpc"};
+  const bool runs = !words.empty() && base::has_word("record replay", words[0]);
+  const auto own_end = runs ? std::ranges::find(words, "--") : words.end();
+  arguments.running.application.assign(own_end + (own_end != words.end() ? 1 : 0), words.end());
+  auto [rest, response_files] = expand_response_files({words.begin(), own_end}, pipes);
+  arguments.depfile.response_files = std::move(response_files);
+  if (subcommand != std::end(subcommands)) {
+    arguments.command = subcommand->command;
+    app.name("clpc " + words[0])->description(subcommand->summary);
+    subcommand->describe(app, arguments);
+    rest.erase(rest.begin());
+  } else {
+    app.formatter(std::make_shared<WithOwnUsage>());
+    describe_compile(app, arguments);
+  }
+  if (arguments.command == Command::compile || arguments.command == Command::check) {
+    app.footer(compiler_options_help);
+    rest = take_compiler_options(rest, arguments);
+  }
+  try {
+    app.allow_extras();
+    app.parse(std::vector<std::string>{rest.rbegin(), rest.rend()});
+    for (const std::string& word : app.remaining()) {
+      if (runs && !word.starts_with('-')) {
+        throw CLI::ParseError{"put -- before the command '" + word + "'", 2};
+      }
+      if (word != "--") {
+        throw CLI::ParseError{
+            (word.starts_with('-') ? "unknown option '" : "unexpected argument '") + word + "'", 2};
+      }
+    }
+  } catch (const CLI::Success& request) {
+    app.exit(request, out);
+    arguments.command = Command::done;
+  } catch (const CLI::ParseError& error) {
+    throw base::setup_failure(std::string{error.what()} + "; see " + app.get_name() + " --help");
+  }
+  return arguments;
+}
+
+}  // namespace clpc::tools

@@ -1,0 +1,110 @@
+// The command line, as plain data.
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "compiler/options/response_files.hpp"
+#include "compiler/options/source_options.hpp"
+#include "compiler/targets/table.hpp"
+
+namespace clpc::tools {
+
+using namespace compiler;
+
+enum class Command : std::uint8_t {
+  done,
+  compile,
+  check,
+  devices,
+  targets,
+  inspect,
+  merge,
+  cache,
+  record,
+  precompile,
+  replay
+};
+
+struct DepfileOptions {
+  bool wanted = false;
+  std::string path;
+  /// Already escaped.
+  std::vector<std::string> targets;
+  bool phony = false;
+  std::vector<std::string> response_files;
+};
+
+/// What only `clpc check` takes. For it, `name` links the inputs and `output` takes the findings.
+struct CheckOptions {
+  std::vector<std::string> profiles;
+  std::string format = "text";
+  std::string stamp;
+  bool report = false;
+  bool list_profiles = false;
+};
+
+/// What only the commands take that run an application.
+struct RunOptions {
+  std::vector<std::string> application;
+  bool strict = false;
+  bool stand_in = false;
+};
+
+struct Arguments {
+  Command command = Command::compile;
+  std::vector<std::string> inputs;
+
+  SourceOptions source;
+  bool language_given = false;
+  DepfileOptions depfile;
+
+  TargetTable target_table;
+  std::vector<std::string> targets;
+  ToolSettings tools;
+  std::vector<std::string> local_sizes;
+  std::vector<std::string> variants;
+  std::vector<std::string> vendor_macros;
+  bool concatenates = false;
+  bool no_source = false;
+  bool no_cache = false;
+  /// The latest that may be written.
+  bundle::Format format = bundle::Format::latest;
+
+  std::string output;
+  std::string output_folder;
+  /// An extension, without its dot.
+  std::string emit;
+  std::string data_file;
+  std::string embed = "auto";
+  std::string name;
+  std::string name_space = "kernels";
+  unsigned jobs = 1;
+
+  CheckOptions check;
+
+  RunOptions running;
+
+  bool json = false;
+  bool clear = false;
+  std::string selector;
+  std::string shown_image;
+
+  Input input_for(const std::string& path) const;
+  /// The files of one program: those to link, or with `--concatenate` the one that they make.
+  std::vector<Input> inputs_for(const std::vector<std::string>& paths) const;
+};
+
+/// `words` do not include the program's name. Help and the version go to `out`, and give `done`.
+Arguments parse_arguments(const std::vector<std::string>& words, TargetTable targets,
+                          std::ostream& out, Pipes pipes = Pipes::read);
+
+/// Takes the options that are spelled as in Clang, which CLI11 cannot express, and gives the rest.
+std::vector<std::string> take_compiler_options(const std::vector<std::string>& words,
+                                               Arguments& arguments);
+
+/// Those options, for the help text.
+extern const char* const compiler_options_help;
+
+}  // namespace clpc::tools
