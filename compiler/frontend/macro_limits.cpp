@@ -5,6 +5,8 @@
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include <cstring>
+
 namespace clpc::compiler {
 namespace {
 
@@ -38,13 +40,32 @@ class MacroMeter : public clang::PPCallbacks {
     if (size > max_argument_text) {
       stop(name, "this macro's arguments expand to more text than the limit of 4 MiB");
     }
-    text_ += size + macro.getNumTokens();
+    text_ += size + own_text(name, macro);
     if (text_ > max_expanded_text) {
       stop(name, "macros expand to more text than the limit of 256 MiB");
     }
   }
 
  private:
+  /// What the macro gives apart from its arguments. A single token can be a long string.
+  std::uint64_t own_text(const clang::Token& name, const clang::MacroInfo& macro) const {
+    // `#line` can give the file a name of any length.
+    if (macro.isBuiltinMacro() && name.getIdentifierInfo()->getName().contains("FILE")) {
+      const clang::SourceManager& sources = preprocessor_.getSourceManager();
+      clang::PresumedLoc place = sources.getPresumedLoc(name.getLocation());
+      while (name.getIdentifierInfo()->isStr("__BASE_FILE__") && place.isValid() &&
+             place.getIncludeLoc().isValid()) {
+        place = sources.getPresumedLoc(place.getIncludeLoc());
+      }
+      return place.isValid() ? std::strlen(place.getFilename()) : 0;
+    }
+    std::uint64_t size = 0;
+    for (const clang::Token& token : macro.tokens()) {
+      size += token.getLength();
+    }
+    return size;
+  }
+
   /// Expands the arguments that Clang is about to, in the same order. Clang keeps the results.
   std::uint64_t inserted_text(const clang::MacroInfo& macro, clang::MacroArgs& arguments) const {
     const llvm::ArrayRef<clang::Token> body = macro.tokens();

@@ -265,6 +265,20 @@ TEST_F(Programs, MacrosThatDoubleAndEndlessSumsAreRefusedUnderACap) {
   }
 }
 
+TEST_F(Programs, MacrosThatDoubleALongStringAreRefusedUnderACap) {
+  const std::string text = '"' + std::string(60000, 'x') + '"';
+  std::string doubling;
+  for (int i = 0; i < 17; ++i) {
+    const std::string half = " A" + std::to_string(i);
+    doubling.append("#define A" + std::to_string(i + 1)).append(half).append(half).append("\n");
+  }
+  for (const std::string& first : {"#define A0 " + text, "#define F() " + text + "\n#define A0 F()",
+                                   "#line 1 " + text + "\n#define A0 __FILE__"}) {
+    write("k.cl", first + ("\n" + doubling) + "constant char s[] = A17;");
+    EXPECT_THAT(build_capped(), FailsWith(1, "limit of 256 MiB"));
+  }
+}
+
 TEST_F(Programs, Utf16IsNamedInAHeaderAndWithoutAByteOrderMark) {
   for (const std::string& text :
        {std::string{"\xFF\xFE/\0/\0", 6}, std::string{"/\0/\0", 4}, std::string{"\0/\0/", 4}}) {
