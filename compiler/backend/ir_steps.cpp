@@ -2,10 +2,13 @@
 
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Transforms/Utils/CtorUtils.h>
+#include <llvm/Transforms/Utils/Evaluator.h>
 
 #include "base/failure.hpp"
 
@@ -54,12 +57,38 @@ void inline_kernel_twins(llvm::Module& module) {
   }
 }
 
-void refuse_global_constructors(llvm::Module& module) {
-  if (module.getNamedGlobal("llvm.global_ctors") != nullptr) {
-    throw base::kernel_failure(
-        "an object outside any function has a constructor that must run on the device; make it "
-        "constexpr");
+void evaluate_global_constructors(llvm::Module& module) {
+  constexpr const char* list_name = "llvm.global_ctors";
+  if (module.getNamedGlobal(list_name) == nullptr) {
+    return;
   }
+  // The evaluator cannot keep a generic pointer, such as `this`, in a variable.
+  run_passes(module, "function(sroa)");
+  const llvm::TargetLibraryInfoImpl functions{module.getTargetTriple()};
+  const llvm::TargetLibraryInfo library{functions};
+  llvm::optimizeGlobalCtorsList(module, [&](std::uint32_t, llvm::Function* constructor) {
+    llvm::Evaluator evaluator{module.getDataLayout(), &library};
+    llvm::Constant* result = nullptr;
+    if (!evaluator.EvaluateFunction(constructor, result, llvm::SmallVector<llvm::Constant*, 0>{})) {
+      return false;
+    }
+    for (const auto& [variable, value] : evaluator.getMutatedInitializers()) {
+      variable->setInitializer(value);
+    }
+    for (llvm::GlobalVariable* variable : evaluator.getInvariants()) {
+      variable->setConstant(true);
+    }
+    return true;
+  });
+  llvm::GlobalVariable* rest = module.getNamedGlobal(list_name);
+  if (rest->getValueType()->getArrayNumElements() != 0) {
+    throw base::kernel_failure(
+        "an object outside any function has a constructor that must run on the device, or a value "
+        "that only the device can compute; give it a constant, or make it a kernel's variable");
+  }
+  rest->eraseFromParent();
+  // Clang has made a kernel of them.
+  run_passes(module, "globaldce");
 }
 
 void run_passes(llvm::Module& module, const std::string& passes, llvm::TargetMachine* machine) {

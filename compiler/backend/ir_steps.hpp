@@ -26,8 +26,9 @@ void hide_all_but_kernels(llvm::Module& module);
 inline constexpr const char* kernel_twin_prefix = "__clang_ocl_kern_imp_";
 void inline_kernel_twins(llvm::Module& module);
 
-/// No driver runs them, so the objects would silently stay zero.
-void refuse_global_constructors(llvm::Module& module);
+/// Turns what they compute into initial values, and refuses those that need the device. No driver
+/// runs them, so the objects would silently stay zero.
+void evaluate_global_constructors(llvm::Module& module);
 
 /// `passes` are spelled as for `opt -passes=`.
 void run_passes(llvm::Module& module, const std::string& passes,

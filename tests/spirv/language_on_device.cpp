@@ -142,6 +142,24 @@ TEST_P(Language, CppHasTemplatesLambdasAndDestructors) {
               ElementsAre(1, 11));
 }
 
+TEST_P(Language, CppObjectsOutsideFunctionsGetTheirValues) {
+  EXPECT_THAT(results(R"(
+      constant float none = NAN;
+      constant float2 pair = (float2)(1, -NAN);
+      constant float two = as_float(0x40000000);
+      constant float table[] = {1, as_float(0x40400000), NAN};
+      struct Counter { int start; Counter(int n) { start = n * 7; } };
+      global Counter counter{6};
+      kernel void k(global int* out) {
+        constant float inner = NAN;
+        const int i = get_global_id(0);
+        const int values[] = {as_int(none), isnan(pair.y) + isnan(inner),
+                              (int)(table[i / 2] * two), counter.start};
+        out[i] = values[i]; })",
+                      4, {"-cl-std=CLC++2021"}),
+              ElementsAre(0x7fffffff, 2, 6, 42));
+}
+
 // (1 + 2^-12)^2 - (1 + 2^-11) is 2^-24 if it is fused, and 0 if the product is rounded.
 TEST_P(Language, ContractionCanBeForbidden) {
   EXPECT_THAT(results(R"(

@@ -101,7 +101,7 @@ Compilation::Compilation(const Job& job, std::string target, Processor processor
   module_ = generate_ir(job.input, job.environment, clang_options, context_, log);
   context_.setDiagnosticHandlerCallBack(collect_error, &llvm_errors_);
   machine_ = make_machine(module_->getTargetTriple(), processor_, options_.optimises());
-  refuse_global_constructors(*module_);
+  evaluate_global_constructors(*module_);
   hide_all_but_kernels(*module_);
   pass_structs_uncopied(*module_);
   inline_kernel_twins(*module_);
