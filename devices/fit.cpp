@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "devices/driver_settings.hpp"
 #include "devices/gpu_rules.hpp"
 #include "devices/identity.hpp"
 #include "devices/vendors.hpp"
@@ -117,6 +118,16 @@ std::string objection_to(const bundle::Setting& condition, const Description& de
   return "its condition '" + condition.name + "' needs a newer clpc runtime";
 }
 
+/// Machine code that was made without the driver is what the driver makes by default, unless the
+/// image says under which settings it was made.
+bool assumes_default_settings(const bundle::Image& image) {
+  const auto has = [&](const char* name) {
+    return std::any_of(image.conditions.begin(), image.conditions.end(),
+                       [&](const bundle::Setting& each) { return each.name == name; });
+  };
+  return (has(condition::amd_target) || has(condition::intel_device)) && !has(settings_condition);
+}
+
 }  // namespace
 
 std::string objection_to(const bundle::Image& image, const Description& device,
@@ -127,7 +138,7 @@ std::string objection_to(const bundle::Image& image, const Description& device,
       return objection;
     }
   }
-  return {};
+  return assumes_default_settings(image) ? test_settings("", device) : "";
 }
 
 /// The vectoriser of Intel's CPU runtime gets some loops wrong from valid SPIR-V that it gets right

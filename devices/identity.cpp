@@ -5,43 +5,10 @@
 #include "base/hash.hpp"
 #include "base/packing.hpp"
 #include "base/text.hpp"
+#include "devices/driver_settings.hpp"
 
 namespace clpc::devices {
 namespace {
-
-/// How the names start of the variables that change a driver's code, by how its platform's does.
-constexpr std::pair<const char*, const char*> code_variables[] = {
-    {"Portable Computing Language",
-     "POCL_BITCODE_FINALIZER POCL_EXTRA_BUILD_FLAGS POCL_FORCE_PARALLEL_OUTER_LOOP "
-     "POCL_FULL_REPLICATION_THRESHOLD POCL_IGNORE_CL_STD POCL_KERNELLIB_NAME POCL_LLVM_ "
-     "POCL_OFFLINE_COMPILE POCL_PREGION_ POCL_VECTORIZER_FORCE POCL_VECTORIZER_PREFER "
-     "POCL_WILOOPS_ POCL_WORK_GROUP_"},
-    {"Intel", "CL_CONFIG_ IGC_ NEO"},
-    {"Oclgrind", "OCLGRIND_BUILD_OPTIONS OCLGRIND_INTERACTIVE"},
-    {"AMD", "AMD_OCL_ AMD_COMGR_DRIVER_OPTIONS GPU_ENABLE_ HSA_OVERRIDE_"},
-    {"Clover", "CLOVER_"},
-    {"rusticl", "RUSTICL_"},
-    {"clvk", "CLVK_"},
-};
-
-/// Where a driver keeps its cache and finds its threads' library changes no code.
-Names without_places(Names variables) {
-  const auto is_place = [](const std::string& each) {
-    return base::has_word("POCL_CACHE_DIR NEO_CACHE_DIR CLVK_CACHE_DIR CL_CONFIG_TBB_DLL_PATH",
-                          each.substr(0, each.find('=')));
-  };
-  variables.erase(std::remove_if(variables.begin(), variables.end(), is_place), variables.end());
-  return variables;
-}
-
-std::string variables_for(const Description& device) {
-  for (const auto& [platform, prefixes] : code_variables) {
-    if (base::starts_with(device.platform_name, platform)) {
-      return base::join(without_places(base::variables_starting_with(prefixes)), " ");
-    }
-  }
-  return {};
-}
 
 /// Virtual machines give one name to processors that differ, which these show.
 std::string vector_widths(const Description& device) {
@@ -75,7 +42,6 @@ constexpr IdentityPart identity_parts[] = {
     {"device_version", text_in<&Description::version>, "device version"},
     {"vector_widths", vector_widths, "vector widths"},
     {"features_digest", features_digest, "extensions and features with the digest"},
-    {"driver_variables", variables_for, "driver's variables"},
 };
 
 }  // namespace
@@ -85,11 +51,15 @@ std::vector<bundle::Setting> driver_identity(const Description& device) {
   for (const IdentityPart& part : identity_parts) {
     conditions.push_back({part.condition, part.value(device)});
   }
+  conditions.push_back({settings_condition, settings_digest(code_settings(device))});
   return conditions;
 }
 
 std::optional<std::string> test_identity(const bundle::Setting& condition,
                                          const Description& device) {
+  if (condition.name == settings_condition) {
+    return test_settings(condition.value, device);
+  }
   for (const IdentityPart& part : identity_parts) {
     if (condition.name == part.condition) {
       const std::string actual = part.value(device);
@@ -102,8 +72,12 @@ std::optional<std::string> test_identity(const bundle::Setting& condition,
 }
 
 Names driver_variables() {
-  return without_places(base::variables_starting_with(
-      "AMD_ CL_ CLOVER_ CLVK_ GPU_ HSA_OVERRIDE_ IGC_ NEO OCLGRIND_ POCL_ RUSTICL_"));
+  Names variables = base::variables_starting_with(
+      "AMD_ CL_ CLOVER_ CLVK_ GPU_ HSA_OVERRIDE_ IGC_ NEO_ NEOReadDebugKeys OCLGRIND_ POCL_ "
+      "RUSTICL_");
+  variables.erase(std::remove_if(variables.begin(), variables.end(), names_a_place),
+                  variables.end());
+  return variables;
 }
 
 std::string build_identity(const Description& device) {

@@ -98,6 +98,11 @@ Description nvidia() {
   return device;
 }
 
+/// ROCm's compilers have these up to 7.1.
+void set_wave_size(Description& device, const char* size) {
+  device.macros["__AMDGCN_WAVEFRONT_SIZE"] = device.macros["__AMDGCN_WAVEFRONT_SIZE__"] = size;
+}
+
 Description amd() {
   Description device =
       with_version_2(driver_of("amd", 200, "2.0", {65536, 0, 8, 1024, 1024, {1024, 1024, 1024}}));
@@ -105,6 +110,7 @@ Description amd() {
       "cl_amd_assembly_program cl_amd_copy_buffer_p2p cl_amd_device_attribute_query "
       "cl_amd_media_ops cl_amd_media_ops2 cl_khr_gl_sharing cl_khr_image2d_from_buffer");
   device.macros = {{"__AMD__", "1"}, {"__AMDGCN__", "1"}, {"__AMDGPU__", "1"}};
+  set_wave_size(device, "64");
   return device;
 }
 
@@ -267,6 +273,7 @@ Description completed_by_profile(Description device) {
     device.errors = shipped.errors;
   }
   if (driver == "amd" && device.is_gpu()) {
+    set_wave_size(device, base::starts_with(device.name, "gfx1") ? "32" : "64");
     // AMD's driver reports 256, but runs a kernel that requires up to the limit of one dimension.
     device.limits.work_group_size =
         std::max(device.limits.work_group_size, device.limits.work_items_in(0));

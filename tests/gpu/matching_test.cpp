@@ -1,6 +1,7 @@
 // Which image each GPU is given. No such GPU is needed: see stand_in_gpu.c.
 #include <nlohmann/json.hpp>
 
+#include "base/files.hpp"
 #include "bundle/contents.hpp"
 #include "support/drivers.hpp"
 
@@ -9,9 +10,10 @@ namespace {
 
 class GpuMatching : public CommandTest {
  protected:
-  void build(const std::string& targets, const Variables& variables = {}) const {
+  void build(const std::string& targets, const Variables& variables = {},
+             const std::string& source = fill_kernel) const {
     write("vendors/gpu.icd", built("tests/gpu/libstand_in_gpu.so") + "\n");
-    write("k.cl", fill_kernel);
+    write("k.cl", source);
     ASSERT_THAT(clpc({"k.cl", "-t", targets, "-o", "k.clpb"}, variables), Succeeds());
   }
 
@@ -34,6 +36,16 @@ class GpuMatching : public CommandTest {
 
   static Variables amd(const std::string& name) {
     return {{"GPU_PLATFORM", "AMD Accelerated Parallel Processing"}, {"GPU_NAME", name}};
+  }
+
+  static Variables intel_xe() {
+    return {{"GPU_PLATFORM", "Intel(R) OpenCL Graphics"},
+            {"GPU_IP_VERSION", std::to_string(12 << 22)}};
+  }
+
+  static Variables with(Variables gpu, const std::string& name, const std::string& value) {
+    gpu[name] = value;
+    return gpu;
   }
 };
 
@@ -105,6 +117,98 @@ TEST_F(GpuMatching, IntelsDriverJudgesTheBinariesOfItsArchitecture) {
       std::to_string(bundle::open_contents(path("k.clpb")).variants[0].images[1].payload.size);
   EXPECT_EQ(chosen(arc), "intel:acm-g10");
   EXPECT_EQ(chosen(nvidia(9, 0)), "source");
+}
+
+TEST_F(GpuMatching, AmdsCompilerIsAskedOnlyAboutMacrosThatDifferBetweenItsDrivers) {
+  const auto build_testing = [&](const std::string& target, const std::string& test) {
+    build(target, {}, "kernel void k(global int* o) {\n#if " + test + "\n*o = 1;\n#endif\n}");
+    return clpc({"inspect", "k.clpb"}).out;
+  };
+  EXPECT_THAT(build_testing("amd:gfx1030", "__AMDGCN__ && __gfx1030__ && FP_FAST_FMAF"),
+              Not(HasSubstr("compiler_test")));
+  EXPECT_THAT(build_testing("amd:gfx906", "__amdgcn_feature_xnack__"),
+              HasSubstr("compiler_test: -cl-std=CL1.2 !defined(__amdgcn_feature_xnack__)\n"));
+  EXPECT_THAT(build_testing("amd:gfx1030", "__AMDGCN__ && __AMDGCN_WAVEFRONT_SIZE == 32"),
+              HasSubstr("compiler_test: -cl-std=CL1.2 __AMDGCN_WAVEFRONT_SIZE == 32\n"));
+  EXPECT_EQ(chosen(with(amd("gfx1030"), "GPU_KERNELS", "yes")), "amd:gfx1030");
+  EXPECT_EQ(chosen(with(amd("gfx1030"), "GPU_KERNELS", "no")), "source");
+
+  build("amd:gfx906", {},
+        "kernel void k(global int* o) {\n#ifdef __amdgcn_target_id__\n*o = sizeof "
+        "__amdgcn_target_id__;\n#endif\n}");
+  EXPECT_EQ(chosen(amd("gfx906")), "amd:gfx906");
+  EXPECT_EQ(chosen(amd("gfx906:xnack-")), "source");
+}
+
+TEST_F(GpuMatching, AmdsImagesAreForTheDriversDefaultSettings) {
+  build("amd:gfx1030");
+  for (const char* name :
+       {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND", "AMD_OCL_LINK_OPTIONS",
+        "AMD_GPU_FORCE_SINGLE_FP_DENORM", "GPU_ENABLE_WAVE32_MODE"}) {
+    const Variables gpu = with(amd("gfx1030"), name, "0");
+    EXPECT_EQ(chosen(gpu), "source");
+    EXPECT_THAT(on_gpu({"load", "k.clpb"}, gpu).out,
+                HasSubstr(std::string{"at their defaults, and this process sets "} + name));
+  }
+  for (const char* name :
+       {"HSA_OVERRIDE_GFX_VERSION", "AMD_OCL_WAIT_COMMAND", "GPU_ENABLE_LARGE_ALLOCATION"}) {
+    EXPECT_EQ(chosen(with(amd("gfx1030"), name, "1")), "amd:gfx1030") << name;
+  }
+}
+
+TEST_F(GpuMatching, IntelsImagesAreForTheSettingsThatOclocHad) {
+  build("intel:tgllp");
+  for (const char* name : {"InjectApiBuildOptions", "NEO_InjectInternalBuildOptions",
+                           "OverrideDefaultFP64Settings", "IGC_EnableDPEmulation"}) {
+    EXPECT_EQ(chosen(with(intel_xe(), name, "1")), "source") << name;
+  }
+  for (const char* name : {"NEO4J_HOME", "NEO_CACHE_PERSISTENT", "NEOReadDebugKeys",
+                           "CL_CONFIG_CPU_FORCE_PRIVATE_MEM_SIZE"}) {
+    EXPECT_EQ(chosen(with(intel_xe(), name, "1")), "intel:tgllp") << name;
+  }
+  for (const char* file : {"neo.config", "igdrcl.config"}) {
+    write(file, "PrintDebugMessages = 1\r\n InjectApiBuildOptions = -DA=1\r\n");
+    EXPECT_EQ(chosen(intel_xe()), "source") << file;
+  }
+  write("igdrcl.config", "PrintDebugMessages = 0\n");
+  EXPECT_EQ(chosen(intel_xe()), "intel:tgllp");
+
+  build("intel:tgllp", {{"IGC_EnableDPEmulation", "1"}});
+  EXPECT_EQ(chosen(intel_xe()), "source");
+  EXPECT_EQ(chosen(with(intel_xe(), "IGC_EnableDPEmulation", "1")), "intel:tgllp");
+}
+
+TEST_F(GpuMatching, IntelsImagesAreForTheExtensionsThatOclocDefined) {
+  build("intel:tgllp", {}, R"(
+    #pragma OPENCL EXTENSION cl_khr_byte_addressable_store : enable
+    // Not cl_khr_icd.
+    kernel void k(global long* o) {
+    #if defined(cl_khr_fp16) && !defined(cl_khr_fp64)
+      *o = 1;
+    #endif
+    })");
+  EXPECT_EQ(chosen(with(intel_xe(), "GPU_EXTENSIONS", "cl_khr_fp16")), "intel:tgllp");
+  EXPECT_EQ(chosen(with(intel_xe(), "GPU_EXTENSIONS", "cl_khr_fp16 cl_khr_fp64")), "source");
+  EXPECT_EQ(chosen(intel_xe()), "source");
+
+  write("k.cl", "kernel void k(global long* o) { *o = CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE; }");
+  EXPECT_THAT(clpc({"k.cl", "-cl-std=CL3.0", "-t", "intel:tgllp", "-o", "k.bin"}), Succeeds());
+}
+
+TEST_F(GpuMatching, ImagesThatHoldTheirVariablesAsTextStillMatch) {
+  build("amd:gfx1030");
+  const auto store = [&](const std::string& variables) {
+    bundle::Contents contents = bundle::open_contents(path("k.clpb"));
+    contents.variants[0].images[0].conditions = {{"driver_variables", variables}};
+    base::write_file(path("k.clpb"), bundle::write_contents(contents));
+  };
+  store("AMD_OCL_BUILD_OPTIONS=-DA -DB HSA_OVERRIDE_GFX_VERSION=10.3.0");
+  const Variables gpu = with(amd("gfx1030"), "HSA_OVERRIDE_GFX_VERSION", "10.3.0");
+  EXPECT_EQ(chosen(with(gpu, "AMD_OCL_BUILD_OPTIONS", "-DA -DB")), "amd:gfx1030");
+  EXPECT_EQ(chosen(with(gpu, "AMD_OCL_BUILD_OPTIONS", "-DA")), "source");
+  EXPECT_EQ(chosen(gpu), "source");
+  store("NEO4J_HOME=/db");
+  EXPECT_EQ(chosen(with(intel_xe(), "NEO4J_HOME", "/db")), "amd:gfx1030");
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 /* A driver that only claims to be a GPU, for the rules by which images are matched. It takes any
- * program and runs none. Its answers come from GPU_PLATFORM, GPU_NAME, GPU_MAJOR, GPU_MINOR and
- * GPU_IP_VERSION. With GPU_REFUSES, it refuses binaries of that size. Its kernels have
- * GPU_PARAMETERS parameters, if that is set. It prints the options of each build. */
+ * program and runs none. Its answers come from GPU_PLATFORM, GPU_NAME, GPU_EXTENSIONS, GPU_MAJOR,
+ * GPU_MINOR and GPU_IP_VERSION. With GPU_REFUSES, it refuses binaries of that size. Its kernels
+ * have GPU_PARAMETERS parameters, if that is set. Its programs have the kernels GPU_KERNELS. It
+ * prints the options of each build. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 #include <stdio.h>
@@ -59,6 +60,8 @@ static cl_int device_info(cl_device_id device, cl_device_info name, size_t room,
       return GIVE_TEXT(text_of("GPU_NAME"));
     case CL_DEVICE_VERSION:
       return GIVE_TEXT("OpenCL 3.0");
+    case CL_DEVICE_EXTENSIONS:
+      return GIVE_TEXT(text_of("GPU_EXTENSIONS"));
     case CL_DEVICE_TYPE:
       return GIVE(cl_device_type, CL_DEVICE_TYPE_GPU);
     case CL_DEVICE_PLATFORM:
@@ -132,6 +135,13 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id* devic
   return CL_SUCCESS;
 }
 
+static cl_int program_info(cl_program program, cl_program_info name, size_t room, void* out,
+                           size_t* size_out) {
+  return name == CL_PROGRAM_KERNEL_NAMES && getenv("GPU_KERNELS") != NULL
+             ? GIVE_TEXT(text_of("GPU_KERNELS"))
+             : CL_INVALID_VALUE;
+}
+
 static cl_int kernel_info(cl_kernel kernel, cl_kernel_info name, size_t room, void* out,
                           size_t* size_out) {
   return getenv("GPU_PARAMETERS") != NULL ? GIVE(cl_uint, number_of("GPU_PARAMETERS"))
@@ -167,6 +177,7 @@ static cl_int list_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* c
       .clCreateProgramWithSource = from_source,
       .clCreateProgramWithBinary = from_binary,
       .clBuildProgram = build,
+      .clGetProgramInfo = program_info,
       .clCreateKernel = create_kernel,
       .clGetKernelInfo = kernel_info,
       .clRetainDevice = count_device,

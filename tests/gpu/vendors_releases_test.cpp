@@ -49,11 +49,55 @@ TEST_F(VendorsReleases, AmdsOlderProcessorsHaveOlderLimits) {
         "#if __OPENCL_VERSION__ < 200\n#error old\n#endif\n"
         "kernel void k(global int* o) { local int a[10000]; a[*o] = 1; *o = a[o[1]]; }");
   const auto build = [&](const char* target) {
-    return clpc({"k.cl", "-t", target, "-o", "k.hsaco"});
+    return clpc({"k.cl", "-t", target, "-o", "k.clpb"});
   };
   EXPECT_THAT(build("amd:gfx803"), FailsWith(1, "error: old"));
   EXPECT_THAT(build("amd:gfx906"), FailsWith(0, "32768 on amd:gfx906 on Windows"));
   EXPECT_THAT(build("amd:gfx1030"), SucceedsSilently());
+}
+
+TEST_F(VendorsReleases, AmdsCompilersDefineTheWavesSize) {
+  write(
+      "k.cl",
+      "#if __AMDGCN_WAVEFRONT_SIZE != WAVE || __AMDGCN_WAVEFRONT_SIZE__ != WAVE\n#error\n#endif\n" +
+          std::string{fill_kernel});
+  EXPECT_THAT(clpc({"k.cl", "-DWAVE=32", "-t", "amd:gfx1030", "-o", "k.hsaco"}), Succeeds());
+  EXPECT_THAT(clpc({"k.cl", "-DWAVE=64", "-t", "amd:gfx90a", "-o", "k.hsaco"}), Succeeds());
+}
+
+TEST_F(VendorsReleases, AmdsDriverGivesTheLargestVariablesSizeFromVersion2) {
+  const auto build = [&](const char* language) {
+    return clpc({"k.cl", language, "-t", "amd:gfx1030", "-o", "k.hsaco"});
+  };
+  write("k.cl", "#ifndef CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE\n#error none\n#endif\n" +
+                    std::string{fill_kernel});
+  EXPECT_THAT(build("-cl-std=CL1.2"), FailsWith(1, "error: none"));
+  EXPECT_THAT(build("-cl-std=CL2.0"), SucceedsSilently());
+  write("k.cl", "kernel void k(global long* o) { *o = CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE; }");
+  EXPECT_THAT(build("-cl-std=CL2.0"),
+              AllOf(FailsWith(0, "which follows a card's memory"),
+                    FailsWith(0, "assumes that CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE == 536870912")));
+}
+
+TEST_F(VendorsReleases, AmdsProcessorsWithoutImagesDoNotSayThatTheyHaveThem) {
+  // The kernel calls nothing in the libraries, so that empty ones do.
+  write("empty.cl", "");
+  fs::create_directories(path("amdgcn/bitcode"));
+  ASSERT_THAT(run({"clang-22", "-cc1", "-triple", "amdgcn-amd-amdhsa", "-emit-llvm-bc",
+                   "-mcode-object-version=none", "empty.cl", "-o", "empty.bc"}),
+              Succeeds());
+  for (const char* name :
+       {"opencl", "ocml", "ockl", "oclc_isa_version_942", "oclc_isa_version_1100"}) {
+    fs::copy(path("empty.bc"), path("amdgcn/bitcode/") + name + ".bc");
+  }
+  write("k.cl", "kernel void k(global int* o) {\n#ifdef __IMAGE_SUPPORT__\n*o = 1;\n#endif\n}");
+  const auto build = [&](const char* target, const char* language) {
+    return clpc({"k.cl", language, "-t", target, "-o", "k.hsaco"}, {{"ROCM_PATH", path(".")}});
+  };
+  for (const char* language : {"-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0"}) {
+    EXPECT_THAT(build("amd:gfx942", language), FailsWith(0, "__IMAGE_SUPPORT__ is not defined"));
+  }
+  EXPECT_THAT(build("amd:gfx1100", "-cl-std=CL1.2"), FailsWith(0, "__IMAGE_SUPPORT__ is defined"));
 }
 
 TEST_F(VendorsReleases, AmdsImagesHaveShufflesButOnlyTheirOwnSizeOfSubGroup) {

@@ -1,16 +1,31 @@
 #include "tools/device/local_device.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <set>
 
 #include "devices/tools/ptxas.hpp"
 
 namespace clpc::device_tool {
+namespace {
+
+/// Drivers write the paths of their scratch files into a binary. This is a path to the folder, for
+/// this process and its children, that says nothing of the machine.
+std::string anonymous_path(const std::string& folder) {
+  const std::string path = "/proc/self/fd/" + std::to_string(open(folder.c_str(), O_PATH));
+  return access(path.c_str(), F_OK) == 0 ? path : folder;
+}
+
+}  // namespace
 
 std::vector<bundle::Image> LocalDevice::make(const std::string& program_name,
                                              const process::ScratchFolder& pocl_cache,
                                              const Maker& maker, std::ostream& log) const {
   process::Child child{[&](std::ostream& child_log) {
-    setenv("POCL_CACHE_DIR", pocl_cache.path().c_str(), 1);
+    setenv("POCL_CACHE_DIR", anonymous_path(pocl_cache.path()).c_str(), 1);
+    // Clang writes the current folder into debugging information, and takes this name for it.
+    setenv("PWD", "/proc/self/cwd", 1);
     setenv("POCL_KERNEL_CACHE", "1", 1);
     return bundle::write_images(maker(address.open(), child_log));
   }};

@@ -41,6 +41,7 @@ struct Llvm {
   CLPC_LLVM(IsGlobalConstant, int(Object));
   CLPC_LLVM(GetLinkage, int(Object));
   CLPC_LLVM(DeleteGlobal, void(Object));
+  CLPC_LLVM(SetSourceFileName, void(Object, const char*, std::size_t));
   CLPC_LLVM(WriteBitcodeToFile, int(Object, const char*));
 #undef CLPC_LLVM
 };
@@ -74,6 +75,8 @@ void remove_unused_constants(const Llvm& llvm, const std::string& path) {
       llvm.DeleteGlobal(global);
     }
   }
+  // It was that of a temporary file.
+  llvm.SetSourceFileName(module, "", 0);
   if (llvm.WriteBitcodeToFile(module, path.c_str()) != 0) {
     throw base::setup_failure("cannot write '" + path + "'");
   }

@@ -15,7 +15,8 @@ void specialise_on_pocl(const detail::Built& built, const detail::Request& reque
 
 /// PoCL's binary is a copy of its cache folder. That holds the program's bitcode, for other local
 /// sizes, with every table of the maths library linked in, and parsing those is most of each load.
-/// This removes the constants that nothing uses from the bitcode in the folder.
+/// This removes the constants that nothing uses from the bitcode in the folder, and the name of
+/// the temporary file that it was compiled from.
 ///
 /// Only PoCL's own LLVM writes what PoCL can read, so that one does the work. Nothing changes if
 /// the device is not PoCL's CPU, or its LLVM is out of reach.

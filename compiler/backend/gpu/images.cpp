@@ -15,8 +15,8 @@ bundle::Image make_image(const Job& job, std::string name, bundle::Setting archi
   image.options = job.variant.options;
   image.conditions = {std::move(architecture)};
   // The environment has the macros of the only compiler that such a device can have. To ask that
-  // compiler would cost more than the image saves. And what the program asked for is in the image,
-  // though the driver lacks it.
+  // compiler would cost more than the image saves, so a target adds only the tests whose answers
+  // vary. And what the program asked for is in the image, though the driver lacks it.
   const std::set<std::string> additions = job.environment.additions(job.input.options);
   std::ranges::copy_if(
       job.macro_conditions, std::back_inserter(image.conditions), [&](const bundle::Setting& each) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <llvm/TargetParser/TargetParser.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include <filesystem>
 
@@ -16,6 +17,7 @@
 #include "compiler/backend/gpu/metadata.hpp"
 #include "compiler/backend/integer_builtins.hpp"
 #include "compiler/backend/target.hpp"
+#include "compiler/targets/amd/assumptions.hpp"
 #include "compiler/targets/amd/sub_groups.hpp"
 #include "devices/fit.hpp"
 
@@ -31,6 +33,15 @@ struct TargetId {
   std::vector<std::string> features;
   bool has_wave32 = false;
 };
+
+constexpr const char* amd_triple = "amdgcn-amd-amdhsa";
+
+/// The processors for data centres have had none since gfx942.
+bool has_image_instructions(const std::string& processor) {
+  llvm::StringMap<bool> features;
+  llvm::AMDGPU::fillAMDGPUFeatureMap(processor, llvm::Triple{amd_triple}, features);
+  return features.lookup("image-insts");
+}
 
 TargetId parse_target_id(const std::string& text) {
   namespace amdgpu = llvm::AMDGPU;
@@ -135,6 +146,10 @@ class Amd : public Target {
     if (generation < 9) {
       drivers[0].opencl_version = 120;
     }
+    if (!has_image_instructions(id_.processor)) {
+      std::erase_if(drivers[0].features,
+                    [](const std::string& each) { return each.ends_with("_images"); });
+    }
     // The processors for data centres have no driver there.
     if (generation < 10 && !base::has_word("gfx908 gfx90a gfx942 gfx950", id_.processor)) {
       drivers.push_back(gpu::profile_named("amd", name() + " on Windows"));
@@ -156,7 +171,17 @@ class Amd : public Target {
 
   Environment environment(std::ostream& /*log*/) const override {
     require_tools();
-    Environment environment = gpu::environment_for(devices()[0], "amdgcn-amd-amdhsa");
+    Environment environment = gpu::environment_for(devices()[0], amd_triple);
+    // Clang 22 no longer has these.
+    for (const char* macro : {"__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"}) {
+      environment.macros[macro] = id_.has_wave32 ? "32" : "64";
+    }
+    if (!has_image_instructions(id_.processor)) {
+      environment.macros["__IMAGE_SUPPORT__"] = std::nullopt;
+      // The driver still lists cl_khr_3d_image_writes, which Clang takes only with this.
+      environment.extensions.insert("__opencl_c_images");
+      environment.unannounced.insert("__opencl_c_images");
+    }
     // Version 5 is the newest that every ROCm since 5.2 loads.
     environment.clang_options = {"-target-cpu", id_.processor, "-mcode-object-version=5"};
     for (const std::string& feature : id_.features) {
@@ -185,6 +210,8 @@ class Amd : public Target {
     hide_local_size_parameter(bytes);
     bundle::Image image =
         gpu::make_image(job, name(), {devices::condition::amd_target, text_}, bytes);
+    std::ranges::copy(amd::varying_macro_conditions(job, text_, log),
+                      std::back_inserter(image.conditions));
     image.preference = id_.features.size();
     image.usage = gpu::read_code_object(bytes, job.variant);
     return {image};

@@ -10,6 +10,8 @@
 #include "compiler/backend/gpu/images.hpp"
 #include "compiler/backend/gpu/metadata.hpp"
 #include "compiler/backend/target.hpp"
+#include "compiler/targets/intel/extension_macros.hpp"
+#include "devices/driver_settings.hpp"
 #include "devices/fit.hpp"
 #include "devices/profiles.hpp"
 #include "devices/tools/device_tool.hpp"
@@ -43,6 +45,14 @@ const bundle::Image& portable_image(const bundle::Variant& variant) {
   return *spirv;
 }
 
+/// Releases of ocloc differ in which of the driver's keys they read, so none may reach it.
+void unset_drivers_keys() {
+  unsetenv("NEOReadDebugKeys");
+  for (const std::string& variable : devices::intel_driver_variables()) {
+    unsetenv(variable.substr(0, variable.find('=')).c_str());
+  }
+}
+
 class Intel : public Target {
  public:
   Intel(std::string ocloc, std::string device, std::string ip_version, ToolSettings settings)
@@ -73,11 +83,13 @@ class Intel : public Target {
   Environment environment(std::ostream& /*log*/) const override {
     Environment environment = Environment::of(devices::shipped_profile(devices::default_profile));
     environment.extensions.merge(Environment::of(devices()[0]).extensions);
+    environment.macros["CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE"] = "0x10000";
     return environment;
   }
 
   std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
     const bundle::Image& portable = portable_image(job.variant);
+    unset_drivers_keys();
     const process::ScratchFolder scratch;
     const std::string input = scratch / "program.in";
     base::write_file(input, portable.payload.copy());
@@ -125,11 +137,34 @@ class Intel : public Target {
     std::ranges::copy_if(
         portable.conditions, std::back_inserter(image.conditions),
         [](const bundle::Setting& each) { return each.name != devices::condition::spirv; });
+    if (portable.kind == ImageKind::source) {
+      std::ranges::copy(assumed_extensions(portable), std::back_inserter(image.conditions));
+    }
+    if (const devices::Names settings = devices::intel_compiler_variables(); !settings.empty()) {
+      image.conditions.push_back({devices::settings_condition, devices::settings_digest(settings)});
+    }
     image.usage = gpu::read_zebin(bytes, job.variant);
     return {image};
   }
 
  private:
+  /// What ocloc answers to the source's tests of extensions.
+  std::vector<bundle::Setting> assumed_extensions(const bundle::Image& source) const {
+    const std::vector<std::string> names = intel::extensions_named_in(source.payload.copy());
+    if (names.empty()) {
+      return {};
+    }
+    const process::ScratchFolder scratch;
+    base::write_file(scratch / "probe.cl", intel::extension_probe(names));
+    run({"compile", "-file", scratch / "probe.cl", "-device", device_, "-64", "-spv_only",
+         "-options", devices::options_for(source.options, vendor()), "-out_dir", scratch.path()});
+    const std::vector<std::string> outputs = process::matching_paths(scratch.path(), "/*.spv");
+    if (outputs.empty()) {
+      throw base::kernel_failure("ocloc wrote no SPIR-V");
+    }
+    return intel::extension_conditions(names, base::read_file(outputs[0]));
+  }
+
   /// Gives what ocloc printed.
   std::string run(std::vector<std::string> arguments) const {
     arguments.insert(arguments.begin(), ocloc_);
