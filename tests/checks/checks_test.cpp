@@ -118,6 +118,13 @@ TEST_F(Checks, LinkedFilesAreOneProgram) {
               ElementsAre("error compile-error"));
 }
 
+TEST_F(Checks, EveryDeviceHasFencesThatAcquireAndRelease) {
+  EXPECT_THAT(findings("kernel void k(void) { atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, "
+                       "memory_order_acq_rel, memory_scope_work_group); }",
+                       {"-cl-std=CL3.0", "--profile", "opencl-3.0"}),
+              testing::IsEmpty());
+}
+
 TEST_F(Checks, TheSamplesAreClean) {
   for (const std::string name : {"blur", "hello", "matmul", "reduce", "square"}) {
     EXPECT_THAT(clpc({"check", checked_in("kernels/" + name + "/" + name + ".cl"), "--profile",

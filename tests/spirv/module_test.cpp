@@ -144,7 +144,17 @@ TEST_F(SpirvModule, AnImageNeedsItsIntegersScopesAndOrders) {
               ElementsAre("__opencl_c_atomic_order_seq_cst"));
   EXPECT_THAT(of_atomic("atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_release, "
                         "memory_scope_device)"),
-              ElementsAre("__opencl_c_atomic_order_acq_rel", "__opencl_c_atomic_scope_device"));
+              ElementsAre("__opencl_c_atomic_scope_device"));
+  EXPECT_THAT(of_atomic("atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, "
+                        "memory_scope_work_group)"),
+              IsEmpty());
+  EXPECT_THAT(of_atomic("atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, "
+                        "memory_scope_work_group)"),
+              ElementsAre("__opencl_c_atomic_order_seq_cst"));
+  EXPECT_THAT(of_atomic("__atomic_thread_fence(__ATOMIC_ACQUIRE)"),
+              ElementsAre("__opencl_c_atomic_scope_all_devices"));
+  EXPECT_THAT(of_atomic("atomic_load_explicit(p, memory_order_acquire, memory_scope_work_group)"),
+              ElementsAre("__opencl_c_atomic_order_acq_rel"));
 }
 
 TEST_F(SpirvModule, AFenceIsSequentiallyConsistent) {
@@ -211,8 +221,26 @@ TEST_F(SpirvModule, AnUndefinedFunctionIsAnErrorAtItsCall) {
   EXPECT_THAT(compile("int unused(int);" + std::string{add_kernel}, {}), SucceedsSilently());
 }
 
+TEST_F(SpirvModule, ABareFileNamesTheAssumptionsThatChangedItsCode) {
+  const auto build = [&](const std::string& test, const std::string& then,
+                         const char* option = "-O2") {
+    write("k.cl", "kernel void k(global int* o) {\n#if " + test + "\n" + then + "\n#endif\n}");
+    return clpc({"k.cl", option, "-o", "k.spv"});
+  };
+  EXPECT_THAT(build("defined(cl_khr_fp16) && !defined(__AMDGCN__)", "*o = 1;"),
+              FailsWith(0,
+                        "the code in 'k.spv' assumes that cl_khr_fp16 is defined, and that "
+                        "!defined(__AMDGCN__) holds; a .spv file cannot say so"));
+  EXPECT_THAT(build("__OPENCL_VERSION__ >= 300", "*o = 1;"),
+              FailsWith(0, "__OPENCL_VERSION__ is 300 or 310;"));
+  EXPECT_THAT(build("__OPENCL_VERSION__ >= 110", "*o = 1;"), SucceedsSilently());
+  EXPECT_THAT(build("defined(cl_khr_fp16)", ""), SucceedsSilently());
+  EXPECT_THAT(build("defined(cl_khr_fp16)", "*o = 1;", "-w"), SucceedsSilently());
+}
+
 TEST_F(SpirvModule, WhatWouldNotRunIsRefused) {
-  EXPECT_THAT(compile("struct S { int x; S() { x = 1; } }; global S s;\nkernel void k(global int* "
+  EXPECT_THAT(compile("struct S { int x; S() { x = get_global_id(0); } }; global S s;\nkernel void "
+                      "k(global int* "
                       "p) { *p = s.x; }",
                       {"-cl-std=CLC++"}),
               FailsWith(1, "has a constructor that must run on the device"));

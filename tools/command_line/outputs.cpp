@@ -14,6 +14,8 @@
 #include "compiler/emit/depfile.hpp"
 #include "compiler/emit/header.hpp"
 #include "compiler/emit/names.hpp"
+#include "compiler/frontend/environment.hpp"
+#include "devices/driver_settings.hpp"
 #include "devices/fit.hpp"
 
 namespace clpc::tools {
@@ -109,6 +111,27 @@ const Image& choose_bare_image(const bundle::Variant& variant, const Output& out
   return *found.back();
 }
 
+/// What the image's code took for granted about the device's compiler, each as a clause.
+std::vector<std::string> assumptions_of(const Image& image) {
+  namespace condition = devices::condition;
+  std::vector<std::string> clauses;
+  for (const auto& [name, value] : image.conditions) {
+    if (name == condition::defined) {
+      clauses.push_back(value + " is defined");
+    } else if (name == condition::undefined) {
+      clauses.push_back(value + " is not defined");
+    } else if (name == condition::opencl_version &&
+               base::split(value).size() < std::size(opencl_versions)) {
+      clauses.push_back("__OPENCL_VERSION__ is " + base::join(base::split(value), " or "));
+    } else if (name == condition::compiler_test) {
+      clauses.push_back(value.substr(value.find(' ') + 1) + " holds");
+    } else if (name == devices::settings_condition && !value.empty()) {
+      clauses.emplace_back("the driver's variables are set as they were for its build");
+    }
+  }
+  return clauses;
+}
+
 std::string bare_image(const bundle::Contents& contents, const Output& output,
                        const Arguments& arguments, std::ostream& log) {
   if (contents.variants.size() > 1) {
@@ -136,6 +159,13 @@ std::string bare_image(const bundle::Contents& contents, const Output& output,
         log,
         fmt::format("SPIR-V cannot carry {}; whoever loads '{}' must give that to clBuildProgram",
                     base::join(uncarried, " or "), output.path));
+  }
+  if (const auto clauses = assumptions_of(image);
+      !clauses.empty() && arguments.source.shows_warnings()) {
+    base::warn(log,
+               fmt::format("the code in '{}' assumes that {}; a .{} file cannot say so, and "
+                           "whoever loads it must check the device",
+                           output.path, base::join(clauses, ", and that "), output.kind.extension));
   }
   std::string bytes = image.payload.copy();
   if (image.kind == ImageKind::assembly) {

@@ -50,12 +50,20 @@ constexpr Atomic atomics[] = {
     {"flag_clear", 0, Op::OpAtomicFlagClear},
 };
 
-Id order_operand(Builder& builder, Order order, std::uint32_t further = 0) {
+Id order_operand(Builder& builder, Order order) {
   if (order != relaxed) {
     builder.module.need(order == sequential ? "__opencl_c_atomic_order_seq_cst"
                                             : "__opencl_c_atomic_order_acq_rel");
   }
-  return builder.constant(word(order) | further);
+  return builder.constant(order);
+}
+
+/// Every device has fences that acquire and release, even if its atomic operations cannot.
+Id fence_operand(Builder& builder, Order order, std::uint32_t fenced_memories) {
+  if (order == sequential) {
+    builder.module.need("__opencl_c_atomic_order_seq_cst");
+  }
+  return builder.constant(word(order) | fenced_memories);
 }
 
 Id scope_operand(Builder& builder, Scope scope) {
@@ -234,7 +242,7 @@ std::optional<Value> translate_barrier(Call& call) {
   } else if (name == "atomic_work_item_fence") {
     builder.perform(Op::OpMemoryBarrier,
                     {scope_at(call, 2, Scope::Workgroup),
-                     order_operand(builder, order_at(call, 1), memories_of(call))});
+                     fence_operand(builder, order_at(call, 1), memories_of(call))});
   } else {
     return std::nullopt;
   }
@@ -250,13 +258,16 @@ std::optional<Value> translate_atomic_instruction(Builder& builder,
     return builder.value_of(instruction.getOperand(index));
   };
   const Id scope = scope_operand(builder, Scope::CrossDevice);
-  const Id order = order_operand(builder, sequential);
-  llvm::Type* type = instruction.getType();
-  if (llvm::isa<llvm::FenceInst>(instruction)) {
-    builder.perform(Op::OpMemoryBarrier,
-                    {scope, builder.constant(sequential | memories[0] | memories[1])});
+  if (const auto* fence = llvm::dyn_cast<llvm::FenceInst>(&instruction)) {
+    const bool is_sequential = fence->getOrdering() == llvm::AtomicOrdering::SequentiallyConsistent;
+    builder.perform(
+        Op::OpMemoryBarrier,
+        {scope, fence_operand(builder, is_sequential ? sequential : Order::AcquireRelease,
+                              word(memories[0] | memories[1]))});
     return Value{};
   }
+  const Id order = order_operand(builder, sequential);
+  llvm::Type* type = instruction.getType();
   if (llvm::isa<llvm::LoadInst>(instruction)) {
     return write_atomic(builder, Op::OpAtomicLoad, operand(0), type, {scope, order}, {});
   }
