@@ -29,9 +29,10 @@ std::vector<MacroSet> macro_sets(unsigned round) {
 }
 
 std::string image_under(const MacroSet& macros, std::string image) {
-  const std::size_t mark = image.find(bundle::end_of_definitions);
+  constexpr std::string_view last_line = "/* clpc: end of definitions */\n";
+  const std::size_t mark = image.find(last_line);
   for (const std::string& macro : macros.of_user) {
-    image.insert(mark + bundle::end_of_definitions.size(), "#define " + macro + "\n");
+    image.insert(mark + last_line.size(), "#define " + macro + "\n");
   }
   for (const std::string& macro : macros.of_device) {
     image.insert(0, "#define " + macro + " 1\n");

@@ -46,7 +46,10 @@ std::string Plan::directive(std::string text) {
     end = one_of({" // it's /* open", " /* a\n#include \"absent.h\"\n */", " /* // */", ""}) + end;
   }
   if (has("splices") && one_in(3)) {
-    text.insert(below(text.size() + 1), has("trigraphs") && one_in(2) ? "?\?/\n" : "\\\n");
+    const std::string splice = has("trigraphs") && one_in(2) ? "?\?/\n" : "\\\n";
+    const std::size_t at = below(text.size() + 1);
+    // Clang warns of one inside the end of a comment.
+    text.insert(at, at > 0 && text[at - 1] == '*' ? "" : splice);
   }
   return start + text + end;
 }
