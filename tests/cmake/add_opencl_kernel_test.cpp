@@ -129,6 +129,18 @@ TEST_F(AddOpenclKernel, MistakesStopTheConfiguration) {
       {"SOURCES $<CONFIG>.cl", "the header's name cannot be known"},
       {"SOURCES k.cl NAME a/b", "NAME takes one plain word"},
       {"SOURCES k.cl DEFINITIONS $<1:A B", "the expression '$<1:A' is never closed"},
+      {R"(SOURCES "a\;b.cl")", "SOURCES has a name with a semicolon"},
+      {R"(SOURCES k.cl PROFILES "a[.json")", "PROFILES has a name with a semicolon"},
+      {R"(SOURCES k.cl DEFINITIONS "A=[;B=1")", "the brackets in 'A=[;B=1' do not pair up"},
+      {R"(SOURCES k.cl DEFINITIONS "A=1\n2")", "cannot hold the line break"},
+      {R"x(SOURCES k.cl DEFINITIONS "A=$(B)")x", "the build tool would take '$(B)'"},
+      {R"(SOURCES k.cl INCLUDE_DIRECTORIES "a\;b")", "INCLUDE_DIRECTORIES has a name with a"},
+      {R"(SOURCES k.cl OPTIONS -D >)", "the shell would take '>'"},
+      {R"(SOURCES k.cl DEFINITIONS "$<1:A=a\;b>")", "cannot take a semicolon"},
+      {R"(SOURCES k.cl DEFINITIONS $<1:A=[ B=1>)", "cannot take a semicolon"},
+      {R"x(SOURCES k.cl DEFINITIONS $<TARGET_PROPERTY:app,OWN>)
+          set_target_properties(app PROPERTIES OWN "A=a\;b")x",
+       "cannot take a semicolon"},
   };
   for (const auto& [keywords, message] : mistakes) {
     EXPECT_THAT(configure(app_with(keywords)), FailsWith(1, message));

@@ -55,6 +55,30 @@ TEST_P(WithEachGenerator, RebuildsJustWhatChanged) {
   EXPECT_THAT(rebuild(), IsEmpty());
 }
 
+TEST_P(WithEachGenerator, ValuesReachClpcWhole) {
+  write_main();
+  source("k[1].cl", "#include \"value.h\"\nkernel void k(global int* out) { STEP; }");
+  source("a[b]/value.h", "#define VALUE 12");
+  ASSERT_THAT(configure(R"cmake(set(listed "FOR=for(\;\;)" "PAIR=x[1;2]" "LAST=\;")
+)cmake" + app_with(R"cmake(SOURCES "k[1].cl" NAME k INCLUDE_DIRECTORIES "d\\" "a[b]"
+    DEFINITIONS "STEP=*out=VALUE\;++*out" "${listed}" "OPEN=[" "CLOSE=]" "A=1;B=2"
+                [[SHELL="$(1) ${B} $$ `c` # % \ 'd' & |"]] "ABOVE=$<1:a>>b,c"
+    VENDOR_DEFINITIONS "amd:V=a\;b" VARIANTS "W=a\;b,c" OPTIONS -D "O=a\;b" -D COMMENT)cmake"),
+                        GetParam()),
+              Succeeds());
+  write("prefix/bin/clpc", "#!/bin/sh\nprintf '%s\\n' \"$@\" > '" + path("words") + "'\nexec '" +
+                               built("bin/clpc") + "' \"$@\"\n");
+  std::filesystem::permissions(path("prefix/bin/clpc"), std::filesystem::perms::owner_all);
+  rebuild();
+  EXPECT_THAT(run({app()}), Prints("13"));
+  EXPECT_THAT(base::split(read("words"), "\n"),
+              testing::IsSupersetOf(Words{
+                  "-DFOR=for(;;)", "-DPAIR=x[1;2]", "-DLAST=;", "-DOPEN=[", "-DCLOSE=]", "-DA=1",
+                  "-DB=2", R"(-DSHELL="$(1) ${B} $$ `c` # % \ 'd' & |")", "-DABOVE=a>b,c",
+                  "--vendor-define=amd:V=a;b", "--variant=W=a;b,c", "O=a;b", "COMMENT"}));
+  EXPECT_THAT(rebuild(), IsEmpty());
+}
+
 /// Every program here is named `k`, and all end up in one process.
 TEST_P(WithEachGenerator, ServesEveryKindOfTargetFromAnyFolder) {
   source("run.cpp", launcher);
