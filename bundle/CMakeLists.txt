@@ -7,7 +7,8 @@ set_source_files_properties("${CMAKE_CURRENT_SOURCE_DIR}/merge.cpp"
 # Only clpc's own programs compress.
 if(CLPC_BUILD_DEVICE_TOOL)
   find_path(CLPC_ZSTD_INCLUDE_DIR zstd.h REQUIRED)
-  find_library(CLPC_ZSTD_LIBRARY zstd REQUIRED)
+  # Static if possible, so that clpc-device runs on machines that lack it.
+  find_library(CLPC_ZSTD_LIBRARY NAMES libzstd.a zstd REQUIRED)
   clpc_add_library(clpc_compressor -O1 GLOB compressor/*.cpp
                    USES clpc_bundle "${CLPC_ZSTD_LIBRARY}")
   target_include_directories(clpc_compressor SYSTEM PRIVATE "${CLPC_ZSTD_INCLUDE_DIR}")

@@ -28,6 +28,9 @@ bool is_too_large(const Contents& contents) {
     for (const Image& image : variant.images) {
       add(image.payload);
     }
+    for (const UnknownImage& unknown : variant.unknown_images) {
+      add(unknown.image.payload);
+    }
   }
   return total > max_bundle_size;
 }

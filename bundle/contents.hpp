@@ -84,6 +84,16 @@ struct Image {
   std::string answers = {};
 };
 
+/// An image of a kind that a later release added. It is kept apart, so that nothing takes it for
+/// one of today's, and is only written back.
+struct UnknownImage {
+  std::uint64_t kind = 0;
+  /// Its place in the order of loading: the kind of the last known image before it, or 0.
+  std::uint64_t after_kind = 0;
+  /// All but the kind.
+  Image image;
+};
+
 /// The program, built with one set of definitions.
 struct Variant {
   std::vector<Setting> definitions;
@@ -97,6 +107,7 @@ struct Variant {
   /// Only the compiler decodes this.
   Payload interface_types;
   std::vector<Image> images;
+  std::vector<UnknownImage> unknown_images = {};
 };
 
 struct Contents {

@@ -30,6 +30,21 @@ void merge_kernel(Kernel& kernel, const Kernel& other) {
   }
 }
 
+void add_unknown_image(std::vector<UnknownImage>& images, const UnknownImage& added) {
+  const auto same = std::find_if(images.begin(), images.end(), [&](const UnknownImage& other) {
+    return other.kind == added.kind && is_replaced_by(other.image, added.image);
+  });
+  if (same != images.end()) {
+    same->image = added.image;
+    return;
+  }
+  const auto later = std::find_if(images.begin(), images.end(), [&](const UnknownImage& other) {
+    return other.kind == added.kind ? other.image.preference < added.image.preference
+                                    : other.after_kind > added.after_kind;
+  });
+  images.insert(later, added);
+}
+
 void merge_variant(Variant& variant, const Variant& other) {
   if (variant.definitions != other.definitions || variant.program_digest != other.program_digest) {
     throw Error{"they were built from different sources or options"};
@@ -43,6 +58,9 @@ void merge_variant(Variant& variant, const Variant& other) {
   }
   for (const Image& image : other.images) {
     add_image(variant, image);
+  }
+  for (const UnknownImage& image : other.unknown_images) {
+    add_unknown_image(variant.unknown_images, image);
   }
 }
 

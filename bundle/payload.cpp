@@ -1,8 +1,8 @@
 #include "bundle/payload.hpp"
 
-#include "base/decompress.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
+#include "base/zstd/decompress.hpp"
 #include "bundle/record.hpp"
 
 namespace clpc::bundle {

@@ -62,14 +62,10 @@ struct PayloadArea {
   }
 };
 
+/// All but its kind.
 Image read_image(const Record& record, const PayloadArea& area) {
-  const std::uint64_t kind = record.number(image_tag::kind);
-  if (kind < 1 || kind > static_cast<std::uint64_t>(ImageKind::source)) {
-    report_damage("an image is of no known kind");
-  }
   Image image;
   image.name = record.text(image_tag::name);
-  image.kind = static_cast<ImageKind>(kind);
   image.preference = record.number(image_tag::preference);
   image.options = record.text(image_tag::options);
   image.conditions = read_list(record, image_tag::condition, read_setting);
@@ -91,7 +87,17 @@ Variant read_variant(const Record& record, const PayloadArea& area) {
   variant.options = record.text(variant_tag::options);
   variant.kernels = read_list(record, variant_tag::kernel, read_kernel);
   variant.interface_types = area.locate(record.record(variant_tag::interface_types));
-  variant.images = read_list(record, variant_tag::image, read_image, area);
+  std::uint64_t last_known_kind = 0;
+  for (const Record& image : record.records(variant_tag::image)) {
+    const std::uint64_t kind = image.number(image_tag::kind);
+    if (kind < 1 || kind > static_cast<std::uint64_t>(ImageKind::source)) {
+      variant.unknown_images.push_back({kind, last_known_kind, read_image(image, area)});
+    } else {
+      variant.images.push_back(read_image(image, area));
+      variant.images.back().kind = static_cast<ImageKind>(kind);
+      last_known_kind = kind;
+    }
+  }
   return variant;
 }
 

@@ -78,10 +78,10 @@ RecordWriter kernel_record(const Kernel& kernel) {
   return record;
 }
 
-RecordWriter image_record(const Image& image, PayloadWriter& area) {
+RecordWriter image_record(const Image& image, std::uint64_t kind, PayloadWriter& area) {
   RecordWriter record;
   record.text(image_tag::name, image.name);
-  record.number(image_tag::kind, static_cast<std::uint64_t>(image.kind));
+  record.number(image_tag::kind, kind);
   record.number(image_tag::preference, image.preference);
   record.text(image_tag::options, image.options);
   add_settings(record, image_tag::condition, image.conditions);
@@ -114,9 +114,18 @@ RecordWriter variant_record(const Variant& variant, PayloadWriter& area) {
   for (const Kernel& kernel : variant.kernels) {
     record.record(variant_tag::kernel, kernel_record(kernel));
   }
+  auto unknown = variant.unknown_images.begin();
+  const auto add_unknown_before = [&](std::uint64_t kind) {
+    for (; unknown != variant.unknown_images.end() && unknown->after_kind < kind; ++unknown) {
+      record.record(variant_tag::image, image_record(unknown->image, unknown->kind, area));
+    }
+  };
   for (const Image& image : variant.images) {
-    record.record(variant_tag::image, image_record(image, area));
+    const auto kind = static_cast<std::uint64_t>(image.kind);
+    add_unknown_before(kind);
+    record.record(variant_tag::image, image_record(image, kind, area));
   }
+  add_unknown_before(UINT64_MAX);
   return record;
 }
 

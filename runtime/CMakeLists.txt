@@ -13,17 +13,13 @@ foreach(target clpc_launch clpc_internal)
 endforeach()
 
 # What programs link: one archive with the layers below.
-add_library(clpc_runtime STATIC ${CLPC_ZSTD_DECODER})
+add_library(clpc_runtime STATIC)
 foreach(part internal launch recording devices bundle source base)
   target_sources(clpc_runtime PRIVATE $<TARGET_OBJECTS:clpc_${part}>)
 endforeach()
 add_library(clpc::runtime ALIAS clpc_runtime)
 set_target_properties(clpc_runtime PROPERTIES OUTPUT_NAME clpc EXPORT_NAME runtime
                                               LINKER_LANGUAGE CXX)
-if(NOT CLPC_ZSTD_DECODER)
-  set_target_properties(clpc_runtime PROPERTIES CLPC_LACKS_ZSTD ON
-                                                EXPORT_PROPERTIES CLPC_LACKS_ZSTD)
-endif()
 target_link_libraries(clpc_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # The C interface as a shared library, for bindings from other languages.

@@ -47,6 +47,9 @@ std::string write_as(Format format, Contents contents) {
       for (Image& image : variant.images) {
         image.payload = compressed(image.payload);
       }
+      for (UnknownImage& unknown : variant.unknown_images) {
+        unknown.image.payload = compressed(unknown.image.payload);
+      }
     }
   }
   return write_contents(contents);

@@ -62,6 +62,9 @@ class Loader {
         unmet_option_{unmet_option(request)} {}
 
   Loaded load() {
+    for (const bundle::UnknownImage& unknown : request_.variant.unknown_images) {
+      pass_over(unknown.image.name, "this runtime is older than that kind of image");
+    }
     bool cache_was_tried = false;
     for (const bundle::Image& image : in_order_of_loading(request_)) {
       if (image.kind != ImageKind::machine_code && !std::exchange(cache_was_tried, true) &&

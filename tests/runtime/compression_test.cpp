@@ -139,23 +139,5 @@ TEST_F(Compression, TheRuntimeNeedsNoFurtherLibraryAndLeavesAProgramsZstdAlone) 
   EXPECT_EQ(run({"./a.out"}, Driver::named("oclgrind").alone()).status, 42);
 }
 
-TEST_F(Compression, ARuntimeWithNoDecoderTakesTheSystemsOrSaysWhatToDo) {
-  std::string scratch;
-  write("frame", std::string{source().view_as_stored(scratch)});
-  write("main.cpp", R"(#include <iostream>
-    #include "base/decompress.cpp"
-    #include "base/library.cpp"
-    int main(int, char** words) try {
-      const std::string frame{std::istreambuf_iterator<char>{std::cin}, {}};
-      std::cout << clpc::base::decompress(frame, std::stoul(words[1])).value();
-    } catch (const clpc::Error& error) { std::cout << error.what(); })");
-  ASSERT_THAT(run({"g++", "-std=c++17", public_headers(), "-I", checked_in(""), "main.cpp",
-                   "-DCLPC_LOADS_ZSTD=getenv(\"ZSTD\")"}),
-              Succeeds());
-  const Words command{"sh", "-c", "./a.out " + std::to_string(source().size) + " < frame"};
-  EXPECT_TRUE(run(command, {{"ZSTD", "libzstd.so.1"}}).out == source().copy());
-  EXPECT_THAT(run(command, {{"ZSTD", "absent.so"}}).out, HasSubstr("give clpc --no-compress"));
-}
-
 }  // namespace
 }  // namespace clpc::test

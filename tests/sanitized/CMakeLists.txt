@@ -35,7 +35,7 @@ function(add_fuzzer name)
     OUTPUT ${name}
     COMMAND "${CLPC_FUZZING_COMPILER}" -std=c++17 -gline-tables-only -D_GLIBCXX_ASSERTIONS
             -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all ${runtime_folders}
-            ${sources} ${CLPC_ZSTD_DECODER} -o ${name}
+            ${sources} "${CLPC_ZSTD_LIBRARY}" -o ${name}
     DEPENDS ${sources} ${headers}
     COMMENT "Building ${name}"
     VERBATIM)
@@ -46,7 +46,8 @@ function(add_fuzzer name)
 endfunction()
 
 set(shared base/hash.cpp base/text.cpp bundle/record.cpp)
-add_fuzzer(bundle_fuzzer ${shared} base/decompress.cpp base/files.cpp bundle/contents.cpp
-           bundle/payload.cpp bundle/reader.cpp bundle/writer.cpp)
+add_fuzzer(bundle_fuzzer ${shared} base/files.cpp base/zstd/decompress.cpp base/zstd/fse.cpp
+           base/zstd/literals.cpp base/zstd/sequences.cpp bundle/contents.cpp bundle/payload.cpp
+           bundle/reader.cpp bundle/writer.cpp)
 add_fuzzer(recording_fuzzer ${shared} recording/answers.cpp source/directives.cpp
            devices/identity.cpp recording/files/recorded.cpp)

@@ -1,8 +1,11 @@
 // A libFuzzer target for the bundle reader. docs/runtime.md has the command.
+#include <zstd.h>
+
+#include <algorithm>
 #include <cstdlib>
 
-#include "base/decompress.hpp"
 #include "base/hash.hpp"
+#include "base/zstd/decompress.hpp"
 #include "bundle/contents.hpp"
 #include "bundle/layout.hpp"
 #include "bundle/record.hpp"
@@ -46,6 +49,20 @@ void check(std::string_view bytes) {
   }
 }
 
+/// Each decoder takes a few malformed frames that the other refuses, but what both take is the
+/// same.
+void check_frame(std::string_view frame) {
+  const std::size_t size =
+      std::min<std::uint64_t>(ZSTD_getFrameContentSize(frame.data(), frame.size()), 1 << 18);
+  if (const std::optional<std::string> bytes = clpc::base::decompress(frame, size)) {
+    std::string expected(size, '\0');
+    if (ZSTD_decompress(expected.data(), size, frame.data(), frame.size()) == size &&
+        *bytes != expected) {
+      std::abort();
+    }
+  }
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
@@ -53,7 +70,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   // As a payload whose checksum holds.
   const std::string_view bytes{data, size};
   if (const std::size_t frame = bytes.find("\x28\xB5\x2F\xFD"); frame != std::string::npos) {
-    clpc::base::decompress(bytes.substr(frame), std::size_t{1} << 16);
+    check_frame(bytes.substr(frame));
   }
   if (size >= header::size) {
     check(forged({data, size}));
