@@ -8,6 +8,7 @@
 #include "base/process/installed.hpp"
 #include "base/process/scratch.hpp"
 #include "devices/identity.hpp"
+#include "devices/driver_settings.hpp"
 
 namespace clpc::devices {
 
@@ -61,7 +62,7 @@ Machine survey_drivers(const std::string& selector, unsigned timeout_seconds, st
 }
 
 std::string settings_of_drivers() {
-  std::string settings = base::pack(driver_variables());
+  std::string settings = base::pack(driver_variables(), intel_driver_variables());
   process::note({"settings of drivers", {}}, settings);
   return settings;
 }
