@@ -1,0 +1,1 @@
+_Pragma("once") + 10
