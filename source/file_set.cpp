@@ -92,6 +92,7 @@ std::optional<Inclusion> FileSet::find(const Wanted& wanted, const Inclusion& fr
   if (!wanted.is_angled && first == 0) {
     const std::string folder = base::path_text(base::native_path(from.name).parent_path());
     if (auto found = open_if_there(joined_path(folder.empty() ? "." : folder, wanted.name))) {
+      found->next_folder = from.next_folder;
       return found;
     }
   }

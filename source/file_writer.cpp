@@ -19,7 +19,8 @@ constexpr const char* file_test = "__has_include";
 constexpr const char* left_out = "clpc left this out, expecting no OpenCL compiler to come here";
 
 Words slice(const Words& words, std::size_t begin, std::size_t end) {
-  return {words.data() + std::min(begin, words.size()), words.data() + std::min(end, words.size())};
+  end = std::min(end, words.size());
+  return {words.data() + std::min(begin, end), words.data() + end};
 }
 
 bool is_line_directive(const Directive& directive) {
@@ -72,7 +73,8 @@ class FileWriter {
       has_moved_ |= is_moved_;
       // A #line in a skipped branch does not count, so each later branch needs its own.
       const bool ends_branch = directive.opens_other_branch() || directive.name == "endif";
-      if (!is_left_out() && (is_moved_ || (has_moved_ && ends_branch))) {
+      const bool ends_file = !file_.guard.empty() && &directive == &directives.back();
+      if (!is_left_out() && !ends_file && (is_moved_ || (has_moved_ && ends_branch))) {
         mark();
       }
     }
@@ -306,11 +308,23 @@ class FileWriter {
     insert(define_directive(numbering_.shift_macro(), std::to_string(shift)));
   }
 
+  /// Where Clang has a token start.
+  std::size_t with_splices_before(std::size_t begin) const {
+    while (file_.text.compare(begin - 2, 2, "\\\n") == 0) {
+      begin -= 2;
+    }
+    return begin;
+  }
+
   void write_line_directive(const Directive& directive) {
     Words words = directive.words;
     if (directive.name != "line") {
       words.insert(words.begin(), {directive.name});
     }
+    // Clang numbers from the line after the number's, even if the directive goes on there.
+    advance_to(directive.name == "line" && !words.empty() ? with_splices_before(words[0].begin)
+                                                          : directive.begin);
+    const long first_numbered = line_ + 1;
     const std::vector<Expansion> choices = expand_here("", words);
     advance_to(directive.end);
     Numbering next = numbering_;
@@ -327,8 +341,8 @@ class FileWriter {
       }
       const auto file = header_name(operands.size() > 1 ? operands[1].text : "");
       const std::string name = file ? '"' + joining_.roots.shown(file->first) + '"' : "";
-      write_numbering(name, line - line_);
-      next.shifts.insert(line - line_);
+      write_numbering(name, line - first_numbered);
+      next.shifts.insert(line - first_numbered);
       if (file && is_certain && choices.size() == 1) {
         next.names = {name};
       } else if (file) {

@@ -44,11 +44,31 @@ void write_built_ins(Joining& joining) {
   }
 }
 
+/// The words that start or end with two underscores, if the text can paste them together.
+std::set<std::string_view> pieces_of_built_ins(std::string_view text) {
+  std::set<std::string_view> pieces;
+  std::size_t end = base::contains(text, "##") ? 0 : text.size();
+  for (std::size_t begin = 0; (begin = end = text.find("__", end)) != std::string_view::npos;) {
+    while (begin > 0 && is_name_letter(text[begin - 1])) {
+      --begin;
+    }
+    while (end < text.size() && is_name_letter(text[end])) {
+      ++end;
+    }
+    pieces.insert(text.substr(begin, end - begin));
+  }
+  return pieces;
+}
+
 /// Adds what one pass has shown to the plan for the next. False if there was nothing new.
 bool learn(const Joining& joining, Plan& plan) {
   const Plan before = plan;
+  const std::set<std::string_view> pieces = pieces_of_built_ins(joining.output.placeless_text);
   const auto mentions = [&](const std::string& word) {
-    return joining.hints.is_cautious || base::contains(joining.output.placeless_text, word);
+    return joining.hints.is_cautious || base::contains(joining.output.placeless_text, word) ||
+           std::any_of(pieces.begin(), pieces.end(), [&](std::string_view piece) {
+             return base::starts_with(word, piece) || base::ends_with(word, piece);
+           });
   };
   plan.marked.insert(joining.expander.marked.begin(), joining.expander.marked.end());
   plan.tests_files |= mentions("__has_include") || mentions("__has_embed");

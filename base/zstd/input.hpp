@@ -20,15 +20,11 @@ inline void require(bool condition) {
 
 /// Its place, from 0. The number is not 0.
 inline unsigned highest_bit(std::uint32_t number) {
-#ifdef __GNUC__
-  return 31 - static_cast<unsigned>(__builtin_clz(number));
-#else
   unsigned place = 0;
   while ((number >>= 1) != 0) {
     ++place;
   }
   return place;
-#endif
 }
 
 /// Of at most 8 bytes.
@@ -98,12 +94,11 @@ class BackwardBits {
 
  private:
   static std::uint64_t word_at(const char* bytes) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, bytes, sizeof word);
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
+    // Compilers make one load of this.
+    const auto at = [&](int i) {
+      return std::uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
+    };
+    return at(0) | at(1) | at(2) | at(3) | at(4) | at(5) | at(6) | at(7);
   }
 
   const char* start_;

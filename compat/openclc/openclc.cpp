@@ -147,11 +147,14 @@ std::optional<Status> run_if_asked(const std::vector<std::string>& command, std:
       (command.size() > 1 && (command[1] == "record" || command[1] == "replay"))) {
     return std::nullopt;
   }
-  const auto [words, response_files] =
-      compiler::expand_response_files({command.begin() + 1, command.end()});
-  if (fs::path{command[0]}.filename() != "openclc" && std::ranges::none_of(words, names_product)) {
+  const std::vector<std::string> given{command.begin() + 1, command.end()};
+  // A pipe can be read only once, and may be for clpc.
+  if (fs::path{command[0]}.filename() != "openclc" &&
+      std::ranges::none_of(compiler::expand_response_files(given, compiler::Pipes::leave).words,
+                           names_product)) {
     return std::nullopt;
   }
+  const auto [words, response_files] = compiler::expand_response_files(given);
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") != 0) {
     out << help;
     return Status::success;

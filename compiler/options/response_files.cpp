@@ -58,7 +58,7 @@ void expand(const std::string& word, Pipes pipes, std::vector<std::string> open,
             ExpandedCommand& command) {
   const std::string path = word.starts_with('@') ? word.substr(1) : "";
   std::error_code ignored;
-  if (!fs::exists(path, ignored)) {
+  if (!fs::exists(path, ignored) || (pipes == Pipes::leave && fs::is_other(path, ignored))) {
     command.words.push_back(word);
     return;
   }

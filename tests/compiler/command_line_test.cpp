@@ -72,7 +72,7 @@ const Mistake mistakes[] = {
     {"UnwritableData", fill_kernel, {"--data", "no/k.cpp"}, 2, "cannot write 'no/k.cpp'"},
     {"OverwritesInput", fill_kernel, {"-MF", "k.cl"}, 2, "it is also the input"},
     {"OverwritesInclude",
-     "#if 0\n#include \"k.hpp\"\n#endif\nkernel void k() {}",
+     "#ifdef OTHER\n#include \"k.hpp\"\n#endif\nkernel void k() {}",
      {},
      2,
      "'k.cl' includes it"},

@@ -204,7 +204,7 @@ TEST_F(Programs, InputPastALimitIsRefusedUnderACap) {
   for (int i = 0; i < 300; ++i) {
     write(std::to_string(i) + ".h", "#include \"" + std::to_string(i + 1) + ".h\"\n");
   }
-  EXPECT_THAT(build_capped(), FailsWith(1, "nested too deeply at '199.h': the limit is 200"));
+  EXPECT_THAT(build_capped(), FailsWith(1, "nested too deeply at './199.h': the limit is 200"));
 
   std::string macros = "#define M40 ;\n";
   std::string types = "typedef int T0;\n";
@@ -226,11 +226,11 @@ TEST_F(Programs, InputPastALimitIsRefusedUnderACap) {
 
   write("k.cl", "#include \"huge.h\"\n");
   ASSERT_THAT(run({"truncate", "--size=8G", "huge.h"}), Succeeds());
-  EXPECT_THAT(build_capped(), FailsWith(1, "'huge.h' is larger than the limit of 64 MiB"));
+  EXPECT_THAT(build_capped(), FailsWith(1, "huge.h' is larger than the limit of 64 MiB"));
   write("k.cl", "#include \"/dev/zero\"\n");
   EXPECT_THAT(build_capped(), FailsWith(1, "it is not a regular file"));
 
-  write("k.cl", "//" + std::string(2 << 20, 'x') + "\n" + fill_kernel);
+  write("k.cl", "#define UNUSED " + std::string(2 << 20, 'x') + "\n" + fill_kernel);
   Words variants;
   for (int i = 0; i < 64; ++i) {
     variants.push_back("--variant=V" + std::to_string(i) + "=0,1");
@@ -283,7 +283,7 @@ TEST_F(Programs, Utf16IsNamedInAHeaderAndWithoutAByteOrderMark) {
   for (const std::string& text :
        {std::string{"\xFF\xFE/\0/\0", 6}, std::string{"/\0/\0", 4}, std::string{"\0/\0/", 4}}) {
     write("wide.h", text);
-    EXPECT_THAT(build("#include \"wide.h\""), FailsWith(1, "'wide.h' is saved as UTF-16"));
+    EXPECT_THAT(build("#include \"wide.h\""), FailsWith(1, "wide.h' is saved as UTF-16"));
   }
 }
 

@@ -214,8 +214,10 @@ TEST_F(SourceImage, ASystemHeaderStaysQuietAndOtherFilesDoNot) {
   write("system.h", "#pragma GCC system_header\nint narrow(void) { return 1.5; }");
   const Options strict = Options{}.build_options("-Werror");
   EXPECT_EQ(result("#include \"system.h\"" + writing("narrow()"), strict, {"-Werror"}), 1);
-  EXPECT_THAT(error_of([&] { result("#include \"system.h\"" + writing("1.5"), strict, {"-w"}); }),
-              HasSubstr("conversion"));
+  if (Driver::current().name != "oclgrind") {  // It ignores -Werror.
+    EXPECT_THAT(error_of([&] { result("#include \"system.h\"" + writing("1.5"), strict, {"-w"}); }),
+                HasSubstr("conversion"));
+  }
 }
 
 TEST_F(SourceImage, HasNoCommentNoHostCodeAndNoUnusedValue) {
@@ -233,7 +235,9 @@ const char* key = "secret";
 #if 0
 Don't tell this secret.
 #endif
-#define JOIN(a, b) a##b)" + writing("ON_DEVICE + JOIN(SIZE_, KIND)");
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b))" +
+                             writing("ON_DEVICE + JOIN(SIZE_, KIND)");
   const Words options{"-DTOKEN=secret", "-DKIND=secret", "-DKIND=A",     "-DSIZE_A=10",
                       "-DSIZE_B=20",    "-tnative",      "--no-compress"};
   EXPECT_EQ(result(source, Options{}.define("KIND", "B"), options), 21);

@@ -4,12 +4,14 @@
 #include <filesystem>
 #include <fstream>
 
+#include <regex>
 #include "base/process/child.hpp"
 #include "base/process/scratch.hpp"
 #include "base/text.hpp"
 #include "bundle/contents.hpp"
 #include "includes/generator.hpp"
 #include "includes/preprocessor.hpp"
+#include "source/image_text.hpp"
 
 namespace clpc::test::includes {
 namespace {
@@ -32,7 +34,10 @@ std::string image_under(const MacroSet& macros, std::string image) {
   constexpr std::string_view last_line = "/* clpc: end of definitions */\n";
   const std::size_t mark = image.find(last_line);
   for (const std::string& macro : macros.of_user) {
-    image.insert(mark + last_line.size(), "#define " + macro + "\n");
+    // As the runtime does it.
+    image.insert(
+        mark + last_line.size(),
+        "#define " + macro + "\n#undef " + source::definition_marker(base::split(macro)[0]) + "\n");
   }
   for (const std::string& macro : macros.of_device) {
     image.insert(0, "#define " + macro + " 1\n");
@@ -66,6 +71,15 @@ std::string first_difference(const Words& left, const std::string& left_name, co
   };
   return "\n    " + left_name + ": " + excerpt(left) + "\n    " + right_name + ": " +
          excerpt(right);
+}
+
+/// What no ordinary code has, and clpc may refuse at its line: `__FILE__` in a file that is entered
+/// by two paths, `__BASE_FILE__` after a `#line`, `#line __LINE__` after one under a condition, and
+/// `_Pragma("GCC dependency")`.
+bool is_allowed_refusal(const std::string& message) {
+  static const std::regex forms{
+      R"(:\d+: (fatal )?error: (the files give '"|'h[^']*' file not found|.*did not give a line))"};
+  return std::regex_search(message, forms);
 }
 
 struct Result {
@@ -201,12 +215,17 @@ class Batch {
                                     [](const auto& line) { return base::contains(line, "error"); });
     const std::string refusal = "refused with status " + result.status + ": " +
                                 (error == result.messages.end() ? "" : *error);
+    const auto refused = std::count(images.begin(), images.end(), "");
+    if (refused ==
+        std::count_if(result.messages.begin(), result.messages.end(), is_allowed_refusal)) {
+      findings_.refused = static_cast<unsigned>(refused);
+    }
     for (std::size_t index = 0; index < trees_.size(); ++index) {
-      if (images[index].empty()) {
+      if (images[index].empty() && findings_.refused == 0) {
         report(trees_[index], refusal);
       }
     }
-    if (result.status != "0" && findings_.faults.empty()) {
+    if (result.status != "0" && findings_.faults.empty() && findings_.refused == 0) {
       findings_.command_fault = refusal;
     }
   }

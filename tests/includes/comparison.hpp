@@ -22,6 +22,8 @@ struct Findings {
   unsigned hits = 0;
   /// Images that failed to preprocess with the user's macros, as they may.
   unsigned declined = 0;
+  /// Trees that clpc refused, as it may those of a few odd kinds.
+  unsigned refused = 0;
 };
 
 /// The seeds must be of one batch. Leaves in `folder` the files as they are after the change, and

@@ -32,6 +32,7 @@ class Run {
     unchanged_ += findings.unchanged;
     hits_ += findings.hits;
     declined_ += findings.declined;
+    refused_ += findings.refused;
     const unsigned earlier = failures_;
     if (seeds.size() > 1) {
       for (const unsigned seed : seeds) {
@@ -48,12 +49,13 @@ class Run {
   int finish(unsigned count) const {
     std::error_code if_not_empty;
     fs::remove(root_, if_not_empty);
-    std::cout << count << " trees, " << failures_ << " failures, " << declined_
-              << " images that declined the user's macros, " << hits_ << " cache hits for "
-              << unchanged_ << " unchanged trees\n";
+    std::cout << count << " trees, " << failures_ << " failures, " << refused_
+              << " odd trees refused, " << declined_ << " images that declined the user's macros, "
+              << hits_ << " cache hits for " << unchanged_ << " unchanged trees\n";
     // A cache that keeps nothing is never stale.
     const bool cache_works = 2 * hits_ >= unchanged_ || unchanged_ < 10;
-    return failures_ == 0 && cache_works ? 0 : 1;
+    const bool few_are_refused = refused_ <= 1 + count / 12;
+    return failures_ == 0 && cache_works && few_are_refused ? 0 : 1;
   }
 
  private:
@@ -80,6 +82,7 @@ class Run {
   unsigned unchanged_ = 0;
   unsigned hits_ = 0;
   unsigned declined_ = 0;
+  unsigned refused_ = 0;
 };
 
 int run(const Words& words) {

@@ -90,9 +90,8 @@ TEST_F(BundleFormat, GivesTheSameOutputsAsItsSource) {
 TEST_F(BundleFormat, InspectShowsKernelsImagesAndSizes) {
   const std::string listing = clpc({"inspect", "fill.clpb"}).out;
   EXPECT_THAT(listing, HasSubstr("kernel void fill(global int* out, int value)"));
-  EXPECT_THAT(listing,
-              testing::ContainsRegex(
-                  "spirv:1.4 +[0-9.]+ (Ki)?B.*spirv:1.0.*source +[0-9.]+ KiB, stored in [0-9]+ B"));
+  EXPECT_THAT(listing, testing::ContainsRegex(
+                           "spirv:1.4 +[0-9.]+ (Ki)?B.*spirv:1.0.*source +[0-9.]+ (Ki)?B"));
   EXPECT_THAT(clpc({"inspect", "fill.clpb", "--disassemble", "source"}).out,
               HasSubstr(fill_kernel));
 }

@@ -16,7 +16,7 @@ using bundle::Format;
 class Compression : public CommandTest {
  protected:
   void SetUp() override {
-    write("k.cl", "//" + std::string(100'000, '-') + "\n" + fill_kernel);
+    write("k.cl", "#define UNUSED " + std::string(100'000, 'x') + "\n" + fill_kernel);
     ASSERT_THAT(clpc({"k.cl", "-o", "small.clpb"}), Succeeds());
     ASSERT_THAT(clpc({"k.cl", "-o", "plain.clpb", "--no-compress"}), Succeeds());
   }
