@@ -228,7 +228,9 @@ class Scanner {
   Directive read_directive() {
     Directive directive;
     directive.begin = read_word(false).begin;
-    directive.name = has_word() ? read_word(false).text : "";
+    const bool has_name = has_word();
+    directive.name_begin = letters_.begin();
+    directive.name = has_name ? read_word(false).text : "";
     Words& words = directive.words;
     const auto message_comes = [&] {
       return directive.name == "error" || directive.name == "warning" ||

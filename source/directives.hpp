@@ -29,6 +29,7 @@ struct Directive {
   /// From the `#` to just after the closing newline.
   std::size_t begin = 0;
   std::size_t end = 0;
+  std::size_t name_begin = 0;
   /// Whether code stands between the previous directive and this one.
   bool follows_code = false;
 

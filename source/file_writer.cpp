@@ -3,20 +3,15 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/failure.hpp"
 #include "base/text.hpp"
 #include "source/conditions.hpp"
 #include "source/image_text.hpp"
+#include "source/pragmas.hpp"
 
 namespace clpc::source {
 namespace {
 
-/// As in Clang.
-constexpr std::size_t max_include_depth = 200;
-constexpr std::size_t max_includes = 100'000;
-
 constexpr const char* file_test = "__has_include";
-constexpr const char* left_out = "clpc left this out, expecting no OpenCL compiler to come here";
 
 Words slice(const Words& words, std::size_t begin, std::size_t end) {
   end = std::min(end, words.size());
@@ -26,20 +21,6 @@ Words slice(const Words& words, std::size_t begin, std::size_t end) {
 bool is_line_directive(const Directive& directive) {
   const std::string& name = directive.name;
   return name == "line" || (!name.empty() && name[0] >= '0' && name[0] <= '9');
-}
-
-bool is_system_header_pragma(const Words& words) {
-  return words.size() >= 2 && base::has_word("GCC clang", words[0].text) &&
-         words[1].text == "system_header";
-}
-
-/// The words of the pragma in `_Pragma("…")`.
-Words pragma_in(const std::string& literal) {
-  std::string text;
-  for (std::size_t i = literal.find('"') + 1; i + 1 < literal.size(); ++i) {
-    text += literal[literal[i] == '\\' ? ++i : i];
-  }
-  return scan_words(text);
 }
 
 class FileWriter {
@@ -238,19 +219,6 @@ class FileWriter {
     }
   }
 
-  /// The operands of the `_Pragma`s that `follow_pragma` acts on.
-  static Words pragmas_for_preprocessor(const Words& code) {
-    Words literals;
-    for (std::size_t i = 0; i + 2 < code.size(); ++i) {
-      const Words words = code[i].text == "_Pragma" ? pragma_in(code[i + 2].text) : Words{};
-      if (!words.empty() && (base::has_word("once push_macro pop_macro", words[0].text) ||
-                             is_system_header_pragma(words))) {
-        literals.push_back(code[i + 2]);
-      }
-    }
-    return literals;
-  }
-
   std::vector<Expansion> expand_here(const std::string& function, const Words& words) {
     auto& values = joining_.expander.known_values;
     values.clear();
@@ -310,7 +278,7 @@ class FileWriter {
 
   /// Where Clang has a token start.
   std::size_t with_splices_before(std::size_t begin) const {
-    while (file_.text.compare(begin - 2, 2, "\\\n") == 0) {
+    while (begin >= 2 && file_.text.compare(begin - 2, 2, "\\\n") == 0) {
       begin -= 2;
     }
     return begin;
@@ -319,12 +287,13 @@ class FileWriter {
   void write_line_directive(const Directive& directive) {
     Words words = directive.words;
     if (directive.name != "line") {
-      words.insert(words.begin(), {directive.name});
+      words.insert(words.begin(), {directive.name, directive.name_begin});
     }
     // Clang numbers from the line after the number's, even if the directive goes on there.
-    advance_to(directive.name == "line" && !words.empty() ? with_splices_before(words[0].begin)
-                                                          : directive.begin);
+    const std::size_t number_begin = words.empty() ? directive.name_begin : words[0].begin;
+    advance_to(with_splices_before(number_begin));
     const long first_numbered = line_ + 1;
+    advance_to(number_begin);
     const std::vector<Expansion> choices = expand_here("", words);
     advance_to(directive.end);
     Numbering next = numbering_;
@@ -447,63 +416,10 @@ class FileWriter {
   int skipped_depth_ = 0;
 };
 
-void require_limits(Joining& joining, const Inclusion& inclusion) {
-  if (++joining.includes > max_includes) {
-    throw base::kernel_failure("'" + joining.roots.files.back().name +
-                               "' includes files more often than the limit of " +
-                               std::to_string(max_includes) + " times");
-  }
-  if (joining.open_files.size() >= max_include_depth) {
-    throw base::kernel_failure("#include is nested too deeply at '" + inclusion.name +
-                               "': the limit is " + std::to_string(max_include_depth) + " files");
-  }
-}
-
-void write_contents(Joining& joining, const Inclusion& inclusion, std::size_t level) {
-  std::vector<const SourceFile*>& open = joining.open_files;
-  if (!inclusion.file->is_balanced) {
-    joining.output.write_error("clpc: an included file has an #if or an #endif too many");
-  } else if (std::count(open.begin(), open.end(), inclusion.file) >=
-             std::max<std::ptrdiff_t>(2, joining.hints.recursion)) {
-    joining.output.write_error(
-        "clpc: this file includes itself more deeply than it did at build time");
-  } else {
-    open.push_back(inclusion.file);
-    FileWriter{joining, inclusion, level}.write();
-    open.pop_back();
-  }
-}
-
 }  // namespace
 
-void write_file(Joining& joining, const Inclusion& inclusion, std::size_t level) {
-  require_limits(joining, inclusion);
-  const auto once = joining.once_macros.find(inclusion.file);
-  if (once == joining.once_macros.end()) {
-    write_contents(joining, inclusion, level);
-    return;
-  }
-  // The file has had its `#pragma once`, in some branch. That works as a guard does.
-  const std::string& macro = once->second[0].text;
-  MacroTable& macros = joining.macros;
-  joining.output.write("#ifndef " + macro + "\n");
-  if (macros.is_defined(macro)) {
-    joining.output.write_error(left_out);
-  } else {
-    macros.open_condition();
-    write_contents(joining, inclusion, level);
-    macros.end_branch(true);
-    macros.assume_defined(macro);
-    macros.end_branch(true);
-    macros.close_condition(!joining.hints.is_cautious);
-  }
-  joining.output.write("#endif\n");
-}
-
-std::string redefining_built_ins(const std::string& directives) {
-  return "#pragma clang diagnostic push\n"
-         "#pragma clang diagnostic ignored \"-Wbuiltin-macro-redefined\"\n" +
-         directives + "#pragma clang diagnostic pop\n";
+void write_lines(Joining& joining, const Inclusion& inclusion, std::size_t level) {
+  FileWriter{joining, inclusion, level}.write();
 }
 
 }  // namespace clpc::source

@@ -4,8 +4,8 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "source/file_writer.hpp"
 #include "source/image_text.hpp"
+#include "source/joining.hpp"
 
 namespace clpc::source {
 namespace {

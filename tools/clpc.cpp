@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <iostream>
 
+#include <malloc.h>
 #include "base/failure.hpp"
 #include "base/library.hpp"
 #include "base/process/start.hpp"
@@ -42,6 +43,9 @@ std::string find_library(const std::string& name) {
 
 int main(int argc, char** argv) try {
   clpc::process::prepare();
+  // A header is built of long strings, for each of which glibc would map fresh pages.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   const std::string library = find_library("libclpc-compiler.so");
   if (const auto status = clpc::tools::answer_from_cache({argv, argv + argc}, library)) {
     return static_cast<int>(*status);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 // The bytes stand in the text itself. With `.incbin` or `#embed` they would be in a second file,
 // whose path must hold wherever the compiler runs, and under LTO the linker; which compiler caches
@@ -66,42 +67,81 @@ void append_for_assembler(std::string& literal, std::string_view bytes, std::siz
   }
 }
 
+/// How one byte is written. Most of a rebuild from the cache goes into copying these.
+struct Spelling {
+  std::array<char, 7> letters{};
+  std::uint8_t size = 0;
+
+  static Spelling of(std::string_view text) {
+    Spelling spelling;
+    spelling.size = static_cast<std::uint8_t>(text.copy(spelling.letters.data(), 7));
+    return spelling;
+  }
+
+  /// There must be room for all seven letters. Gives the end.
+  char* write(char* to) const {
+    std::ranges::copy(letters, to);
+    return to + size;
+  }
+};
+
+using Spellings = std::array<Spelling, 256>;
+
+/// For bytes that `next` follows. A question mark is always escaped, since two start a trigraph.
+Spellings assembler_spellings(char next) {
+  Spellings spellings;
+  for (std::size_t byte = 0; byte < spellings.size(); ++byte) {
+    std::string literal = "?";
+    append_for_assembler(literal, std::string{static_cast<char>(byte), next}, 0);
+    spellings[byte] = Spelling::of(literal.substr(1));
+  }
+  return spellings;
+}
+
 std::string assembler_statements(std::string_view bytes) {
+  const Spellings plain = assembler_spellings(' ');
+  const Spellings before_digit = assembler_spellings('0');
   std::string text;
-  text.reserve(bytes.size() * 3);
+  text.reserve(bytes.size() * 4);
+  std::array<char, statement_width + 64> statement{};
   for (std::size_t place = 0; place < bytes.size();) {
-    const std::size_t end = text.size() + statement_width;
-    text += R"(__asm__(".ascii \")";
-    while (place < bytes.size() && text.size() < end) {
-      const std::size_t gap = std::min(bytes.find_first_not_of('\0', place), bytes.size()) - place;
+    char* end = std::ranges::copy(std::string_view{R"(__asm__(".ascii \")"}, statement.data()).out;
+    while (place < bytes.size() && end < &statement[statement_width]) {
+      const auto byte = static_cast<unsigned char>(bytes[place]);
+      const std::size_t gap =
+          byte != 0 ? 0 : std::min(bytes.find_first_not_of('\0', place), bytes.size()) - place;
       if (gap >= shortest_gap) {
-        text += fmt::format(R"(\"\n.space {}\n.ascii \")", gap);
+        end = std::ranges::copy(fmt::format(R"(\"\n.space {}\n.ascii \")", gap), end).out;
         place += gap;
       } else {
-        append_for_assembler(text, bytes, place++);
+        end = (is_digit_at(bytes, ++place) ? before_digit : plain)[byte].write(end);
       }
     }
-    text += "\\\"\");\n";
+    text.append(statement.data(), end) += "\\\"\");\n";
   }
   return text;
 }
 
-std::string array_statements(const std::string& bytes) {
+std::string array_statements(std::string_view bytes) {
+  Spellings numbers;
+  for (std::size_t byte = 0; byte < numbers.size(); ++byte) {
+    numbers[byte] = Spelling::of(std::to_string(byte) + ',');
+  }
   std::string text = fmt::format(
       "  static const union {{\n    unsigned char bytes[{}];\n    double alignment;\n"
       "  }} bundle = {{{{\n",
       bytes.size());
-  text.reserve(bytes.size() * 4);
-  std::size_t line_start = text.size();
-  for (const char byte : bytes) {
-    if (text.size() - line_start > line_width - 4) {
-      text += '\n';
-      line_start = text.size();
+  text.reserve(bytes.size() * 4 + 200);
+  std::array<char, line_width + 8> line{};
+  for (std::size_t place = 0; place < bytes.size();) {
+    char* end = line.data();
+    while (place < bytes.size() && end <= &line[line_width - 4]) {
+      end = numbers[static_cast<unsigned char>(bytes[place++])].write(end);
     }
-    text += std::to_string(static_cast<unsigned char>(byte));
-    text += ',';
+    text.append(line.data(), end) += '\n';
   }
-  return text + "\n  }};\n  const unsigned char* bytes = bundle.bytes;\n";
+  text += "  }};\n  const unsigned char* bytes = bundle.bytes;\n";
+  return text;
 }
 
 // The symbol is global, since LTO may put the code that uses it into another object.

@@ -76,10 +76,11 @@ std::string first_difference(const Words& left, const std::string& left_name, co
 /// What no ordinary code has, and clpc may refuse at its line: `__FILE__` in a file that is entered
 /// by two paths, `__BASE_FILE__` after a `#line`, `#line __LINE__` after one under a condition, and
 /// `_Pragma("GCC dependency")`.
-bool is_allowed_refusal(const std::string& message) {
+bool is_allowed(const std::string& message) {
   static const std::regex forms{
       R"(:\d+: (fatal )?error: (the files give '"|'h[^']*' file not found|.*did not give a line))"};
-  return std::regex_search(message, forms);
+  return !base::contains(message, "error: ") || std::regex_search(message, forms) ||
+         base::contains(message, "compiles, but not when its files are joined");
 }
 
 struct Result {
@@ -215,10 +216,9 @@ class Batch {
                                     [](const auto& line) { return base::contains(line, "error"); });
     const std::string refusal = "refused with status " + result.status + ": " +
                                 (error == result.messages.end() ? "" : *error);
-    const auto refused = std::count(images.begin(), images.end(), "");
-    if (refused ==
-        std::count_if(result.messages.begin(), result.messages.end(), is_allowed_refusal)) {
-      findings_.refused = static_cast<unsigned>(refused);
+    if (result.status == "1" &&
+        std::all_of(result.messages.begin(), result.messages.end(), is_allowed)) {
+      findings_.refused = static_cast<unsigned>(std::count(images.begin(), images.end(), ""));
     }
     for (std::size_t index = 0; index < trees_.size(); ++index) {
       if (images[index].empty() && findings_.refused == 0) {
