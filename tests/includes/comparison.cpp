@@ -78,7 +78,7 @@ std::string first_difference(const Words& left, const std::string& left_name, co
 /// `_Pragma("GCC dependency")`.
 bool is_allowed(const std::string& message) {
   static const std::regex forms{
-      R"(:\d+: (fatal )?error: (the files give '"|'h[^']*' file not found|.*did not give a line))"};
+      R"(:\d+: (fatal )?error: (the files give '"|'[^']*' file not found|.*did not give a line))"};
   return !base::contains(message, "error: ") || std::regex_search(message, forms) ||
          base::contains(message, "compiles, but not when its files are joined");
 }
