@@ -4,7 +4,6 @@
 
 #include "base/log.hpp"
 #include "clpc/error.hpp"
-#include "runtime/loading/pocl_generic.hpp"
 #include "runtime/objects/svm_uses.hpp"
 #include "runtime/trace/trace.hpp"
 
@@ -86,9 +85,8 @@ void Launcher::prepare() {
   limits.device_max_items =
       std::max(static_cast<std::size_t>(device_.limits.work_group_size), limits.kernel_max_items);
   is_traced_ = trace::is_on();
-  may_start_generic_ = loaded_.kind == bundle::ImageKind::machine_code && limits.required[0] == 0 &&
-                       device_.is_pocl();
-  watches_local_size_ = may_start_generic_ && base::is_logging();
+  watches_local_size_ = loaded_.kind == bundle::ImageKind::machine_code &&
+                        limits.required[0] == 0 && device_.is_pocl() && base::is_logging();
   watches_constants_ = !kernel_.constant_parameters.empty() && base::is_logging();
   arguments_.emplace(kernel_, native_.get(), device_, is_as_described_);
   geometry_.emplace(kernel_, limits);
@@ -127,8 +125,7 @@ Handle<cl_event> Launcher::enqueue(const Launch& launch) {
     return Handle<cl_event>::adopt(event);
   }
   const unsigned dimensions = launch.range.dimensions();
-  cl_kernel kernel = may_start_generic_ ? kernel_for_first(launch) : native_.get();
-  if (watches_local_size_ && kernel == native_.get()) {
+  if (watches_local_size_) {
     report_undeclared_size(dimensions);
   }
   if (watches_constants_) {
@@ -138,9 +135,9 @@ Handle<cl_event> Launcher::enqueue(const Launch& launch) {
   const std::size_t* offset = launch.range.global_offset();
   const WorkSize& local = geometry_->local();
   const cl_int status = api_.clEnqueueNDRangeKernel(
-      launch.queue, kernel, dimensions, (offset[0] | offset[1] | offset[2]) != 0 ? offset : nullptr,
-      geometry_->global().data(), local[0] != 0 ? local.data() : nullptr, after.count(),
-      after.data(), wanted);
+      launch.queue, native_.get(), dimensions,
+      (offset[0] | offset[1] | offset[2]) != 0 ? offset : nullptr, geometry_->global().data(),
+      local[0] != 0 ? local.data() : nullptr, after.count(), after.data(), wanted);
   if (status != CL_SUCCESS) {
     report_refusal(launch, status);
   }
@@ -156,37 +153,10 @@ Handle<cl_event> Launcher::enqueue(const Launch& launch) {
   return done;
 }
 
-bool Launcher::has_declared_size() const {
-  const auto& declared = kernel_.local_sizes;
-  return std::count(declared.begin(), declared.end(), geometry_->local()) != 0;
-}
-
-/// PoCL's compilation for an undeclared size waits for a second launch, which many kernels never
-/// get.
-cl_kernel Launcher::kernel_for_first(const Launch& launch) {
-  // With more work-items, generic code can lose more time than compiling takes.
-  constexpr std::size_t most_items = 1 << 24;
-  may_start_generic_ = false;
-  const WorkSize& range = geometry_->global();
-  if (has_declared_size() || range[0] > most_items / range[1] / range[2]) {
-    return native_.get();
-  }
-  generic_ = generic_kernel_on_pocl(
-      loaded_, kernel_.name,
-      query<cl_context>(api().clGetCommandQueueInfo, launch.queue, CL_QUEUE_CONTEXT), device_);
-  if (generic_.get() == nullptr) {
-    return native_.get();
-  }
-  base::log(kernel_.name + ": its first launch runs PoCL's generic code, since its local size (" +
-            local_text(launch.range.dimensions()) + ") was not declared with --local-size");
-  KernelArguments{kernel_, generic_.get(), device_, is_as_described_}.set(launch.arguments,
-                                                                          launch.argument_count);
-  return generic_.get();
-}
-
 /// Even from machine code, PoCL compiles a kernel again for a local size that it was not built for.
 void Launcher::report_undeclared_size(unsigned dimensions) {
-  if (!has_declared_size()) {
+  const auto& declared = kernel_.local_sizes;
+  if (std::count(declared.begin(), declared.end(), geometry_->local()) == 0) {
     watches_local_size_ = false;
     base::log(kernel_.name + ": PoCL may compile at this launch, since its local size (" +
               local_text(dimensions) + ") was not declared with --local-size");

@@ -43,8 +43,6 @@ class Launcher {
  private:
   void prepare();
   Handle<cl_event> enqueue(const Launch& launch);
-  bool has_declared_size() const;
-  cl_kernel kernel_for_first(const Launch& launch);
   void report_undeclared_size(unsigned dimensions);
   std::string local_text(unsigned dimensions) const;
   void report_oversized_constant(const Launch& launch);
@@ -63,9 +61,6 @@ class Launcher {
   /// These wait for the first launch, since most of a large program's kernels never get one.
   std::optional<KernelArguments> arguments_;
   std::optional<Geometry> geometry_;
-  /// Kept for the launch that it stood in for.
-  Handle<cl_kernel> generic_;
-  bool may_start_generic_ = false;
   bool is_traced_ = false;
   bool watches_local_size_ = false;
   bool watches_constants_ = false;

@@ -107,7 +107,6 @@ class Loader {
     loaded_.image = image.name;
     loaded_.kind = image.kind;
     loaded_.options = image.options;
-    loaded_.payload = image.name == cache_image ? bundle::Payload{} : image.payload;
     say("loaded " + image.name);
     return true;
   }

@@ -23,8 +23,7 @@ struct Loaded {
   /// The image's own.
   std::string options;
   std::vector<Skipped> skipped;
-  /// Where the bundle has the image.
-  bundle::Payload payload = {};
+};
 };
 
 /// Tries machine code, this machine's cache and then the other images, in order. What had to be

@@ -43,7 +43,7 @@ TEST_F(Process, OneProgramServesAContextWithTwoDevices) {
 }
 
 TEST_F(Process, LogNamesALaunchWithASizeThatPoclsBinaryLacks) {
-  const std::string note = "put: its first launch runs PoCL's generic code";
+  const std::string note = "put: PoCL may compile at this launch";
   compile({"-t", "native", "--local-size", "put=2"});
   EXPECT_THAT(host({"load", "put.clpb", ""}, {{"CLPC_LOG", "1"}}), FailsWith(0, note));
   compile({"-t", "native", "--local-size", "put=1"});
