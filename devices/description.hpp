@@ -84,7 +84,6 @@ struct Description {
   bool supports(const std::string& extension) const;
   /// Not a simulator that claims every type.
   bool is_gpu() const;
-  bool is_pocl() const { return platform_name == "Portable Computing Language"; }
 
   /// The fields that `clpc devices --json` shows, under their keys and in their order there.
   template <class Self, class Visit>

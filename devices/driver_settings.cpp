@@ -5,37 +5,10 @@
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "devices/gpu_rules.hpp"
+#include "devices/drivers.hpp"
 
 namespace clpc::devices {
 namespace {
-
-/// Each is a list of how names start.
-struct DriverVariables {
-  const char* platform;
-  const char* changing_code;
-  /// These change no code, but images that hold their variables as plain text list them too.
-  const char* also_listed = "";
-};
-
-constexpr DriverVariables variables_of_drivers[] = {
-    {"Portable Computing Language",
-     "POCL_BITCODE_FINALIZER POCL_EXTRA_BUILD_FLAGS POCL_FORCE_PARALLEL_OUTER_LOOP "
-     "POCL_FULL_REPLICATION_THRESHOLD POCL_IGNORE_CL_STD POCL_KERNELLIB_NAME POCL_LLVM_ "
-     "POCL_OFFLINE_COMPILE POCL_PREGION_ POCL_VECTORIZER_FORCE POCL_VECTORIZER_PREFER "
-     "POCL_WILOOPS_ POCL_WORK_GROUP_"},
-    {"Intel", "CL_CONFIG_", "CL_CONFIG_ IGC_ NEO"},
-    {"Oclgrind", "OCLGRIND_BUILD_OPTIONS OCLGRIND_INTERACTIVE"},
-    // HSA_OVERRIDE_GFX_VERSION changes the device's name, on which every image is matched.
-    {"AMD",
-     "AMD_COMGR_DRIVER_OPTIONS AMD_GPU_FORCE_SINGLE_FP_DENORM AMD_OCL_BUILD_OPTIONS "
-     "AMD_OCL_LINK_OPTIONS AMD_OCL_SUBST_OBJFILE GPU_ENABLE_LC GPU_ENABLE_WAVE32_MODE "
-     "GPU_ENABLE_WGP_MODE",
-     "AMD_OCL_ GPU_ENABLE_ HSA_OVERRIDE_"},
-    {"Clover", "CLOVER_"},
-    {"rusticl", "RUSTICL_"},
-    {"clvk", "CLVK_"},
-};
 
 /// Those keys of the driver for Intel's GPUs that reach its compiler's options or macros. Release
 /// builds read most only under NEOReadDebugKeys, but no query tells which kind of build this is.
@@ -100,15 +73,6 @@ Names settings_in_intel_file() {
   return {};
 }
 
-DriverVariables variables_of(const Description& device) {
-  for (const DriverVariables& driver : variables_of_drivers) {
-    if (base::starts_with(device.platform_name, driver.platform)) {
-      return driver;
-    }
-  }
-  return {"", ""};
-}
-
 }  // namespace
 
 bool names_a_place(const std::string& variable) {
@@ -125,7 +89,7 @@ Names intel_driver_variables() {
 }
 
 Names code_settings(const Description& device) {
-  if (is_gpu_of(device, intel_platform)) {
+  if (has_quirk(device, Quirk::reads_intel_keys)) {
     return sorted_union(sorted_union(intel_compiler_variables(), intel_driver_variables()),
                         settings_in_intel_file());
   }

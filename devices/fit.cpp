@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "devices/driver_settings.hpp"
+#include "devices/drivers.hpp"
 #include "devices/gpu_rules.hpp"
 #include "devices/identity.hpp"
 #include "devices/vendors.hpp"
@@ -141,11 +142,8 @@ std::string objection_to(const bundle::Image& image, const Description& device,
   return assumes_default_settings(image) ? test_settings("", device) : "";
 }
 
-/// The vectoriser of Intel's CPU runtime gets some loops wrong from valid SPIR-V that it gets right
-/// from source. See docs/spirv.md.
 bool comes_after_source(const bundle::Image& image, const Description& device) {
-  return image.has_loops && base::starts_with(device.platform_name, intel_platform) &&
-         !device.is_gpu();
+  return image.has_loops && has_quirk(device, Quirk::miscompiles_spirv_loops);
 }
 
 }  // namespace clpc::devices

@@ -4,6 +4,7 @@
 
 #include "base/log.hpp"
 #include "clpc/error.hpp"
+#include "devices/drivers.hpp"
 #include "runtime/objects/svm_uses.hpp"
 #include "runtime/trace/trace.hpp"
 
@@ -85,8 +86,9 @@ void Launcher::prepare() {
   limits.device_max_items =
       std::max(static_cast<std::size_t>(device_.limits.work_group_size), limits.kernel_max_items);
   is_traced_ = trace::is_on();
-  watches_local_size_ = loaded_.kind == bundle::ImageKind::machine_code &&
-                        limits.required[0] == 0 && device_.is_pocl() && base::is_logging();
+  watches_local_size_ =
+      loaded_.kind == bundle::ImageKind::machine_code && limits.required[0] == 0 &&
+      has_quirk(device_, devices::Quirk::compiles_at_launch) && base::is_logging();
   watches_constants_ = !kernel_.constant_parameters.empty() && base::is_logging();
   arguments_.emplace(kernel_, native_.get(), device_, is_as_described_);
   geometry_.emplace(kernel_, limits);

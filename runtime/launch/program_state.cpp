@@ -1,6 +1,7 @@
 #include "runtime/launch/program_state.hpp"
 
 #include "clpc/error.hpp"
+#include "devices/drivers.hpp"
 #include "runtime/opencl/process_end.hpp"
 
 namespace clpc::detail {
@@ -36,8 +37,7 @@ ProgramState::ProgramState(Bundle bundle, const char* interface_digest, cl_conte
       ready_ = true;  // The first use throws.
     }
   };
-  // Oclgrind crashes if two threads use it at once.
-  if (LiveDevice::of(device).platform_name == "Oclgrind") {
+  if (has_quirk(LiveDevice::of(device), devices::Quirk::takes_one_thread)) {
     load_quietly();
   } else {
     watch_for_exit();

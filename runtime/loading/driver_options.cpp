@@ -1,15 +1,15 @@
 #include "runtime/loading/driver_options.hpp"
 
 #include "base/text.hpp"
-#include "devices/gpu_rules.hpp"
+#include "devices/drivers.hpp"
 #include "devices/vendor_options.hpp"
 
 namespace clpc::detail {
 namespace {
 
-/// PoCL 7 declares no image functions under -cl-std=CL1.x, unless it has 3.0's macro for them.
 bool needs_image_macro(const std::string& options, const LiveDevice& device) {
-  return base::contains(options, "-cl-std=CL1.") && device.is_pocl() && device.has_images;
+  return base::contains(options, "-cl-std=CL1.") &&
+         has_quirk(device, devices::Quirk::needs_image_macro) && device.has_images;
 }
 
 /// A compiled image no longer needs its language, but drivers refuse a version that they lack, as
@@ -35,7 +35,8 @@ std::string with_known_language(const bundle::Image& image, const LiveDevice& de
 /// 6.0 learns it from this option alone, which it refuses beside 1.2.
 std::string with_whole_groups(const bundle::Image& image, const LiveDevice& device) {
   std::string options = with_known_language(image, device);
-  if (image.kind == bundle::ImageKind::machine_code && is_gpu_of(device, devices::amd_platform) &&
+  if (image.kind == bundle::ImageKind::machine_code && device.is_gpu() &&
+      has_quirk(device, devices::Quirk::assumes_partial_groups) &&
       !base::contains(image.options, "-cl-std=CL2") &&
       !base::contains(image.options, "-cl-std=CL3")) {
     return base::trimmed("-cl-std=CL2.0 -cl-uniform-work-group-size " + options);

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "bundle/record.hpp"
 #include "clpc/error.hpp"
+#include "devices/drivers.hpp"
 #include "devices/identity.hpp"
 #include "runtime/loading/driver_options.hpp"
 
@@ -51,7 +52,7 @@ bundle::RecordWriter entry(bundle::ImageKind origin, const std::string& options,
 }  // namespace
 
 bool caches_by_itself(const LiveDevice& device) {
-  return device.is_pocl() || device.supports("cl_nv_compiler_options");
+  return has_quirk(device, devices::Quirk::caches_by_itself);
 }
 
 std::string MachineCache::objection(const Request& request) {

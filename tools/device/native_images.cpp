@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "clpc/error.hpp"
+#include "devices/drivers.hpp"
 #include "devices/identity.hpp"
 #include "devices/tools/ptxas.hpp"
 #include "runtime/loading/load.hpp"
@@ -40,9 +41,8 @@ bundle::Image native_image_of(cl_program program, const detail::LiveDevice& devi
   trim_pocl_bitcode(device, base::environment("POCL_CACHE_DIR"));
   bundle::Image binary;
   binary.name = "native:binary";
-  // NVIDIA's "binary" is PTX.
   binary.kind =
-      device.supports("cl_nv_compiler_options") ? ImageKind::assembly : ImageKind::machine_code;
+      has_quirk(device, devices::Quirk::gives_ptx) ? ImageKind::assembly : ImageKind::machine_code;
   binary.preference = native_preference;
   binary.options = std::move(options);
   binary.conditions = driver_identity(device);
@@ -70,7 +70,8 @@ bundle::Image take_native_image(const std::string& program_name, const bundle::V
         << driver_log << '\n';
   }
 
-  if (settings.warnings && device.is_pocl() && base::starts_with(device.driver_version, "1.")) {
+  if (settings.warnings && has_quirk(device, devices::Quirk::compiles_at_launch) &&
+      base::starts_with(device.driver_version, "1.")) {
     base::warn(log, "PoCL before 3.0 keeps no local size in a binary, so '" + program_name +
                         "' will still compile at its first launches on '" + device.name + "'");
   }

@@ -8,6 +8,7 @@
 #include "base/failure.hpp"
 #include "base/library.hpp"
 #include "base/text.hpp"
+#include "devices/drivers.hpp"
 
 namespace clpc::device_tool {
 namespace {
@@ -114,7 +115,8 @@ void specialise_on_pocl(const detail::Built& built, const detail::Request& reque
 }
 
 void trim_pocl_bitcode(const detail::LiveDevice& device, const std::string& cache_folder) {
-  if (!device.is_pocl() || !base::has_word(device.type, "cpu")) {
+  if (!has_quirk(device, devices::Quirk::compiles_at_launch) ||
+      !base::has_word(device.type, "cpu")) {
     return;
   }
   void* library = library_of(device.native());

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "clpc/buffer.hpp"
+#include "devices/drivers.hpp"
 #include "runtime/loading/build.hpp"
 #include "runtime/recording/building.hpp"
 #include "tools/device/pocl_binary.hpp"
@@ -105,7 +106,7 @@ std::vector<fs::path> add_placeholders(const std::map<std::string, Forms>& wante
 
 bool compile_launches_on_pocl(cl_program program, const layer::Ranges& ranges,
                               const detail::LiveDevice& device, const std::string& cache_folder) {
-  if (!device.is_pocl()) {
+  if (!has_quirk(device, devices::Quirk::compiles_at_launch)) {
     return false;
   }
   SizeProbe probe{device};

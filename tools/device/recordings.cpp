@@ -4,6 +4,7 @@
 #include "base/hash.hpp"
 #include "base/packing.hpp"
 #include "bundle/compressor/compressor.hpp"
+#include "devices/drivers.hpp"
 #include "devices/identity.hpp"
 #include "runtime/loading/driver_options.hpp"
 #include "runtime/recording/serving.hpp"
@@ -18,11 +19,12 @@ using layer::Recorded;
 
 std::string stamp_for(const Recorded& program, const LocalDevice& device) {
   std::string bytes = base::pack(driver_identity(device.description));
-  if (device.description.supports("cl_nv_compiler_options")) {
+  if (has_quirk(device.description, devices::Quirk::gives_ptx)) {
     bytes += base::pack(device.settings.ptxas.empty());
   }
   for (const auto& [kernel, ranges] :
-       device.description.is_pocl() ? program.ranges : layer::Ranges{}) {
+       has_quirk(device.description, devices::Quirk::compiles_at_launch) ? program.ranges
+                                                                         : layer::Ranges{}) {
     for (const layer::Range& range : ranges) {
       bytes += base::pack(kernel, range.global, range.local, range.has_offset);
     }

@@ -1,0 +1,46 @@
+// What is peculiar to each driver. Code asks for a quirk, and never for a driver's name.
+#pragma once
+
+#include <cstdint>
+
+#include "devices/description.hpp"
+
+namespace clpc::devices {
+
+enum class Quirk : std::uint8_t {
+  /// It keeps compiled programs on disk. Asking PoCL for a binary also makes it compile every
+  /// kernel, which takes longer than the build did.
+  caches_by_itself,
+  /// Its "binary" is PTX, which it would compile again.
+  gives_ptx,
+  /// It compiles a kernel again for each local size. Its binary is a copy of its cache folder.
+  compiles_at_launch,
+  /// It declares no image functions under -cl-std=CL1.x, unless it has 3.0's macro for them.
+  needs_image_macro,
+  /// For a context of sub-devices, it lists their root device.
+  lists_root_devices,
+  /// It crashes if two threads use it at once.
+  takes_one_thread,
+  /// Only an option tells it that a binary relies on whole work-groups.
+  assumes_partial_groups,
+  /// A second build with the very same options does nothing, so program-scope variables keep their
+  /// values and changed headers are not read.
+  skips_equal_rebuild,
+  /// Its vectoriser gets some loops wrong from valid SPIR-V that it gets right from source.
+  miscompiles_spirv_loops,
+  /// It takes settings from a file in the current folder, as well as from variables.
+  reads_intel_keys,
+};
+
+bool has_quirk(const Description& device, Quirk quirk);
+
+/// Each is a list of how the names of environment variables start.
+struct DriverVariables {
+  const char* changing_code = "";
+  /// These change no code, but images that hold their variables as plain text list them too.
+  const char* also_listed = "";
+};
+
+DriverVariables variables_of(const Description& device);
+
+}  // namespace clpc::devices
