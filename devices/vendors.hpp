@@ -15,12 +15,14 @@ struct Vendor {
   std::uint32_t gpu_id;
   /// How its own platform's vendor text starts, in lower case.
   const char* platform;
+  /// Its driver takes PTX in `asm` statements, and no SPIR-V.
+  bool speaks_ptx = false;
 };
 
 inline constexpr Vendor vendors[] = {
-    {"nvidia", 0x10de, "nvidia"},     {"amd", 0x1002, "advanced micro devices"},
-    {"intel", 0x8086, "intel"},       {"arm", 0x13b5, "arm"},
-    {"qualcomm", 0x5143, "qualcomm"}, {"apple", 0, "apple"},
+    {"nvidia", 0x10de, "nvidia", true}, {"amd", 0x1002, "advanced micro devices"},
+    {"intel", 0x8086, "intel"},         {"arm", 0x13b5, "arm"},
+    {"qualcomm", 0x5143, "qualcomm"},   {"apple", 0, "apple"},
     {"pocl", 0, "the pocl project"},
 };
 
@@ -33,6 +35,11 @@ inline const Vendor* find_vendor(const std::string& text) {
     }
   }
   return nullptr;
+}
+
+inline bool speaks_ptx(const std::string& vendor) {
+  const Vendor* found = find_vendor(vendor);
+  return found != nullptr && found->speaks_ptx;
 }
 
 /// A GPU belongs to its maker, and any other device to the maker of its driver: PoCL on an AMD

@@ -46,6 +46,9 @@ class Target {
   /// "nvidia", "amd" or "intel" if only that vendor's GPUs load its images.
   virtual std::string vendor() const { return {}; }
 
+  /// Its images are SPIR-V.
+  virtual bool gives_spirv() const { return false; }
+
   /// The devices that its programs are checked against, once `environment` has been asked.
   virtual std::vector<devices::Description> devices() const {
     std::vector<devices::Description> unlimited(1);

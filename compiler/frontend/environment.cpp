@@ -60,7 +60,7 @@ Environment Environment::of(const devices::Description& device) {
       }
     }
   }
-  if (vendor_of(device) == "nvidia" && device.spirv_versions.empty()) {
+  if (devices::speaks_ptx(vendor_of(device)) && device.spirv_versions.empty()) {
     environment.allow_inline_ptx();
   }
   for (const std::string& name : device.unlisted_extensions) {

@@ -7,6 +7,7 @@
 #include "compiler/frontend/remedy.hpp"
 #include "compiler/targets/spirv/spirv.hpp"
 #include "devices/fit.hpp"
+#include "devices/vendors.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -22,7 +23,7 @@ bool compiles(const std::vector<Input>& files, const Environment& environment) {
 /// as that vendor's compiler would.
 Plan in_dialect_of(const std::string& vendor, Plan plan) {
   for (PlannedTarget& each : plan.targets) {
-    if (vendor == "nvidia" && each.target->vendor().empty()) {
+    if (devices::speaks_ptx(vendor) && each.target->vendor().empty()) {
       each.environment.allow_inline_ptx();
     }
   }

@@ -120,7 +120,7 @@ bool borrows_spirv(const Language& language, const Plan& plan) {
   };
   return language.cpp &&
          asks_for([](const Target& target) { return target.builds_from_images(); }) &&
-         !asks_for([](const Target& target) { return target.name().starts_with("spirv"); });
+         !asks_for([](const Target& target) { return target.gives_spirv(); });
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "base/process/child.hpp"
 #include "bundle/merge.hpp"
+#include "devices/vendors.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -65,8 +66,8 @@ class ImageBuilder {
     for (std::size_t i = 0; i < audience.plan.targets.size(); ++i) {
       const PlannedTarget& planned = audience.plan.targets[i];
       const bool is_portable = stage == Stage::front_end && planned.target->vendor().empty();
-      // NVIDIA's driver takes no SPIR-V.
-      if (stage_of(*planned.target) != stage || (is_portable && audience.vendor == "nvidia")) {
+      if (stage_of(*planned.target) != stage ||
+          (is_portable && devices::speaks_ptx(audience.vendor))) {
         continue;
       }
       const bool may_fail = (planned.is_default || (is_portable && !audience.vendor.empty())) &&

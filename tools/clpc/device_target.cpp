@@ -22,6 +22,7 @@ class ForDevice : public Target {
 
   std::string name() const override { return target_->name() + " on " + device_.name; }
   std::string vendor() const override { return target_->vendor(); }
+  bool gives_spirv() const override { return target_->gives_spirv(); }
   std::vector<Description> devices() const override { return {device_}; }
   std::string tool_identity() const override { return target_->tool_identity(); }
   bool builds_from_images() const override { return target_->builds_from_images(); }

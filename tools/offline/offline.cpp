@@ -73,7 +73,7 @@ PlannedTarget plan_target(const Request& request, const Arguments& arguments) {
   const bool is_spirv = request.mode == "spir-v";
   const std::string name = is_spirv ? spirv_target(device) : binary_target(device);
   const Targets targets = find_targets(shipped_targets(), {name}, arguments.tools);
-  if (targets.size() != 1 || (!is_spirv && name.starts_with("spirv"))) {
+  if (targets.size() != 1 || (!is_spirv && targets[0]->gives_spirv())) {
     throw base::setup_failure("CLPC_TARGET must name one target for machine code, not '" + name +
                               "'");
   }

@@ -22,6 +22,8 @@ class Spirv : public Target {
     return fmt::format("spirv{}:1.{}", address_bits_ == 32 ? "32" : "", minor_);
   }
 
+  bool gives_spirv() const override { return true; }
+
   Environment environment(std::ostream& /*log*/) const override {
     Environment environment = Environment::typical();
     environment.triple = fmt::format("spirv{}", address_bits_);
