@@ -81,14 +81,4 @@ std::string test_intel_device(const std::string& ip_version, const Description& 
          std::to_string(actual);
 }
 
-std::string offline_target(const Description& device) {
-  if (is_gpu_of(device, nvidia_platform)) {
-    return "nvidia:sm_" + std::to_string(device.architecture);
-  }
-  const std::string& name = device.name;
-  return is_gpu_of(device, amd_platform) && base::starts_with(name, "gfx")
-             ? "amd:" + base::split(name)[0]
-             : "";
-}
-
 }  // namespace clpc::devices

@@ -29,8 +29,4 @@ std::string test_amd_target(const std::string& target, const Description& device
 /// `ip_version` is as `ocloc ids` gives it: "12.55.8".
 std::string test_intel_device(const std::string& ip_version, const Description& device);
 
-/// The `-t` value that builds for this NVIDIA or AMD GPU on a machine without it; empty for any
-/// other device.
-std::string offline_target(const Description& device);
-
 }  // namespace clpc::devices

@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/failure.hpp"
-#include "devices/gpu_rules.hpp"
+#include "devices/best_target.hpp"
 #include "tools/clpc/profile_files.hpp"
 
 namespace clpc::tools {
@@ -53,18 +51,6 @@ class ForDevice : public Target {
   std::string argument_;
 };
 
-std::string best_target_for(const Description& device) {
-  if (std::string gpu = devices::offline_target(device); !gpu.empty()) {
-    return gpu;
-  }
-  if (const std::uint64_t version = device.architecture;
-      version != 0 && is_gpu_of(device, devices::intel_platform)) {
-    return fmt::format("intel:{}.{}.{}", version >> 22, version >> 14 & 0xff, version & 0x3f);
-  }
-  const std::string spirv = spirv_target_for(device);
-  return spirv.empty() ? source_target : spirv;
-}
-
 Targets make_for_devices(const std::string& argument, const ToolSettings& settings) {
   Targets targets;
   for (const Description& device : find_profiles(argument)) {
@@ -83,15 +69,6 @@ Targets make_for_devices(const std::string& argument, const ToolSettings& settin
 TargetKind device_target_kind() {
   return {"device", make_for_devices, "device:FILE.json",
           "the best image for each device in a file from 'clpc devices --json'", "mali"};
-}
-
-std::string spirv_target_for(const Description& device) {
-  for (const char* version : {"1.4", "1.3", "1.2", "1.1", "1.0"}) {
-    if (std::ranges::count(device.spirv_versions, version) != 0) {
-      return fmt::format("spirv{}:{}", device.address_bits == 32 ? "32" : "", version);
-    }
-  }
-  return {};
 }
 
 }  // namespace clpc::tools

@@ -7,7 +7,4 @@ namespace clpc::tools {
 
 compiler::TargetKind device_target_kind();
 
-/// The `-t` value for the latest SPIR-V that the device takes; empty if it takes none.
-std::string spirv_target_for(const devices::Description& device);
-
 }  // namespace clpc::tools

@@ -7,7 +7,7 @@
 #include "bundle/compressor/compressor.hpp"
 #include "compiler/cache/identity.hpp"
 #include "compiler/pipeline/build.hpp"
-#include "devices/gpu_rules.hpp"
+#include "devices/best_target.hpp"
 #include "devices/tools/device_tool.hpp"
 #include "devices/vendors.hpp"
 #include "tools/clpc/commands.hpp"
@@ -109,7 +109,7 @@ class GpuPrecompiler {
       jobs.push_back({planned, kin != program.devices.end() ? &*kin : program.devices.data()});
     }
     for (const RecordedDevice& device : program.devices) {
-      if (const std::string name = offline_target(device.description);
+      if (const std::string name = gpu_target_for(device.description);
           wants_recorded_ && !name.empty()) {
         const auto target = find_targets(arguments_.target_table, {name}, arguments_.tools)[0];
         jobs.push_back({{target, target->environment(log).as_on(device.description)}, &device});

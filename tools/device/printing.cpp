@@ -3,7 +3,7 @@
 #include <iomanip>
 
 #include "base/text.hpp"
-#include "devices/gpu_rules.hpp"
+#include "devices/best_target.hpp"
 
 namespace clpc::device_tool {
 namespace {
@@ -15,7 +15,7 @@ Json device_json(const Description& device) {
   Json json;
   Description::for_each_listed_field(
       device, [&](const char* key, const auto& value) { json[key] = value; });
-  if (const std::string target = devices::offline_target(device); !target.empty()) {
+  if (const std::string target = devices::gpu_target_for(device); !target.empty()) {
     json["offline_target"] = target;
   }
   if (device.architecture != 0) {
@@ -42,7 +42,7 @@ void print_device(const Description& device, std::ostream& out) {
   row("available", device.available ? "yes" : "no");
   row("SPIR-V", device.spirv_versions.empty() ? "none" : base::join(device.spirv_versions, " "));
   row("build with", "-t native:" + device.position);
-  if (const std::string target = devices::offline_target(device); !target.empty()) {
+  if (const std::string target = devices::gpu_target_for(device); !target.empty()) {
     row("or, without the GPU", "-t " + target);
   }
 }

@@ -11,8 +11,8 @@
 #include "base/text.hpp"
 #include "bundle/option_words.hpp"
 #include "compiler/pipeline/build.hpp"
+#include "devices/best_target.hpp"
 #include "devices/gpu_rules.hpp"
-#include "tools/clpc/device_target.hpp"
 #include "tools/command_line/outputs.hpp"
 #include "tools/offline/device_info.hpp"
 
@@ -64,7 +64,7 @@ std::string binary_target(const devices::Description& device) {
     throw base::setup_failure("the architecture of '" + device.name +
                               "' is not known; set CLPC_TARGET to the like of nvidia:sm_90");
   }
-  const std::string gpu = devices::offline_target(device);
+  const std::string gpu = devices::gpu_target_for(device);
   return gpu.empty() ? "native:name=" + device.name : gpu;
 }
 
