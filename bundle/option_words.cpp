@@ -4,32 +4,51 @@
 #include "clpc/error.hpp"
 
 namespace clpc::bundle {
+namespace {
 
-std::vector<OptionWord> split_options(const std::string& text) {
-  std::vector<OptionWord> words(1);
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (!quoted && base::contains(" \t\r\n", {&text[i], 1})) {
-      words.resize(words.size() + (words.back().value.empty() ? 0 : 1));
-      continue;
-    }
-    words.back().written += text[i];
-    if (text.compare(i, 2, "\\\"") == 0) {
-      words.back().written += text[++i];
-      words.back().value += text[i];
-    } else if (text[i] == '"') {
-      quoted = !quoted;
+constexpr const char* white_space = " \t\r\n";
+
+BuildOption word_at(const std::string& text, std::size_t begin) {
+  std::string value;
+  bool is_quoted = false;
+  std::size_t end = begin;
+  for (; end < text.size() && (is_quoted || !base::contains(white_space, {&text[end], 1})); ++end) {
+    if (text.compare(end, 2, "\\\"") == 0) {
+      value += text[++end];
+    } else if (text[end] == '"') {
+      is_quoted = !is_quoted;
     } else {
-      words.back().value += text[i];
+      value += text[end];
     }
   }
-  if (quoted) {
+  if (is_quoted) {
     throw Error{"a quote is not closed in the options '" + text + "'"};
   }
-  if (words.back().value.empty()) {
-    words.pop_back();
+  return {"", value, text.substr(begin, end - begin), begin, end};
+}
+
+}  // namespace
+
+std::vector<BuildOption> parse_options(const std::string& text) {
+  std::vector<BuildOption> options;
+  bool awaits_value = false;
+  for (std::size_t at = 0; (at = text.find_first_not_of(white_space, at)) != std::string::npos;) {
+    BuildOption word = word_at(text, at);
+    at = word.end;
+    if (awaits_value) {
+      word.kind = options.back().kind;
+      word.written = options.back().written + " " + word.written;
+      options.pop_back();
+    } else if (word.value.size() >= 2 && base::has_word("-D -I -U", word.value.substr(0, 2))) {
+      word.kind = word.value.substr(0, 2);
+      word.value.erase(0, 2);
+    }
+    awaits_value = !awaits_value && !word.kind.empty() && word.value.empty();
+    if (!word.word().empty()) {
+      options.push_back(std::move(word));
+    }
   }
-  return words;
+  return options;
 }
 
 }  // namespace clpc::bundle

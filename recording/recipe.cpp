@@ -17,32 +17,14 @@ using namespace format_1;
 using source::define_directive;
 using source::definition_marker;
 
-/// With its value, if that was a word of its own.
-struct BuildOption {
-  std::string written;
-  /// "-D", "-U", "-I", or empty for any other.
-  std::string kind;
-  std::string value;
-};
-
 std::vector<BuildOption> read_options(const std::string& text) {
-  const std::vector<OptionWord> words = split_options(text);
-  std::vector<BuildOption> options;
-  for (auto word = words.begin(); word != words.end(); ++word) {
+  std::vector<BuildOption> options = parse_options(text);
+  for (const BuildOption& option : options) {
     for (const char* start :
          {"@", "--include", "-idirafter", "-imacros", "-include", "-iquote", "-isystem"}) {
-      if (base::starts_with(word->value, start)) {
-        throw Error{"the option '" + word->value +
+      if (base::starts_with(option.word(), start)) {
+        throw Error{"the option '" + option.word() +
                     "' names files in a way that clpc does not follow"};
-      }
-    }
-    BuildOption& option = options.emplace_back(BuildOption{word->written, "", ""});
-    if (base::has_word("-D -I -U", word->value.substr(0, 2))) {
-      option.kind = word->value.substr(0, 2);
-      option.value = word->value.substr(2);
-      if (option.value.empty() && word + 1 != words.end()) {
-        option.written += " " + (++word)->written;
-        option.value = word->value;
       }
     }
   }
@@ -181,8 +163,8 @@ std::vector<std::string> Recipe::unit_keys() const {
 
 std::string Recipe::binary_options() const {
   std::vector<std::string> kept;
-  for (const OptionWord& word :
-       split_options(units.at(0).options + " " + link_options.value_or(""))) {
+  for (const BuildOption& word :
+       parse_options(units.at(0).options + " " + link_options.value_or(""))) {
     if (base::starts_with(word.value, "-cl-")) {
       kept.push_back(word.value);
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "bundle/definitions.hpp"
 #include "bundle/option_words.hpp"
 
@@ -21,15 +20,16 @@ Options& Options::define(const std::string& name, const std::string& value) {
 }
 
 Options& Options::build_options(const std::string& options) {
-  const std::vector<bundle::OptionWord> words = bundle::split_options(options);
-  for (auto word = words.begin(); word != words.end(); ++word) {
-    if (!base::starts_with(word->value, "-D")) {
-      driver_options_.push_back(word->value);
-      continue;
+  for (const bundle::BuildOption& option : bundle::parse_options(options)) {
+    if (option.kind == "-D") {
+      const auto [name, value] = bundle::parse_definition(option.value);
+      define(name, value);
+    } else if (option.kind.empty() || option.written == option.word()) {
+      driver_options_.push_back(option.word());
+    } else {
+      // A folder's name may have spaces, and so must stay a word of its own.
+      driver_options_.insert(driver_options_.end(), {option.kind, option.value});
     }
-    const auto [name, value] = bundle::parse_definition(
-        word->value == "-D" && word + 1 != words.end() ? (++word)->value : word->value.substr(2));
-    define(name, value);
   }
   return *this;
 }

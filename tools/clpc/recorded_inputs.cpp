@@ -27,9 +27,9 @@ std::vector<Input> inputs_of(const std::string& stem, const layer::Recorded& pro
                                  "' is SPIR-V, which only a driver can build; use -t native");
     }
     std::vector<std::string> words;
-    for (const bundle::OptionWord& word : bundle::split_options(unit.options)) {
-      if (!is_hint(word.value)) {
-        words.push_back(word.value);
+    for (const bundle::BuildOption& option : bundle::parse_options(unit.options)) {
+      if (!is_hint(option.word())) {
+        words.push_back(option.word());
       }
     }
     Arguments parsed;

@@ -35,9 +35,9 @@ struct Request {
 
 Arguments read_build_options(std::vector<std::string> words) {
   if (words.size() == 1) {  // Khronos' script for whole folders gives them all as one word.
-    const std::vector<bundle::OptionWord> parts = bundle::split_options(words[0]);
+    const std::vector<bundle::BuildOption> parts = bundle::parse_options(words[0]);
     words.clear();
-    std::ranges::transform(parts, std::back_inserter(words), &bundle::OptionWord::value);
+    std::ranges::transform(parts, std::back_inserter(words), &bundle::BuildOption::word);
   }
   // The device's extensions say that.
   std::erase(words, "-cl-fp16-enable");
