@@ -25,7 +25,7 @@ inline constexpr bool has_fields<T, decltype(T::with_fields(std::declval<T&>(), 
 
 template <class T>
 void write(std::string& bytes, const T& value) {
-  if constexpr (std::is_integral_v<T>) {
+  if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
     for (int i = 0; i < 8; ++i) {
       bytes += static_cast<char>(static_cast<std::uint64_t>(value) >> (8 * i));
     }
@@ -68,7 +68,7 @@ inline std::uint64_t take_number(std::string_view& bytes) {
 
 template <class T>
 void read(std::string_view& bytes, T& value) {
-  if constexpr (std::is_integral_v<T>) {
+  if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
     value = static_cast<T>(take_number(bytes));
   } else if constexpr (std::is_same_v<T, std::string>) {
     value = take(bytes, take_number(bytes));
@@ -83,7 +83,7 @@ void read(std::string_view& bytes, T& value) {
 
 }  // namespace packing
 
-/// Takes integers, strings, containers, structs of two members, and structs that have
+/// Takes integers, enumerators, strings, containers, structs of two members, and structs that have
 /// `with_fields`.
 template <class... Values>
 std::string pack(const Values&... values) {

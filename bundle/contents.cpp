@@ -35,8 +35,4 @@ bool is_too_large(const Contents& contents) {
   return total > max_bundle_size;
 }
 
-std::vector<Image> read_images(std::string bytes) {
-  return read_contents(Storage::owning(std::move(bytes))).variants[0].images;
-}
-
 }  // namespace clpc::bundle

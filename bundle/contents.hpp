@@ -25,6 +25,11 @@ std::string size_text(const WorkSize& size, unsigned dimensions = 1);
 struct Setting {
   std::string name;
   std::string value;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.name, self.value);
+  }
 };
 
 inline bool operator==(const Setting& left, const Setting& right) {
@@ -63,6 +68,11 @@ struct KernelUsage {
   std::string kernel;
   /// Decimal numbers, named "registers", "spill_bytes", "local_bytes" and so on.
   std::vector<Setting> figures;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.kernel, self.figures);
+  }
 };
 
 struct Image {
@@ -135,9 +145,5 @@ Contents open_contents(const std::string& path, Purpose purpose = Purpose::every
 
 /// Compresses nothing: payloads stay as they are, or are decompressed for `Format::plain`.
 std::string write_contents(const Contents& contents);
-
-/// Images on their way from a child process, and back.
-std::string write_images(std::vector<Image> images);
-std::vector<Image> read_images(std::string bytes);
 
 }  // namespace clpc::bundle

@@ -153,10 +153,4 @@ std::string write_contents(const Contents& contents) {
   return bytes + area.bytes();
 }
 
-std::string write_images(std::vector<Image> images) {
-  Variant carrier;
-  carrier.images = std::move(images);
-  return write_contents({"", {carrier}});
-}
-
 }  // namespace clpc::bundle

@@ -23,6 +23,12 @@ struct Resources {
   std::uint64_t work_items_in(std::size_t dimension) const {
     return dimension < work_item_sizes.size() ? work_item_sizes[dimension] : 0;
   }
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.local_memory, self.constant_memory, self.constant_arguments, self.argument_size,
+          self.work_group_size, self.work_item_sizes);
+  }
 };
 
 /// Warnings of Clang's that some drivers' compilers make errors of, and others do not.

@@ -6,6 +6,7 @@
 
 #include "base/process/child.hpp"
 #include "bundle/merge.hpp"
+#include "bundle/packed_images.hpp"
 #include "devices/vendors.hpp"
 
 namespace clpc::compiler {
@@ -18,10 +19,10 @@ using bundle::Variant;
 std::vector<Image> build_target(const Target& target, const Job& job, std::ostream& log) {
   process::Child child{[&](std::ostream& child_log) {
     job.input.files->close();
-    return bundle::write_images(target.build(job, child_log));
+    return bundle::pack_images(target.build(job, child_log));
   }};
   try {
-    return bundle::read_images(child.wait().take(log, "LLVM"));
+    return bundle::unpack_images(child.wait().take(log, "LLVM"));
   } catch (const base::ReportedFailure&) {
     throw;
   } catch (const base::Failure& failure) {

@@ -131,15 +131,15 @@ class Checker {
         programs.size(),
         [&](std::size_t task, std::ostream&) {
           const Files& files = programs[task];
-          return checks::encode(is_recorded(files)
-                                    ? check_recorded(files[0])
-                                    : check_units(units_of(files, arguments_), profiles_));
+          return base::pack(is_recorded(files)
+                                ? check_recorded(files[0])
+                                : check_units(units_of(files, arguments_), profiles_));
         },
         [&](std::size_t task, process::Outcome outcome) { outcomes[task] = std::move(outcome); });
     Report report;
     for (std::size_t i = 0; i < programs.size(); ++i) {
       try {
-        report.absorb(checks::decode(outcomes[i].take(log, "Clang")));
+        report.absorb(base::unpack<Report>(outcomes[i].take(log, "Clang")));
       } catch (const base::Failure& failure) {
         status = std::max(status, failure.status());
         report.absorb(unreadable(programs[i][0], failure.what()));

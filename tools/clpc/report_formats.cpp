@@ -165,14 +165,4 @@ std::string as_sarif(const Report& report, const std::vector<std::string>& profi
                   {"runs", json::array({run})}});
 }
 
-std::string encode(const Report& report) {
-  std::string bytes;
-  json::to_msgpack(report, bytes);
-  return bytes;
-}
-
-Report decode(const std::string& bytes) {
-  return json::from_msgpack(bytes);
-}
-
 }  // namespace clpc::compiler::checks

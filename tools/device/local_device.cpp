@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "bundle/packed_images.hpp"
 #include "devices/tools/ptxas.hpp"
 
 namespace clpc::device_tool {
@@ -27,11 +28,11 @@ std::vector<bundle::Image> LocalDevice::make(const std::string& program_name,
     // Clang writes the current folder into debugging information, and takes this name for it.
     setenv("PWD", "/proc/self/cwd", 1);
     setenv("POCL_KERNEL_CACHE", "1", 1);
-    return bundle::write_images(maker(address.open(), child_log));
+    return bundle::pack_images(maker(address.open(), child_log));
   }};
-  return bundle::read_images(child.wait(time_limit)
-                                 .take(log, "while building '" + program_name +
-                                                "', the driver of '" + description.name + "'"));
+  return bundle::unpack_images(child.wait(time_limit)
+                                   .take(log, "while building '" + program_name +
+                                                  "', the driver of '" + description.name + "'"));
 }
 
 std::vector<bundle::Image> LocalDevice::with_cubin(const std::string& program_name,

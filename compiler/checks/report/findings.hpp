@@ -21,11 +21,21 @@ struct Location {
   std::string text;
 
   auto operator<=>(const Location&) const = default;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.file, self.line, self.column, self.text);
+  }
 };
 
 struct Note {
   Location location;
   std::string message;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.location, self.message);
+  }
 };
 
 /// An amount that is over one profile's limit.
@@ -33,6 +43,11 @@ struct Excess {
   std::string profile;
   std::uint64_t used = 0;
   std::uint64_t limit = 0;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.profile, self.used, self.limit);
+  }
 };
 
 struct Finding {
@@ -51,6 +66,12 @@ struct Finding {
   /// The message, with the amounts and limits in it.
   std::string full_message() const;
   std::string fix() const;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.name, self.location, self.message, self.notes, self.severity, self.profiles,
+          self.excesses, self.variants);
+  }
 };
 
 using devices::Resources;
@@ -64,6 +85,12 @@ struct KernelUse {
   std::string profile = {};
   std::string variant = {};
   Resources limits = {};
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.kernel, self.location, self.used, self.local_arguments, self.profile, self.variant,
+          self.limits);
+  }
 };
 
 struct Report {
@@ -79,6 +106,11 @@ struct Report {
   /// By file, in the order of reading, and then by place.
   void sort();
   std::size_t count(Severity severity) const;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.findings, self.kernels, self.files, self.remarks);
+  }
 };
 
 }  // namespace clpc::compiler::checks

@@ -76,7 +76,7 @@ class Native : public Target {
       command.emplace_back("-w");
     }
     devices::run_device_tool(command, log);
-    return bundle::read_images(base::read_file(path));
+    return bundle::read_contents(bundle::Storage::owning(base::read_file(path))).variants[0].images;
   }
 
  private:
