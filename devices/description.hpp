@@ -35,6 +35,17 @@ struct Resources {
 inline constexpr const char* disputed_warnings =
     "implicit-int incompatible-pointer-types int-conversion parentheses";
 
+/// The bytes that `clGetDeviceInfo` or `clGetPlatformInfo` gave. No query's number is in both.
+struct RawAnswer {
+  std::uint32_t query = 0;
+  std::string bytes;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.query, self.bytes);
+  }
+};
+
 /// What is not known is empty, or zero.
 struct Description {
   std::string name;
@@ -75,6 +86,9 @@ struct Description {
   Names extensions;
   /// OpenCL C 3.0's `__opencl_c_…` names. For an older device, those that its version implies.
   Names features;
+
+  /// All that the driver said, where a device is listed or recorded. The above follow from it.
+  std::vector<RawAnswer> answers;
 
   // No query tells these, so only profiles have them.
   /// What its compiler predefines or, without a value, does not.
@@ -140,6 +154,7 @@ struct Description {
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
     for_each_field(self, [&](const char*, auto& field) { visit(field); });
+    visit(self.answers);
   }
 };
 

@@ -1,6 +1,7 @@
 // The OpenCL entry points, found at run time so that a program starts on a machine without them.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #define CL_TARGET_OPENCL_VERSION 300
@@ -113,15 +114,31 @@ T query(Getter getter, Object object, cl_uint property) {
   return value;
 }
 
-/// A property of any size; empty if the driver does not have it.
+/// A property of any size, if the driver has it.
 template <class Getter, class... Keys>
-std::string query_bytes(Getter getter, Keys... keys) {
+std::optional<std::string> query_if_known(Getter getter, Keys... keys) {
   std::size_t size = 0;
-  if (getter(keys..., 0, nullptr, &size) != CL_SUCCESS || size == 0) {
-    return {};
+  if (getter(keys..., 0, nullptr, &size) != CL_SUCCESS) {
+    return std::nullopt;
   }
   std::string bytes(size, '\0');
-  return getter(keys..., size, bytes.data(), nullptr) == CL_SUCCESS ? bytes : std::string{};
+  if (size != 0 && getter(keys..., size, bytes.data(), nullptr) != CL_SUCCESS) {
+    return std::nullopt;
+  }
+  return bytes;
+}
+
+/// Empty if the driver does not have it.
+template <class Getter, class... Keys>
+std::string query_bytes(Getter getter, Keys... keys) {
+  return query_if_known(getter, keys...).value_or("");
+}
+
+/// Up to its NUL.
+template <class Getter, class... Keys>
+std::string query_text(Getter getter, Keys... keys) {
+  const std::string bytes = query_bytes(getter, keys...);
+  return bytes.substr(0, bytes.find('\0'));
 }
 
 }  // namespace clpc::detail

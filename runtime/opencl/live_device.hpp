@@ -3,13 +3,12 @@
 #include <mutex>
 
 #include "bundle/contents.hpp"
-#include "devices/description.hpp"
+#include "devices/queries.hpp"
 #include "runtime/opencl/api.hpp"
 
 namespace clpc::detail {
 
-/// A device of this process, as its driver describes it. The clock and the size of global memory
-/// are left out: only a listing needs them, and they can be slow to ask for.
+/// A device of this process, as its driver describes it.
 class LiveDevice : public devices::Description {
  public:
   /// Lives until the process ends, so the driver is asked only once.
@@ -18,8 +17,7 @@ class LiveDevice : public devices::Description {
   cl_device_id native() const { return native_; }
   cl_platform_id platform() const { return platform_; }
 
-  /// Zero if the driver does not have the property.
-  std::uint64_t number(cl_device_info property) const;
+  devices::Ask asker() const;
 
   /// Why it cannot take the image; empty if it can.
   std::string objection_to(const bundle::Image& image) const;
@@ -29,10 +27,6 @@ class LiveDevice : public devices::Description {
 
  private:
   explicit LiveDevice(cl_device_id device);
-  std::string bytes(cl_device_info property) const;
-  std::string text(cl_device_info property) const;
-  void read_languages();
-  void read_features();
   bool holds_in_compiler(const std::string& option, const std::string& expression) const;
 
   cl_device_id native_;

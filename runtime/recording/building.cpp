@@ -7,12 +7,6 @@
 namespace clpc::detail {
 namespace {
 
-template <class Getter, class... Keys>
-std::string query_text(Getter getter, Keys... keys) {
-  return query_bytes(getter, keys...)
-      .c_str();  // NOLINT(readability-redundant-string-cstr): to its NUL.
-}
-
 Handle<cl_program> create_unit(const bundle::Unit& unit, cl_context context, cl_device_id device) {
   const char* text = unit.text.c_str();
   const std::size_t size = unit.text.size();

@@ -19,7 +19,7 @@ const std::map<std::string, std::string> layers{
     {"source", "base"},
     {"bundle", "base"},
     {"interface", "base bundle"},
-    {"devices", "base bundle"},
+    {"devices", "base bundle nlohmann"},
     {"recording", "base source bundle devices nlohmann"},
     {"runtime", "base source bundle devices recording CL"},
     {"compiler", "base source bundle interface devices clang llvm llvm-c spirv-tools"},

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/failure.hpp"
 #include "base/process/installed.hpp"
 #include "base/text.hpp"
+#include "devices/json/device_json.hpp"
 #include "devices/profiles.hpp"
 #include "devices/vendors.hpp"
 
@@ -17,10 +17,9 @@ namespace {
 using base::setup_failure;
 using devices::Description;
 using devices::Resources;
-using nlohmann::json;
+using json = devices::Json;
 
 constexpr std::uint64_t max_file_size = std::uint64_t{1} << 20;
-constexpr int max_nesting = 16;
 
 constexpr std::pair<const char*, std::uint64_t Resources::*> limit_keys[] = {
     {"local_memory", &Resources::local_memory},
@@ -147,9 +146,9 @@ json with_base(const json& profile) {
   return whole;
 }
 
-Description read_profile(const json& object, const std::string& name) {
+/// Checks the fields that people write, and takes them over those of `device`.
+Description read_profile(const json& object, const std::string& name, Description device = {}) {
   const Fields fields{object};
-  Description device;
   device.name = name;
   device.vendor = device.platform_vendor = fields.text("vendor");
   device.language_versions = fields.words("language_versions");
@@ -188,14 +187,15 @@ std::uint64_t architecture_of(const json& device) {
   return target.starts_with(prefix) ? std::stoul(target.substr(prefix.size())) : 0;
 }
 
-Description read_device(json object, const json& platform, const std::string& name) {
+Description read_listed(json object, const json& platform, const std::string& name) {
   // No program can test for an extension whose name is not a macro's.
   if (object.contains("extensions") && object["extensions"].is_array()) {
     std::erase_if(object["extensions"].get_ref<json::array_t&>(), [](const json& each) {
       return each.is_string() && !base::is_identifier(each.get<std::string>());
     });
   }
-  Description listed = read_profile(object, name);
+  Description listed = read_profile(
+      object, name, devices::read_device({{"answers", object.value("answers", json::object())}}));
   listed.type = Fields{object}.text("type");
   listed.platform_vendor = Fields{platform}.text("vendor");
   listed.platform_name = Fields{platform}.text("name");
@@ -219,7 +219,7 @@ std::vector<Description> read_listing(const json& platforms, const std::string& 
       const Fields device{devices.at(j)};
       const std::string place = device.text("selector");
       profiles.push_back(
-          read_device(devices[j], platforms[i],
+          read_listed(devices[j], platforms[i],
                       fmt::format("{} ({} {})", device.text("name"), origin,
                                   place.empty() ? fmt::format("{}:{}", i, j) : place)));
     }
@@ -228,19 +228,9 @@ std::vector<Description> read_listing(const json& platforms, const std::string& 
   return profiles;
 }
 
-json parse_json(const std::string& text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw setup_failure("it is saved as UTF-16; save it as UTF-8");
-  }
-  const auto limit_depth = [](int depth, json::parse_event_t, json&) {
-    return depth <= max_nesting ? true : throw setup_failure("it is nested too deeply");
-  };
-  return json::parse(text, limit_depth, true, true);
-}
-
 std::vector<Description> parse_profiles(const std::string& text, const std::string& origin) {
   try {
-    const json root = parse_json(text);
+    const json root = devices::parse_json(text);
     if (!root.is_object()) {
       throw setup_failure("it is not a JSON object");
     }

@@ -11,21 +11,6 @@ namespace {
 using devices::Description;
 using devices::Platform;
 
-Json device_json(const Description& device) {
-  Json json;
-  Description::for_each_listed_field(
-      device, [&](const char* key, const auto& value) { json[key] = value; });
-  if (const std::string target = devices::gpu_target_for(device); !target.empty()) {
-    json["offline_target"] = target;
-  }
-  if (device.architecture != 0) {
-    json["architecture"] = device.architecture;
-  }
-  json["selector"] = device.position;
-  json["target"] = "native:" + device.position;
-  return json;
-}
-
 void print_device(const Description& device, std::ostream& out) {
   const auto row = [&](const char* label, const std::string& value) {
     out << "    " << std::left << std::setw(20) << label << value << '\n';
@@ -54,7 +39,7 @@ Json machine_json(const devices::Machine& machine) {
   for (const Platform& platform : machine.platforms) {
     Json devices = Json::array();
     for (const Description& device : platform.devices) {
-      devices.push_back(device_json(device));
+      devices.push_back(listed_json(device));
     }
     platforms.push_back({{"name", platform.name},
                          {"vendor", platform.vendor},

@@ -11,6 +11,7 @@
 
 #include "base/packing.hpp"
 #include "base/text.hpp"
+#include "devices/json/device_json.hpp"
 #include "runtime/opencl/platforms.hpp"
 
 namespace clpc::device_tool {
@@ -106,10 +107,7 @@ devices::Platform describe_platform(cl_platform_id id) {
   platform.vendor = detail::platform_text(id, CL_PLATFORM_VENDOR);
   platform.version = detail::platform_text(id, CL_PLATFORM_VERSION);
   for (cl_device_id each : detail::find_devices(id)) {
-    const detail::LiveDevice& live = detail::LiveDevice::of(each);
-    devices::Description& device = platform.devices.emplace_back(live);
-    device.clock_mhz = live.number(CL_DEVICE_MAX_CLOCK_FREQUENCY);
-    device.global_memory = live.number(CL_DEVICE_GLOBAL_MEM_SIZE);
+    platform.devices.push_back(devices::describe_fully(detail::LiveDevice::of(each).asker()));
   }
   return platform;
 }
