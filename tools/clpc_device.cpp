@@ -2,7 +2,6 @@
 #include <iostream>
 
 #include "base/failure.hpp"
-#include "base/process/child.hpp"
 #include "base/process/start.hpp"
 #include "layer/events/events.hpp"
 #include "tools/device/commands.hpp"
@@ -69,9 +68,6 @@ void run(int argc, char** argv, clpc::device_tool::Arguments& arguments) {
     return;
   } catch (const CLI::ParseError& error) {
     throw setup_failure(std::string{error.what()} + "; see clpc-device --help");
-  }
-  if (!arguments.error_file.empty()) {
-    clpc::process::end_with_parent();
   }
   if (*list) {
     clpc::device_tool::list(arguments, std::cout, std::cerr);

@@ -1,6 +1,6 @@
 #include "base/process/child.hpp"
 
-#include <spawn.h>
+#include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -42,11 +42,24 @@ std::string contents_of(std::FILE* file) {
   return bytes;
 }
 
-[[noreturn]] void be_child(const Child::Work& work, std::FILE* result_file, std::FILE* output) {
-  end_with_parent();
-  guard_stack();
+/// Has this process killed when its parent ends, even if that has just happened.
+void end_with(pid_t parent) {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+  if (getppid() != parent) {
+    _exit(1);
+  }
+}
+
+void write_streams_to(std::FILE* output) {
   dup2(fileno(output), STDOUT_FILENO);
   dup2(fileno(output), STDERR_FILENO);
+}
+
+[[noreturn]] void be_child(const Child::Work& work, std::FILE* result_file, std::FILE* output) {
+  guard_stack();
+  write_streams_to(output);
   std::string result;
   char end_mark = plain_mark;
   base::Status status = base::Status::success;
@@ -105,11 +118,13 @@ std::string Outcome::take(std::ostream& log, const std::string& subject) {
 Child::Child(const Work& work) : result_{temporary_file()}, output_{temporary_file()} {
   std::cout.flush();
   std::fflush(nullptr);
+  const pid_t parent = getpid();
   id_ = fork();
   if (id_ < 0) {
     throw base::setup_failure(std::string{"cannot start a process: "} + std::strerror(errno));
   }
   if (id_ == 0) {
+    end_with(parent);
     be_child(work, result_.get(), output_.get());
   }
 }
@@ -120,16 +135,29 @@ pid_t spawn(const std::vector<std::string>& command, std::FILE* output) {
     words.push_back(const_cast<char*>(word.c_str()));
   }
   words.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (output != nullptr) {
-    posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(output), STDERR_FILENO);
+  // posix_spawn cannot have the program end with this process. An exec closes this pipe.
+  int pipe_ends[2];
+  const pid_t parent = getpid();
+  const pid_t id = pipe2(pipe_ends, O_CLOEXEC) == 0 ? fork() : -1;
+  if (id < 0) {
+    throw base::setup_failure(std::string{"cannot start a process: "} + std::strerror(errno));
   }
-  pid_t id = 0;
-  const int error = posix_spawnp(&id, words[0], &actions, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
+  if (id == 0) {
+    end_with(parent);
+    if (output != nullptr) {
+      write_streams_to(output);
+    }
+    execvp(words[0], words.data());
+    const int error = errno;
+    _exit(write(pipe_ends[1], &error, sizeof error) > 0 ? 127 : 126);
+  }
+  close(pipe_ends[1]);
+  int error = 0;
+  while (read(pipe_ends[0], &error, sizeof error) < 0 && errno == EINTR) {
+  }
+  close(pipe_ends[0]);
   if (error != 0) {
+    waitpid(id, nullptr, 0);
     throw base::setup_failure("cannot run '" + command[0] + "': " + std::strerror(error));
   }
   return id;
@@ -184,12 +212,6 @@ Outcome Child::wait(TimeLimit limit) {
     outcome.result.pop_back();
   }
   return outcome;
-}
-
-void end_with_parent() {
-#ifdef __linux__
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
 }
 
 void Pool::run(std::size_t count,

@@ -37,7 +37,8 @@ struct Outcome {
   std::string take(std::ostream& log, const std::string& subject);
 };
 
-/// Starts a program from `PATH`. Without `output`, it writes to this process's streams.
+/// Starts a program from `PATH`. Without `output`, it writes to this process's streams. It is
+/// killed if this process ends first.
 pid_t spawn(const std::vector<std::string>& command, std::FILE* output);
 
 /// It is killed when this object goes away.
@@ -70,9 +71,6 @@ class Child {
 inline Outcome run_program(const std::vector<std::string>& command, TimeLimit limit = {}) {
   return Child{command}.wait(limit);
 }
-
-/// Has this process killed when its parent ends.
-void end_with_parent();
 
 struct Pool {
   std::size_t at_once = 1;

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <string>
 
 namespace clpc::process {
 
-/// A private temporary folder, which is removed with all that it holds.
+/// A private temporary folder, which is removed with all that it holds, even if this process is
+/// killed.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -17,6 +20,9 @@ class ScratchFolder {
 
  private:
   std::string path_;
+  /// A shell that waits for the pipe to close, and then removes the folder.
+  pid_t cleaner_ = 0;
+  int pipe_ = -1;
 };
 
 /// Removes the staged files that killed processes left in the folder, the first time it is named.
