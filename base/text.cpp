@@ -56,6 +56,14 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+std::string replaced(std::string text, std::string_view old, std::string_view replacement) {
+  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos;) {
+    text.replace(at, old.size(), replacement);
+    at += replacement.size();
+  }
+  return text;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower{text};
   for (char& letter : lower) {

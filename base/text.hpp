@@ -16,6 +16,8 @@ bool has_word(std::string_view words, std::string_view word);
 bool starts_with(std::string_view text, std::string_view prefix);
 bool ends_with(std::string_view text, std::string_view suffix);
 bool contains(std::string_view text, std::string_view part);
+/// With every `old` in it replaced. `old` is not empty.
+std::string replaced(std::string text, std::string_view old, std::string_view replacement);
 std::string lower_case(std::string_view text);
 std::string trimmed(std::string_view text);
 bool is_identifier(std::string_view text);

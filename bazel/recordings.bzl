@@ -5,7 +5,10 @@ load(":actions.bzl", "ATTRIBUTES", "run_clpc")
 # $1 is the target, $2 the bundle, $3 a list of the units that it links, and the rest are its files.
 _PRECOMPILE = """
 folder=$2.recording; mkdir "$folder"; trap 'rm -r "$folder"' EXIT
-cp -L "${@:4}" "$folder"
+mkdir "$folder/files"
+for file in "${@:4}"; do
+  if [[ $file =~ /files/[0-9a-f]{32}[.] ]]; then cp -L "$file" "$folder/files"; else cp -L "$file" "$folder"; fi
+done
 clpc precompile "$folder" -j 1 -t "$1" 2>"$folder/log" || { cat "$folder/log" >&2; exit 1; }
 mv "$folder"/*.clpb "$2"
 (cd "$folder" && shopt -s nullglob && echo *.unit) >"$3"
@@ -18,6 +21,8 @@ for file in "${@:2}"; do
   name=${file##*/}
   if [[ $name == *.units ]]; then
     for unit in $(<"$file"); do echo "${name%%.*}" >>"$1/$unit"; done
+  elif [[ $file =~ /files/[0-9a-f]{32}[.] ]]; then
+    mkdir -p "$1/files" && cp -L "$file" "$1/files"
   else
     cp -L "$file" "$1"
   fi
@@ -41,14 +46,19 @@ def _precompile(ctx, key, files):
 
 def _opencl_recording(ctx):
     programs = {}
+
+    # Only a program's .json file tells which texts are its own, and a rule cannot read that.
+    texts = []
     for file in ctx.files.srcs:
-        if file.extension in ["cl", "spv", "json"]:
+        if len(file.basename.split(".")[0]) == 32 and file.dirname.endswith("/files"):
+            texts.append(file)
+        elif file.extension in ["cl", "spv", "json", "ranges"]:
             programs.setdefault(file.basename.split(".")[0], []).append(file)
     if not programs:
         fail("srcs has no recorded program")
-    parts = []
+    parts = list(texts)
     for key, files in programs.items():
-        parts += files + _precompile(ctx, key, files)
+        parts += files + _precompile(ctx, key, files + texts)
     folder = ctx.actions.declare_directory(ctx.label.name)
     run_clpc(ctx, _GATHER, [each.path for each in [folder] + parts], parts, [folder], "OpenclGather")
     return [DefaultInfo(files = depset([folder]), runfiles = ctx.runfiles(files = [folder]))]

@@ -26,6 +26,8 @@ enum class Quirk : std::uint8_t {
   /// A second build with the very same options does nothing, so program-scope variables keep their
   /// values and changed headers are not read.
   skips_equal_rebuild,
+  /// It loses its own headers if PWD leads through a link.
+  needs_real_working_folder,
   /// Its vectoriser gets some loops wrong from valid SPIR-V that it gets right from source.
   miscompiles_spirv_loops,
   /// It takes settings from a file in the current folder, as well as from variables.

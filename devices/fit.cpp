@@ -96,6 +96,7 @@ constexpr std::pair<const char*, Test> tests[] = {
                      "it assumed that __OPENCL_VERSION__ is one of " + versions +
                          ", and the device's is " + actual);
      }},
+    {condition::never, [](Text reason, const Description&) { return reason; }},
     {condition::spirv, test_spirv},
     {condition::nvidia_cubin, test_nvidia_cubin},
     {condition::nvidia_ptx, test_nvidia_ptx},

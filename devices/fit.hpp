@@ -10,6 +10,7 @@ namespace clpc::devices {
 
 /// The conditions' names, which are stored. docs/bundle-format.md gives their values.
 namespace condition {
+inline constexpr const char* never = "never";
 inline constexpr const char* vendor = "vendor";
 inline constexpr const char* other_vendor = "other_vendor";
 inline constexpr const char* spirv = "spirv";

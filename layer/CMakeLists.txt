@@ -1,11 +1,8 @@
-find_package(nlohmann_json 3.9 REQUIRED)
-
 # What the layer and the two programs tell each other.
 clpc_add_library(clpc_layer_events -Os GLOB events/*.cpp USES clpc_base)
-target_link_libraries(clpc_layer_events PRIVATE nlohmann_json::nlohmann_json)
 file(RELATIVE_PATH libdir_from_bindir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(
-  clpc_layer_events INTERFACE CLPC_LAYER_FROM_BINDIR="${libdir_from_bindir}/libclpc-layer.so")
+  clpc_layer_events INTERFACE CLPC_LIBDIR_FROM_BINDIR="${libdir_from_bindir}")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
@@ -13,10 +10,11 @@ endif()
 clpc_add_library(clpc_layer_hooks -O1 GLOB hooks/*.cpp
                  USES clpc_layer_events clpc_recording_files clpc_internal)
 
-# It exports the layer's two functions, and the loader's own under their versions.
-file(STRINGS entry/entry_points.inc entries REGEX "^CLPC_ENTRY")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS entry/entry_points.inc)
-set(exports "CLPC_LAYER { global: clGetLayerInfo; clInitLayer; local: *; };\n")
+# It exports the layer's functions, and the loader's own under their versions.
+file(STRINGS hooks/entry_points.inc entries REGEX "^CLPC_ENTRY")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hooks/entry_points.inc)
+set(exports "CLPC_LAYER { global: clGetLayerInfo; clInitLayer*; local: *; };\n")
+string(APPEND exports "OPENCL_3.1 { clGetKernelSuggestedLocalWorkSize; };\n")
 foreach(version 1.0 1.1 1.2 2.0 2.1 2.2 3.0)
   string(REPLACE "." "" digits ${version})
   set(names ${entries})
@@ -26,14 +24,29 @@ foreach(version 1.0 1.1 1.2 2.0 2.1 2.2 3.0)
 endforeach()
 file(GENERATE OUTPUT exports.map CONTENT "${exports}")
 
-# It is where clpc looks for it, in the build folder as in an installation.
-add_library(clpc_layer MODULE entry/entry.cpp)
-clpc_set_warnings(clpc_layer)
-clpc_link_static_cxx_library(clpc_layer)
-set_target_properties(
-  clpc_layer PROPERTIES OUTPUT_NAME clpc-layer
-                        LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin/${libdir_from_bindir}")
-target_link_libraries(clpc_layer PRIVATE clpc_layer_hooks)
-target_link_options(clpc_layer PRIVATE "LINKER:--gc-sections,-z,nodelete"
-                    "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
-install(TARGETS clpc_layer LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+add_library(clpc_layer_entry OBJECT entry/entry.cpp)
+clpc_set_warnings(clpc_layer_entry)
+set_target_properties(clpc_layer_entry PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(clpc_layer_entry PRIVATE clpc_layer_hooks)
+
+# Links the layer under a name. It is where clpc looks for it, in the build folder as in an
+# installation.
+function(clpc_add_layer target name folder)
+  add_library(${target} MODULE)
+  clpc_link_static_cxx_library(${target})
+  set(directory "${PROJECT_BINARY_DIR}/bin/${libdir_from_bindir}/${folder}")
+  set_target_properties(${target} PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME ${name}
+                                             LIBRARY_OUTPUT_DIRECTORY "${directory}")
+  target_link_libraries(${target} PRIVATE clpc_layer_entry clpc_layer_hooks)
+  target_link_options(${target} PRIVATE "LINKER:--gc-sections,-z,nodelete"
+                      "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
+  install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/${folder}")
+endfunction()
+
+clpc_add_layer(clpc_layer libclpc-layer.so .)
+
+# Once it is preloaded, a library with the loader's own name wins over any search path. It has a
+# folder of its own, where ldconfig cannot take it for the loader.
+clpc_add_layer(clpc_stand_in libOpenCL.so clpc/stand-in)
+target_link_options(clpc_stand_in PRIVATE LINKER:-soname,libOpenCL.so.1)
+add_dependencies(clpc_layer clpc_stand_in)

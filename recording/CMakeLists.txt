@@ -1,9 +1,8 @@
 # What the runtime needs in order to find a program in a recording.
-clpc_add_library(clpc_recording -Os GLOB *.cpp format_1/*.cpp USES clpc_source clpc_devices)
+clpc_add_library(clpc_recording -Os GLOB *.cpp capture/*.cpp format_1/*.cpp
+                 USES clpc_source clpc_devices)
 
 # A recording's files, for the layer and the two programs.
 if(CLPC_BUILD_DEVICE_TOOL)
-  find_package(nlohmann_json 3.9 REQUIRED)
-  clpc_add_library(clpc_recording_files -Os GLOB files/*.cpp USES clpc_recording)
-  target_link_libraries(clpc_recording_files PRIVATE nlohmann_json::nlohmann_json)
+  clpc_add_library(clpc_recording_files -Os GLOB files/*.cpp USES clpc_recording clpc_device_json)
 endif()

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-namespace clpc::bundle {
+namespace clpc::recording {
 
 struct ArgumentAnswers {
   std::string name;
@@ -17,20 +19,26 @@ struct ArgumentAnswers {
 
 struct KernelAnswers {
   std::string name;
-  std::string attributes;
+  std::string attributes = {};
   /// Empty if the driver does not describe them.
-  std::vector<ArgumentAnswers> arguments;
+  std::vector<ArgumentAnswers> arguments = {};
+};
+
+/// After a build, a compile or a link.
+struct StepAnswers {
+  std::string log;
+  /// Nothing if the driver gives the options back as it got them. PoCL tidies them.
+  std::optional<std::string> options = {};
 };
 
 struct Answers {
-  std::string log;
-  /// For a program that was linked, the log of compiling each unit.
-  std::vector<std::string> unit_logs;
+  StepAnswers step;
+  /// For a program that was linked.
+  std::vector<StepAnswers> units = {};
   /// In the driver's order.
-  std::vector<KernelAnswers> kernels;
-  /// What the application gave, and what the driver then said that it had: PoCL tidies them.
-  std::string given_options = {};
-  std::string reported_options = {};
+  std::vector<KernelAnswers> kernels = {};
+  /// No driver has been asked, so the one that loads the code must tell the rest.
+  bool has_only_names = false;
 
   std::vector<std::string> kernel_names() const;
   /// Null if there is none.
@@ -40,13 +48,17 @@ struct Answers {
 /// What an image of a recording holds beside its code.
 struct ImageAnswers {
   Answers answers;
-  std::vector<std::string> unit_keys;
+  std::vector<std::string> unit_keys = {};
   /// Changes with whatever else the image was made from, such as the ranges and the tools.
-  std::string stamp;
+  std::string stamp = {};
+  /// For a driver that compiles at launches, the names of those that need no more compiling.
+  std::set<std::string> launches = {};
+  /// Format 1 has the options in plain text, and the driver's answer holds only for these.
+  std::optional<std::string> given_options = {};
 };
 
 std::string write_answers(const ImageAnswers& image);
 /// Throws on malformed bytes.
 ImageAnswers read_answers(std::string_view bytes);
 
-}  // namespace clpc::bundle
+}  // namespace clpc::recording

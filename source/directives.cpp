@@ -91,7 +91,7 @@ class Scanner {
 
   std::vector<Comment> comments;
 
-  Directives scan() {
+  Directives scan(WordSet* code_words = nullptr) {
     Directives directives;
     while (!letters_.has_ended()) {
       line_has_word_ = false;
@@ -100,8 +100,11 @@ class Scanner {
         directives.list.back().follows_code = std::exchange(directives.ends_with_code, false);
         continue;
       }
-      for (; has_word(); read_word(false)) {
+      while (has_word()) {
         directives.ends_with_code = true;
+        if (Word word = read_word(false); code_words != nullptr && is_name_letter(word.text[0])) {
+          code_words->insert(std::move(word.text));
+        }
       }
       letters_.take();
     }
@@ -267,8 +270,8 @@ bool ends_in_backslash(std::string_view text) {
 
 }  // namespace
 
-Directives scan_directives(std::string_view text, Dialect dialect) {
-  return Scanner{text, dialect}.scan();
+Directives scan_directives(std::string_view text, Dialect dialect, WordSet* code_words) {
+  return Scanner{text, dialect}.scan(code_words);
 }
 
 Words scan_words(std::string_view text, Dialect dialect) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 namespace clpc::source {
@@ -47,8 +48,11 @@ struct Directives {
   bool ends_with_code = false;
 };
 
-/// `text` ends in a newline.
-Directives scan_directives(std::string_view text, Dialect dialect = Dialect::c);
+using WordSet = std::unordered_set<std::string>;
+
+/// `text` ends in a newline. Adds the names and numbers outside directives to any `code_words`.
+Directives scan_directives(std::string_view text, Dialect dialect = Dialect::c,
+                           WordSet* code_words = nullptr);
 
 /// Of a text that has no directive.
 Words scan_words(std::string_view text, Dialect dialect = Dialect::c);

@@ -273,13 +273,27 @@ class FileWriter {
 
   void write_numbering(const std::string& name, long shift) {
     output_.write_place(name.empty() ? "" : define_directive(numbering_.name_macro(), name));
+    if (level_ == 0 && !name.empty() && joining_.plan.built_ins.count("__BASE_FILE__") != 0) {
+      output_.write_place(redefining_built_ins(define_directive("__BASE_FILE__", name)));
+    }
     insert(define_directive(numbering_.shift_macro(), std::to_string(shift)));
   }
 
   /// Where Clang has a token start.
   std::size_t with_splices_before(std::size_t begin) const {
-    while (begin >= 2 && file_.text.compare(begin - 2, 2, "\\\n") == 0) {
-      begin -= 2;
+    while (begin >= 2 && file_.text[begin - 1] == '\n') {
+      const std::string_view line =
+          std::string_view{file_.text}.substr(0, file_.text.find_last_not_of(" \t", begin - 2) + 1);
+      const std::size_t size = base::ends_with(line, "\\") ? 1
+                               : base::ends_with(line,
+                                                 "?"
+                                                 "?/")
+                                   ? 3
+                                   : 0;
+      if (size == 0) {
+        break;
+      }
+      begin = line.size() - size;
     }
     return begin;
   }

@@ -26,8 +26,9 @@ endif()
 # clpc loads no driver. It has LLVM in a library, which a command that the cache answers does
 # without.
 clpc_add_library(clpc_command_line -O1 GLOB command_line/*.cpp USES clpc_without_llvm CLI11::CLI11)
+clpc_add_library(clpc_running -Og GLOB running/*.cpp USES clpc_command_line clpc_recording_jobs)
 clpc_add_library(clpc_commands -Og GLOB clpc/*.cpp
-                 USES clpc_command_line clpc_compiler_library clpc_recording_jobs
+                 USES clpc_running clpc_compiler_library
                       nlohmann_json::nlohmann_json)
 add_library(clpc_compiler_module MODULE)
 clpc_set_warnings(clpc_compiler_module)
@@ -57,7 +58,7 @@ clpc_set_warnings(clpc_compiler)
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   clpc_link_static_cxx_library(clpc_compiler)
 endif()
-target_link_libraries(clpc_compiler PRIVATE clpc_command_line)
+target_link_libraries(clpc_compiler PRIVATE clpc_running)
 target_compile_options(clpc_compiler PRIVATE -O1)
 # dlopen heeds an RPATH even where a sanitizer calls it.
 target_link_options(clpc_compiler PRIVATE LINKER:--build-id,--disable-new-dtags,--as-needed

@@ -1,4 +1,5 @@
-// The `clpc` program. It loads the compiler, and with that LLVM, only if the cache has no answer.
+// The `clpc` program. It loads the compiler, and with that LLVM, only for a command that needs it
+// and that the cache cannot answer.
 #define FMT_HEADER_ONLY
 
 #include <dlfcn.h>
@@ -13,6 +14,7 @@
 #include "base/process/start.hpp"
 #include "tools/clpc_main.hpp"
 #include "tools/command_line/compile_command.hpp"
+#include "tools/running/commands.hpp"
 
 /// The one function of fmt's library that clpc calls. Loading that library would bring in the
 /// shared C++ library too, which takes as long as all the rest of a hit.
@@ -46,6 +48,9 @@ int main(int argc, char** argv) try {
   // A header is built of long strings, for each of which glibc would map fresh pages.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  if (const auto status = clpc::tools::run_application({argv, argv + argc})) {
+    return *status;
+  }
   const std::string library = find_library("libclpc-compiler.so");
   if (const auto status = clpc::tools::answer_from_cache({argv, argv + argc}, library)) {
     return static_cast<int>(*status);

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "base/failure.hpp"
+#include "base/files.hpp"
 #include "base/process/start.hpp"
 #include "layer/events/events.hpp"
 #include "tools/device/commands.hpp"

@@ -143,8 +143,7 @@ Status write_blocks(const Request& request, const Arguments& arguments, std::ost
 std::optional<Status> run_if_asked(const std::vector<std::string>& command, std::ostream& out,
                                    std::ostream& log) {
   // What follows these is another program's command line.
-  if (command.empty() ||
-      (command.size() > 1 && (command[1] == "record" || command[1] == "replay"))) {
+  if (command.empty() || (command.size() > 1 && tools::runs_application(command[1]))) {
     return std::nullopt;
   }
   const std::vector<std::string> given{command.begin() + 1, command.end()};

@@ -24,6 +24,11 @@ namespace {
 
 std::atomic<bool> has_started{false};
 
+/// OpenCL 3.1's one new function, which the headers need not have. It takes a kernel and no
+/// program.
+cl_int (*suggest_local_size)(cl_command_queue, cl_kernel, cl_uint, const size_t*, const size_t*,
+                             size_t*) = nullptr;
+
 /// For a function that the real loader lacks.
 template <class Result, class... Parameters>
 Result absent(Parameters... /*arguments*/) {
@@ -55,8 +60,9 @@ const cl_icd_dispatch& start_standing_in() {
   }
   has_started = true;
 #define CLPC_ENTRY(name, count, version) find_in(loader, #name, next.name);
-#include "layer/entry/entry_points.inc"
+#include "layer/hooks/entry_points.inc"
 #undef CLPC_ENTRY
+  find_in(loader, "clGetKernelSuggestedLocalWorkSize", suggest_local_size);
   return start();
 }
 
@@ -73,6 +79,21 @@ void keep_loaded(const void* code) {
   }
 }
 
+/// `caller` is any code of the loader's.
+cl_int start_as_layer(const void* caller, cl_uint count, const cl_icd_dispatch* below,
+                      cl_uint* own_count, const cl_icd_dispatch** own) {
+  // A second place in the chain would lead back to the first.
+  if (below == nullptr || own_count == nullptr || own == nullptr || has_started.exchange(true)) {
+    return CL_INVALID_VALUE;
+  }
+  keep_loaded(caller);
+  const std::size_t size = std::min(sizeof next, count * sizeof(void*));
+  std::memcpy(&next, below, size);
+  *own = &start();
+  *own_count = static_cast<cl_uint>(size / sizeof(void*));
+  return CL_SUCCESS;
+}
+
 }  // namespace
 }  // namespace clpc::layer
 
@@ -87,19 +108,23 @@ cl_int clGetLayerInfo(cl_layer_info property, size_t room, void* value, size_t* 
 
 cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* below, cl_uint* own_count,
                    const cl_icd_dispatch** own) {
-  using namespace clpc::layer;
-  // A second place in the chain would lead back to the first.
-  if (below == nullptr || own_count == nullptr || own == nullptr || has_started.exchange(true)) {
-    return CL_INVALID_VALUE;
-  }
-  keep_loaded(__builtin_return_address(0));
-  const std::size_t size = std::min(sizeof next, count * sizeof(void*));
-  std::memcpy(&next, below, size);
-  *own = &start();
-  *own_count = static_cast<cl_uint>(size / sizeof(void*));
-  return CL_SUCCESS;
+  return clpc::layer::start_as_layer(__builtin_return_address(0), count, below, own_count, own);
+}
+
+/// Khronos' loader has called this in the place of the above since 2026. No property is defined.
+extern "C" cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch* below,
+                                            cl_uint* own_count, const cl_icd_dispatch** own,
+                                            const cl_properties* /*properties*/) {
+  return clpc::layer::start_as_layer(__builtin_return_address(0), count, below, own_count, own);
+}
+
+extern "C" cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,
+                                                    cl_uint dimensions, const size_t* offset,
+                                                    const size_t* global, size_t* local) {
+  clpc::layer::standing_in();
+  return clpc::layer::suggest_local_size(queue, kernel, dimensions, offset, global, local);
 }
 
 #define CLPC_ENTRY(name, count, version) CLPC_FORWARD(name, count, clpc::layer::standing_in())
-#include "layer/entry/entry_points.inc"
+#include "layer/hooks/entry_points.inc"
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

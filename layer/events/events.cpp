@@ -1,23 +1,30 @@
 #include "layer/events/events.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "base/text.hpp"
+#include "base/packing.hpp"
 
 namespace clpc::layer {
+namespace {
 
-std::string write_event(const Event& event) {
-  return nlohmann::json::array({event.kind, event.key, event.detail})
-             .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) +
-         "\n";
+/// In the order of `EventKind`.
+constexpr const char* kind_names[] = {"started",     "recorded", "not recorded",
+                                      "not written", "warning",  "from a binary",
+                                      "served",      "missed",   "not precompiled for a launch"};
+
+}  // namespace
+
+std::string Event::text() const {
+  return kind_names[static_cast<std::size_t>(kind)] + (key.empty() ? "" : " " + key) +
+         (detail.empty() ? "" : ": " + detail) + (difference.empty() ? "" : "; " + difference);
 }
 
-std::vector<Event> read_events(const std::string& lines) {
+std::string write_event(const Event& event) {
+  return base::pack(event);
+}
+
+std::vector<Event> read_events(std::string_view bytes) {
   std::vector<Event> events;
-  for (const std::string& line : base::split(lines, "\n")) {
-    if (const auto parts = nlohmann::json::parse(line, nullptr, false); parts.size() == 3) {
-      events.push_back({parts[0], parts[1], parts[2]});
-    }
+  while (!bytes.empty()) {
+    base::packing::read(bytes, events.emplace_back());
   }
   return events;
 }

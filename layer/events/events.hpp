@@ -1,6 +1,7 @@
-// The variables that steer the layer, and what it tells `clpc record` and `clpc replay`.
+// The variables that steer the layer, and what it tells the command that started it.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -14,20 +15,57 @@ inline constexpr const char* strict = "CLPC_STRICT";
 inline constexpr const char* loader = "CLPC_LAYER_LOADER";
 /// A file to which each process appends its events.
 inline constexpr const char* events = "CLPC_LAYER_EVENTS";
+/// The user's, in decimal. Some applications set one of their own.
+inline constexpr const char* umask = "CLPC_LAYER_UMASK";
 }  // namespace variable
 
-struct Event {
-  /// "started", "recorded", "not recorded", "from a binary", "served" or "missed".
-  std::string kind;
-  /// Empty if the program has none.
-  std::string key = {};
-  /// The image that was served, or the reason for a failure.
-  std::string detail = {};
+enum class EventKind : std::uint8_t {
+  started,
+  recorded,
+  /// The program cannot be recorded, and is left to the driver.
+  not_recorded,
+  /// It could be, but the folder cannot be written.
+  not_written,
+  warning,
+  from_binary,
+  served,
+  missed,
+  /// The driver may compile for this launch, though the program was served.
+  unprepared_launch,
 };
 
-/// One line.
+struct Event {
+  EventKind kind = EventKind::started;
+  /// Empty if the program has none.
+  std::string key = {};
+  /// The image that was served, the reason for a failure, or a launch.
+  std::string detail = {};
+  std::vector<std::string> kernels = {};
+  /// The device's name.
+  std::string device = {};
+
+  /// For a program that was served: from which recording, if not from the cache, and how long that
+  /// took.
+  std::string folder = {};
+  std::uint64_t microseconds = 0;
+
+  /// For a miss.
+  std::string key_in_format_1 = {};
+  std::string nearest = {};
+  std::string difference = {};
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.kind, self.key, self.detail, self.kernels, self.device, self.folder,
+          self.microseconds, self.key_in_format_1, self.nearest, self.difference);
+  }
+
+  /// For a log.
+  std::string text() const;
+};
+
+/// To be appended with one write.
 std::string write_event(const Event& event);
-/// Skips what a killed process left unfinished.
-std::vector<Event> read_events(const std::string& lines);
+std::vector<Event> read_events(std::string_view bytes);
 
 }  // namespace clpc::layer

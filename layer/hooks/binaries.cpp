@@ -11,7 +11,7 @@ namespace {
 struct Binaries {
   std::mutex mutex;
   /// By digest.
-  std::map<std::string, std::string> stems;
+  std::map<std::string, std::string> keys;
 };
 
 Binaries& binaries() {
@@ -29,17 +29,17 @@ void note_binaries(cl_program program, const KnownProgram& known, const char* co
   const std::lock_guard lock{binaries().mutex};
   for (std::size_t i = 0; i < devices.size(); ++i) {
     for (const DriverBuild& build : known.builds) {
-      if (build.device == devices[i] && places[i] != nullptr) {
-        binaries().stems[base::digest({places[i], sizes[i]})] = build.stem;
+      if (build.is_recorded && build.device == devices[i] && places[i] != nullptr) {
+        binaries().keys[base::digest({places[i], sizes[i]})] = build.key;
       }
     }
   }
 }
 
-std::string stem_of_binary(std::string_view binary) {
+std::string key_of_binary(std::string_view binary) {
   const std::lock_guard lock{binaries().mutex};
-  const auto found = binaries().stems.find(base::digest(binary));
-  return found != binaries().stems.end() ? found->second : "";
+  const auto found = binaries().keys.find(base::digest(binary));
+  return found != binaries().keys.end() ? found->second : "";
 }
 
 }  // namespace clpc::layer

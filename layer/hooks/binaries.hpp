@@ -9,7 +9,7 @@ namespace clpc::layer {
 /// The driver has just written the program's binaries to `places`.
 void note_binaries(cl_program program, const KnownProgram& known, const char* const* places);
 
-/// The stem of the recorded program that had this binary; empty if none did.
-std::string stem_of_binary(std::string_view binary);
+/// The key of the recorded program that had this binary; empty if none did.
+std::string key_of_binary(std::string_view binary);
 
 }  // namespace clpc::layer

@@ -1,9 +1,12 @@
 // `clBuildProgram`.
 #include <algorithm>
 
-#include "clpc/error.hpp"
+#include "devices/drivers.hpp"
+#include "layer/hooks/handing_back.hpp"
 #include "layer/hooks/hooks.hpp"
-#include "layer/hooks/steps.hpp"
+#include "layer/hooks/outcomes.hpp"
+#include "layer/hooks/serving.hpp"
+#include "recording/format_1/unit.hpp"
 
 namespace clpc::layer {
 namespace {
@@ -17,83 +20,109 @@ cl_int build_with_driver(cl_program program, const Step& step) {
 cl_int build_irregularly(cl_program program, const KnownProgram& known, const Step& step) {
   const cl_int status = build_with_driver(program, step);
   if (status == CL_SUCCESS || status == CL_BUILD_PROGRAM_FAILURE) {
-    hand_to_driver(program, known, devices_of(program));
+    KnownProgram built = known;
+    built.built_by_driver.clear();
+    hand_over(program, built, devices_of(program), step.options());
   }
   return status;
 }
 
-std::shared_ptr<const Served> serve_build(const std::string& key, cl_program program,
-                                          const KnownProgram& known, const DeviceList& devices,
-                                          const Step& step) {
-  const auto& others = known.built_by_driver;
-  if (!std::all_of(others.begin(), others.end(),
-                   [&](cl_device_id other) { return has(devices, other); })) {
-    throw Error{"the driver has built it for another device of the context"};
+/// A linked program that was served is the driver's own, from a binary, and drivers build either
+/// again alike.
+cl_int build_without_source(cl_program program, const KnownProgram& known, const Step& step) {
+  const cl_int status = build_with_driver(program, step);
+  if (known.served && known.kernels == 0 && status != CL_INVALID_OPERATION) {
+    auto served = std::make_shared<Served>(*known.served);
+    for (Served::Part& part : served->parts) {
+      part.options = step.options();
+      part.code.about.answers.step =
+          detail::ask_about_step(program, part.code.device, part.options);
+    }
+    update(program, [&](KnownProgram& changed) {
+      changed.served = status == CL_SUCCESS ? served : nullptr;
+    });
   }
-  std::vector<Served::Part> kept;
-  if (known.is(Served::Kind::executable)) {
-    std::copy_if(known.served->parts.begin(), known.served->parts.end(), std::back_inserter(kept),
-                 [&](const Served::Part& part) { return !has(devices, part.code.device); });
-  }
-  return serve(key, context_of(program), devices, step, std::move(kept));
+  return status;
 }
 
-std::shared_ptr<const Served> refusal(const std::string& reason, const DeviceList& devices,
-                                      const Step& step) {
-  auto served = std::make_shared<Served>(Served{Served::Kind::refused, {}});
-  for (cl_device_id device : devices) {
-    served->parts.push_back({{}, step.options()});
-    served->parts.back().code.device = device;
-    served->parts.back().code.about.answers.log =
-        "clpc: the recording cannot serve this build: " + reason + "\n";
+/// Whether the driver would keep what the program has, and build nothing.
+bool is_skipped(cl_program program, const KnownProgram& known, cl_device_id device,
+                const std::string& options) {
+  if (!has_quirk(detail::LiveDevice::of(device), devices::Quirk::skips_equal_rebuild)) {
+    return false;
   }
-  return served;
+  if (known.served) {
+    const Served::Part* part = known.served->part_for(device);
+    return known.is(Served::Kind::executable) && part != nullptr && part->options == options;
+  }
+  cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;
+  next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BINARY_TYPE, sizeof type, &type, nullptr);
+  const auto built = known.built_by_driver.find(device);
+  return type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE && built != known.built_by_driver.end() &&
+         built->second == options;
+}
+
+Request request_for(cl_program program, const KnownProgram& known, const DeviceList& devices,
+                    const Step& step) {
+  Request request{context_of(program), devices, step.options(),
+                  [&] { return Recipe{{unit_of(known, step)}}; },
+                  [](const Recipe& recipe) -> std::optional<Recipe> {
+                    const std::optional<Unit> unit = format_1::unit_for(recipe.units[0]);
+                    return unit ? std::optional{Recipe{{*unit}}} : std::nullopt;
+                  }};
+  for (const auto& [device, options] : known.built_by_driver) {
+    if (!has(devices, device) && !known.is(Served::Kind::executable)) {
+      request.obstacle = "the driver has built it for another device of the context";
+    }
+  }
+  if (known.is(Served::Kind::executable)) {
+    std::copy_if(known.served->parts.begin(), known.served->parts.end(),
+                 std::back_inserter(request.kept),
+                 [&](const Served::Part& part) { return !has(devices, part.code.device); });
+  }
+  return request;
 }
 
 cl_int build_program(cl_program program, cl_uint count, const cl_device_id* list,
                      const char* options, Notify callback, void* data) {
   const Step step{count, list, options, callback, data};
-  const std::optional<KnownProgram> known = look_up(program);
-  if (!known || !known->origin || known->kernels != 0) {
-    return known && known->served ? CL_INVALID_OPERATION : build_with_driver(program, step);
+  const KnownProgram known = look_up(program).value_or(KnownProgram{});
+  if (!known.origin) {
+    return build_without_source(program, known, step);
+  }
+  if (known.kernels != 0) {
+    return known.served ? CL_INVALID_OPERATION : build_with_driver(program, step);
   }
   const DeviceList devices = step.devices(devices_of(program));
   if (devices.empty()) {
-    return build_irregularly(program, *known, step);
+    return build_irregularly(program, known, step);
+  }
+  if (std::all_of(devices.begin(), devices.end(), [&](cl_device_id device) {
+        return is_skipped(program, known, device, step.options());
+      })) {
+    if (!known.served) {
+      return build_with_driver(program, step);
+    }
+    step.notify(program);
+    return CL_SUCCESS;
   }
 
-  std::shared_ptr<const bundle::Recipe> recipe;
-  std::shared_ptr<const Served> served;
-  std::string key;
-  try {
-    recipe = std::make_shared<bundle::Recipe>(bundle::Recipe{{unit_of(*known, step)}});
-    key = recipe->key();
-    served = settings().replay.empty() ? nullptr : serve_build(key, program, *known, devices, step);
-  } catch (const std::exception& error) {
-    served = report_failure(key, error.what()) ? refusal(error.what(), devices, step) : nullptr;
-  }
-  if (served) {
+  const Decision decision = decide(request_for(program, known, devices, step));
+  if (decision.served) {
     update(program, [&](KnownProgram& changed) {
-      changed = {changed.origin, served, nullptr, {}, {}, changed.holds, changed.kernels};
+      changed.served = decision.served;
+      changed.compiled = nullptr;
+      changed.builds.clear();
     });
     step.notify(program);
-    return served->kind == Served::Kind::refused ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
+    return decision.served->kind == Served::Kind::refused ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
   }
-
-  hand_to_driver(program, *known, devices);
+  hand_over(program, known, devices, step.options());
   update(program, [&](KnownProgram& changed) {
-    for (cl_device_id device : recipe && !settings().record.empty() ? devices : DeviceList{}) {
-      changed.builds.push_back({device, recipe, step.options()});
-    }
+    changed.builds.insert(changed.builds.end(), decision.builds.begin(), decision.builds.end());
   });
   const cl_int status = build_with_driver(program, step);
-  // A build with a callback may still be running, or the callback may have released the program.
-  // It is then recorded with its first kernel.
-  if (status == CL_SUCCESS) {
-    record_builds(program);
-  } else {
-    update(program, [](KnownProgram& changed) { changed.builds.clear(); });
-  }
+  take_outcomes(program, status);
   return status;
 }
 

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "layer/hooks/binaries.hpp"
+#include "layer/hooks/creation.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/hooks/steps.hpp"
 
@@ -9,8 +10,7 @@ namespace clpc::layer {
 namespace {
 
 cl_program known_as(cl_program program, bool is_spirv, std::string text) {
-  add_program(program,
-              {std::make_shared<bundle::Unit>(bundle::Unit{is_spirv, std::move(text), ""})});
+  add_program(program, {std::make_shared<Unit>(Unit{is_spirv, std::move(text), ""})});
   return program;
 }
 
@@ -24,41 +24,15 @@ cl_program create_with_source(cl_context context, cl_uint count, const char** te
   return known_as(program, false, std::move(source));
 }
 
-cl_program known_as_spirv(cl_program program, const void* il, size_t size) {
-  return program != nullptr ? known_as(program, true, {static_cast<const char*>(il), size})
-                            : nullptr;
-}
-
 cl_program create_with_il(cl_context context, const void* il, size_t size, cl_int* status) {
   return known_as_spirv(next.clCreateProgramWithIL(context, il, size, status), il, size);
-}
-
-constexpr const char* il_extension_function = "clCreateProgramWithILKHR";
-
-cl_program create_with_il_extension(cl_context context, const void* il, size_t size,
-                                    cl_int* status) {
-  const DeviceList devices = devices_of(context);
-  if (devices.empty()) {
-    return failed<cl_program>(CL_INVALID_CONTEXT, status);
-  }
-  const auto create =
-      reinterpret_cast<decltype(&create_with_il)>(next.clGetExtensionFunctionAddressForPlatform(
-          detail::LiveDevice::of(devices[0]).platform(), il_extension_function));
-  return known_as_spirv(create(context, il, size, status), il, size);
-}
-
-void* extension_function(cl_platform_id platform, const char* name) {
-  void* function = next.clGetExtensionFunctionAddressForPlatform(platform, name);
-  return function != nullptr && std::strcmp(name, il_extension_function) == 0
-             ? reinterpret_cast<void*>(create_with_il_extension)
-             : function;
 }
 
 cl_int set_constant(cl_program program, cl_uint id, size_t size, const void* value) {
   const cl_int status = next.clSetProgramSpecializationConstant(program, id, size, value);
   update(program, [&](KnownProgram& known) {
     if (status == CL_SUCCESS && known.origin) {
-      auto changed = std::make_shared<bundle::Unit>(*known.origin);
+      auto changed = std::make_shared<Unit>(*known.origin);
       changed->constants[id].assign(static_cast<const char*>(value), size);
       known.origin = std::move(changed);
     }
@@ -74,16 +48,13 @@ cl_program create_with_binary(cl_context context, cl_uint count, const cl_device
   cl_program program =
       next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, status);
   KnownProgram known;
-  for (cl_uint i = 0; program != nullptr && !settings().record.empty() && i < count; ++i) {
-    known.builds.push_back(
-        {devices[i],
-         nullptr,
-         {},
-         {},
-         stem_of_binary({reinterpret_cast<const char*>(binaries[i]), sizes[i]})});
+  for (cl_uint i = 0; program != nullptr && i < count; ++i) {
+    const std::string key = key_of_binary({reinterpret_cast<const char*>(binaries[i]), sizes[i]});
+    known.builds.push_back({devices[i], key});
+    known.builds.back().is_recorded = !key.empty();
   }
-  if (!known.builds.empty() && known.builds[0].stem.empty()) {
-    report({"from a binary"});
+  if (!known.builds.empty() && !known.builds[0].is_recorded) {
+    report({EventKind::from_binary});
   }
   add_program(program, known);
   return program;
@@ -91,11 +62,15 @@ cl_program create_with_binary(cl_context context, cl_uint count, const cl_device
 
 }  // namespace
 
+cl_program known_as_spirv(cl_program program, const void* il, size_t size) {
+  return program != nullptr ? known_as(program, true, {static_cast<const char*>(il), size})
+                            : nullptr;
+}
+
 void hook_creation(cl_icd_dispatch& table) {
   table.clCreateProgramWithSource = create_with_source;
   table.clCreateProgramWithIL = create_with_il;
   table.clCreateProgramWithBinary = create_with_binary;
-  table.clGetExtensionFunctionAddressForPlatform = extension_function;
   table.clSetProgramSpecializationConstant = set_constant;
 }
 

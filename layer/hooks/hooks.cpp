@@ -13,16 +13,16 @@ const cl_icd_dispatch& start() {
   detail::given_api = &below;
 
   static cl_icd_dispatch table = next;
-  if (!settings().record.empty() || !settings().replay.empty()) {
+  if (!settings().record.empty() || settings().replays) {
     for (const auto hook : {hook_lifetimes, hook_creation, hook_builds, hook_links,
-                            hook_program_queries, hook_kernels}) {
+                            hook_program_queries, hook_kernels, hook_extensions}) {
       hook(table);
     }
   }
-  if (!settings().record.empty()) {
+  if (!settings().record.empty() || (settings().replays && !settings().events.empty())) {
     hook_launches(table);
   }
-  report({"started"});
+  report({EventKind::started});
   return table;
 }
 

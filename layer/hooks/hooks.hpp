@@ -10,8 +10,10 @@ void hook_builds(cl_icd_dispatch& table);
 void hook_links(cl_icd_dispatch& table);
 void hook_program_queries(cl_icd_dispatch& table);
 void hook_kernels(cl_icd_dispatch& table);
-/// Only for recording, so that a launch under replay goes straight to the driver.
+/// Only if anything is to be noted, so that other launches go straight to the driver.
 void hook_launches(cl_icd_dispatch& table);
+/// The table must live as long as the process.
+void hook_extensions(cl_icd_dispatch& table);
 
 /// The layer's table, for the one that is in `next`.
 const cl_icd_dispatch& start();

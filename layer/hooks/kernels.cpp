@@ -1,33 +1,43 @@
-// A served program's kernels are its twin's, and answer as if they were its own.
+// A served program's kernels come from its machine code, and answer as if they were its own.
+#include "layer/hooks/handing_back.hpp"
 #include "layer/hooks/hooks.hpp"
+#include "layer/hooks/outcomes.hpp"
 #include "layer/hooks/reply.hpp"
 #include "layer/hooks/steps.hpp"
 
 namespace clpc::layer {
 namespace {
 
-/// Null unless the kernel is a twin's.
-const bundle::KernelAnswers* answers_for(const std::optional<KnownKernel>& known) {
+/// Null if the driver is to answer.
+const recording::KernelAnswers* answers_for(const std::optional<KnownKernel>& known) {
   for (std::size_t i = 0; known && known->served && i < known->served->parts.size(); ++i) {
-    if (const bundle::KernelAnswers* answers =
-            known->served->parts[i].code.about.answers.find(known->name)) {
-      return answers;
+    const recording::Answers& all = known->served->parts[i].code.about.answers;
+    if (const recording::KernelAnswers* answers = all.find(known->name)) {
+      return all.has_only_names ? nullptr : answers;
     }
   }
   return nullptr;
 }
 
+/// Drivers differ in what they make of a program that is only compiled.
+std::optional<KnownProgram> look_up_for_kernels(cl_program program) {
+  if (look_up(program).value_or(KnownProgram{}).is(Served::Kind::object)) {
+    hand_back(program);
+  }
+  return look_up(program);
+}
+
 cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
-  const std::optional<KnownProgram> known = look_up(program);
+  const std::optional<KnownProgram> known = look_up_for_kernels(program);
   if (!known) {
     return next.clCreateKernel(program, name, status);
   }
   if (known->served && !known->is(Served::Kind::executable)) {
     return failed<cl_kernel>(CL_INVALID_PROGRAM_EXECUTABLE, status);
   }
-  record_builds(program);
-  cl_kernel kernel =
-      next.clCreateKernel(known->served ? known->served->twin.get() : program, name, status);
+  take_outcomes(program);
+  cl_kernel kernel = next.clCreateKernel(
+      known->served ? known->served->binary_program.get() : program, name, status);
   add_kernel(kernel, {program, kernel != nullptr ? name : "", known->served});
   return kernel;
 }
@@ -50,13 +60,13 @@ cl_int create_served_kernels(cl_program program, const Served& served, cl_uint r
 }
 
 cl_int create_kernels(cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* count) {
-  const std::optional<KnownProgram> known = look_up(program);
+  const std::optional<KnownProgram> known = look_up_for_kernels(program);
   if (known && known->served) {
     return known->is(Served::Kind::executable)
                ? create_served_kernels(program, *known->served, room, kernels, count)
                : CL_INVALID_PROGRAM_EXECUTABLE;
   }
-  record_builds(program);
+  take_outcomes(program);
   cl_uint own_count = 0;
   count = count != nullptr || kernels == nullptr ? count : &own_count;
   const cl_int status = next.clCreateKernelsInProgram(program, room, kernels, count);
@@ -82,7 +92,7 @@ cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info property, size_t room, v
   if (known && known->served && property == CL_KERNEL_PROGRAM) {
     return Reply{room, value, size}.with(known->program);
   }
-  if (const bundle::KernelAnswers* answers = answers_for(known);
+  if (const recording::KernelAnswers* answers = answers_for(known);
       answers != nullptr && property == CL_KERNEL_ATTRIBUTES) {
     return Reply{room, value, size}.text(answers->attributes);
   }
@@ -92,7 +102,7 @@ cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info property, size_t room, v
 cl_int get_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info property, size_t room,
                          void* value, size_t* size) {
   const std::optional<KnownKernel> known = look_up(kernel);
-  const bundle::KernelAnswers* answers = answers_for(known);
+  const recording::KernelAnswers* answers = answers_for(known);
   if (answers == nullptr) {
     return next.clGetKernelArgInfo(kernel, index, property, room, value, size);
   }
@@ -102,7 +112,7 @@ cl_int get_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info pro
     return index < count ? CL_KERNEL_ARG_INFO_NOT_AVAILABLE : CL_INVALID_ARG_INDEX;
   }
   const Reply reply{room, value, size};
-  const bundle::ArgumentAnswers& argument = answers->arguments[index];
+  const recording::ArgumentAnswers& argument = answers->arguments[index];
   switch (property) {
     case CL_KERNEL_ARG_NAME:
       return reply.text(argument.name);

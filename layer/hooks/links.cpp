@@ -4,60 +4,29 @@
 
 #include "base/text.hpp"
 #include "clpc/error.hpp"
+#include "layer/hooks/handing_back.hpp"
 #include "layer/hooks/hooks.hpp"
-#include "layer/hooks/steps.hpp"
-#include "recording/files/folder.hpp"
+#include "layer/hooks/outcomes.hpp"
+#include "layer/hooks/serving.hpp"
+#include "recording/capture/capture.hpp"
 
 namespace clpc::layer {
 namespace {
 
-/// Of two with one name, the first counts.
-std::map<std::string, std::string> read_headers(cl_uint count, const cl_program* programs,
-                                                const char** names) {
+std::vector<recording::Header> read_headers(cl_uint count, const cl_program* programs,
+                                            const char** names) {
   if ((count == 0) != (programs == nullptr) || (count == 0) != (names == nullptr)) {
     throw Error{"its list of headers is not valid"};
   }
-  std::map<std::string, std::string> headers;
+  std::vector<recording::Header> headers;
   for (cl_uint i = 0; i < count; ++i) {
     const std::optional<KnownProgram> header = look_up(programs[i]);
     if (!header || !header->origin || header->origin->is_spirv || names[i] == nullptr) {
       throw Error{"one of its headers is not source"};
     }
-    headers.emplace(names[i], header->origin->text.c_str());
+    headers.push_back({names[i], header->origin->text});
   }
   return headers;
-}
-
-/// Nothing unless some precompiled program shows that the unit compiles on the device.
-std::optional<std::string> log_of_unit(const std::string& unit_key, cl_device_id device) {
-  for (const std::string& folder : settings().replay) {
-    for (const std::string& key : programs_with_unit(folder, unit_key)) {
-      try {
-        const bundle::ImageAnswers about =
-            detail::find_code({folder}, key, device, [](auto&&...) {}).about;
-        const auto place = std::find(about.unit_keys.begin(), about.unit_keys.end(), unit_key);
-        return about.answers.unit_logs.at(
-            static_cast<std::size_t>(place - about.unit_keys.begin()));
-      } catch (const std::exception&) {
-        continue;
-      }
-    }
-  }
-  return std::nullopt;
-}
-
-std::shared_ptr<const Served> serve_object(const Compiled& compiled, const Step& step) {
-  auto served = std::make_shared<Served>(Served{Served::Kind::object, {}});
-  for (cl_device_id device : compiled.devices) {
-    const std::optional<std::string> log = log_of_unit(compiled.units[0].key(), device);
-    if (!log) {
-      return nullptr;
-    }
-    served->parts.push_back({{}, step.options()});
-    served->parts.back().code.device = device;
-    served->parts.back().code.about.answers.log = *log;
-  }
-  return served;
 }
 
 cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* list,
@@ -68,22 +37,31 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* li
                                  callback, data);
   };
   const Step step{count, list, options, callback, data};
-  const std::optional<KnownProgram> known = look_up(program);
-  if (!known || !known->origin || known->kernels != 0) {
-    return known && known->served ? CL_INVALID_OPERATION : with_driver();
+  const KnownProgram known = look_up(program).value_or(KnownProgram{});
+  if (!known.origin) {
+    const cl_int status = with_driver();
+    if (status == CL_COMPILE_PROGRAM_FAILURE) {
+      update(program, [](KnownProgram& changed) { changed.served = nullptr; });
+    }
+    return status;
+  }
+  if (known.kernels != 0) {
+    return known.served ? CL_INVALID_OPERATION : with_driver();
   }
   const DeviceList all = devices_of(program);
   const DeviceList devices = step.devices(all);
-  std::shared_ptr<const Compiled> compiled;
+  std::shared_ptr<Compiled> compiled;
   std::shared_ptr<const Served> served;
   try {
     compiled = std::make_shared<Compiled>(
-        Compiled{{unit_of(*known, step, read_headers(header_count, headers, names))}, devices});
-    served = devices.size() == all.size() ? serve_object(*compiled, step) : nullptr;
+        Compiled{{unit_of(known, step, read_headers(header_count, headers, names))}, devices});
+    served = devices.size() == all.size() ? serve_object(*compiled, step.options()) : nullptr;
   } catch (const std::exception& error) {
-    report({"not recorded", "", error.what()});
+    report({EventKind::not_recorded, "", error.what()});
   }
-  hand_to_driver(program, *known, devices);
+  if (!served) {
+    hand_over(program, known, devices, step.options());
+  }
   update(program, [&](KnownProgram& changed) {
     changed.compiled = compiled;
     changed.served = served;
@@ -99,39 +77,42 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* li
   return status;
 }
 
-/// The units of all inputs, with their logs.
+std::vector<recording::StepAnswers> steps_of(cl_program input, const KnownProgram& known,
+                                             cl_device_id device) {
+  if (!known.compiled || !has(known.compiled->devices, device)) {
+    throw Error{"it links a binary, or an object that cannot be recorded"};
+  }
+  if (!known.origin) {
+    return known.compiled->steps.at(device);
+  }
+  // The options that a driver reports can have this process's paths, so only the log is kept.
+  return {{known.served ? known.served->part_for(device)->code.about.answers.step.log
+                        : detail::ask_about_step(input, device, "").log}};
+}
+
+/// The units of all inputs.
 Compiled gather(const std::vector<cl_program>& inputs, const DeviceList& devices) {
+  const auto append = [](auto& list, const auto& more) {
+    list.insert(list.end(), more.begin(), more.end());
+  };
   Compiled all{{}, devices};
   for (cl_program input : inputs) {
     const KnownProgram known = look_up(input).value_or(KnownProgram{});
     for (cl_device_id device : devices) {
-      if (!known.compiled || !has(known.compiled->devices, device)) {
-        throw Error{"it links a binary, or an object that cannot be recorded"};
-      }
-      const std::vector<std::string> logs =
-          !known.origin
-              ? known.compiled->logs.at(device)
-              : std::vector{known.served ? known.served->part_for(device)->code.about.answers.log
-                                         : detail::exact_log(input, device)};
-      all.logs[device].insert(all.logs[device].end(), logs.begin(), logs.end());
+      append(all.steps[device], steps_of(input, known, device));
     }
-    all.units.insert(all.units.end(), known.compiled->units.begin(), known.compiled->units.end());
+    append(all.units, known.compiled->units);
+    append(all.in_format_1, known.compiled->in_format_1);
   }
   return all;
 }
 
 cl_program link_with_driver(cl_context context, const Step& step, std::vector<cl_program> inputs,
                             cl_int* status) {
-  std::vector<Handle<cl_program>> objects;
+  std::vector<Handle<cl_program>> stand_ins;
   for (cl_program& input : inputs) {
-    if (const std::optional<KnownProgram> known = look_up(input);
-        known && known->is(Served::Kind::object)) {
-      try {
-        input = objects.emplace_back(real_object(input, *known)).get();
-      } catch (const Error& error) {
-        return failed<cl_program>(error.status(), status);
-      }
-    }
+    cl_program other = stand_ins.emplace_back(hand_back(input)).get();
+    input = other != nullptr ? other : input;
   }
   return next.clLinkProgram(context, step.count, step.list, step.given_options,
                             static_cast<cl_uint>(inputs.size()), inputs.data(), step.callback,
@@ -143,14 +124,53 @@ cl_program link_library(cl_context context, const DeviceList& devices, const Ste
   KnownProgram library;
   try {
     // With -enable-link-options, linking its units one by one need not give the same.
-    if (bundle::tidied_options(step.options()) == "-create-library") {
+    if (base::trimmed(step.options()) == "-create-library") {
       library.compiled = std::make_shared<Compiled>(gather(inputs, devices));
     }
   } catch (const std::exception&) {
     library.compiled = nullptr;  // The link that uses it gives the reason.
   }
-  cl_program program = link_with_driver(context, step, inputs, status);
-  add_program(step.callback == nullptr ? program : nullptr, library);
+  cl_int outcome = CL_SUCCESS;
+  cl_program program = link_with_driver(context, step, inputs, &outcome);
+  add_program(step.callback == nullptr && outcome == CL_SUCCESS ? program : nullptr, library);
+  set_status(status, outcome);
+  return program;
+}
+
+cl_program link_executable(cl_context context, const DeviceList& devices, const Step& step,
+                           const std::vector<cl_program>& inputs, cl_int* status) {
+  Compiled all;
+  const auto capture = [&] {
+    all = gather(inputs, devices);
+    return Recipe{all.units, recording::capture_link_options(step.options())};
+  };
+  const auto in_format_1 = [&](const Recipe&) -> std::optional<Recipe> {
+    const Recipe old{all.in_format_1, base::join(base::split(step.options()), " ")};
+    return old.units.size() == all.units.size() ? std::optional{old} : std::nullopt;
+  };
+  Decision decision = decide({context, devices, step.options(), capture, in_format_1});
+  if (decision.served && decision.served->kind == Served::Kind::refused) {
+    return failed<cl_program>(CL_LINK_PROGRAM_FAILURE, status);
+  }
+  for (DriverBuild& build : decision.builds) {
+    build.unit_steps = all.steps[build.device];
+  }
+  // The callback waits, so that the program is known by the time that it runs.
+  cl_int outcome = CL_SUCCESS;
+  cl_program program =
+      decision.served
+          ? Handle<cl_program>{decision.served->binary_program}.release()
+          : link_with_driver(context, {step.count, step.list, step.given_options, nullptr, nullptr},
+                             inputs, &outcome);
+  if (outcome != CL_SUCCESS) {
+    take_failure(std::exchange(decision.builds, {}), outcome);
+  }
+  add_program(program, {nullptr, std::move(decision.served), nullptr, {}, decision.builds});
+  take_outcomes(program);
+  set_status(status, outcome);
+  if (program != nullptr) {
+    step.notify(program);
+  }
   return program;
 }
 
@@ -167,42 +187,9 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* l
   if (devices.empty()) {
     return link_with_driver(context, step, inputs, status);
   }
-  if (base::contains(step.options(), "-create-library")) {
-    return link_library(context, devices, step, inputs, status);
-  }
-
-  KnownProgram linked;
-  std::string key;
-  try {
-    Compiled all = gather(inputs, devices);
-    const auto recipe = std::make_shared<bundle::Recipe>(
-        bundle::Recipe{std::move(all.units), bundle::tidied_options(step.options())});
-    key = recipe->key();
-    for (cl_device_id device : settings().record.empty() ? DeviceList{} : devices) {
-      linked.builds.push_back({device, recipe, step.options(), all.logs[device]});
-    }
-    linked.served = settings().replay.empty() ? nullptr : serve(key, context, devices, step);
-  } catch (const std::exception& error) {
-    if (report_failure(key, error.what())) {
-      return failed<cl_program>(CL_LINK_PROGRAM_FAILURE, status);
-    }
-  }
-  if (linked.served) {
-    cl_program program = Handle<cl_program>{linked.served->twin}.release();
-    add_program(program, {nullptr, std::move(linked.served)});
-    set_status(status, CL_SUCCESS);
-    step.notify(program);
-    return program;
-  }
-  // The callback waits, so that the program is known by the time that it runs.
-  cl_program program =
-      link_with_driver(context, {count, list, options, nullptr, nullptr}, inputs, status);
-  add_program(program, linked);
-  record_builds(program);
-  if (program != nullptr) {
-    step.notify(program);
-  }
-  return program;
+  const auto link =
+      base::contains(step.options(), "-create-library") ? link_library : link_executable;
+  return link(context, devices, step, inputs, status);
 }
 
 }  // namespace

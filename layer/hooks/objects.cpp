@@ -121,6 +121,17 @@ std::optional<KnownKernel> look_up(cl_kernel kernel) {
   return copy_from(tables().kernels, kernel);
 }
 
+std::vector<Handle<cl_program>> served_programs() {
+  std::vector<Handle<cl_program>> programs;
+  const std::lock_guard lock{tables().mutex};
+  for (const auto& [program, known] : tables().programs) {
+    if (known.served) {
+      programs.push_back(Handle<cl_program>::share(program));
+    }
+  }
+  return programs;
+}
+
 void update(cl_program program, const std::function<void(KnownProgram&)>& change) {
   std::shared_ptr<const Served> released_after_the_lock;
   const std::lock_guard lock{tables().mutex};

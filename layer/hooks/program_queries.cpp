@@ -2,12 +2,21 @@
 #include "base/text.hpp"
 #include "clpc/error.hpp"
 #include "layer/hooks/binaries.hpp"
+#include "layer/hooks/handing_back.hpp"
 #include "layer/hooks/hooks.hpp"
+#include "layer/hooks/outcomes.hpp"
 #include "layer/hooks/reply.hpp"
 #include "layer/hooks/steps.hpp"
 
 namespace clpc::layer {
 namespace {
+
+/// Any property that OpenCL gains later is taken to be of this kind.
+bool needs_build(cl_program_info property) {
+  return property != CL_PROGRAM_REFERENCE_COUNT && property != CL_PROGRAM_CONTEXT &&
+         property != CL_PROGRAM_NUM_DEVICES && property != CL_PROGRAM_DEVICES &&
+         property != CL_PROGRAM_SOURCE && property != CL_PROGRAM_IL;
+}
 
 cl_uint references_to(cl_program program) {
   cl_uint count = 0;
@@ -15,11 +24,11 @@ cl_uint references_to(cl_program program) {
   return count;
 }
 
-/// Drivers differ in whether kernels count. The twin shows what this one does.
+/// Drivers differ in whether kernels count. The binary program shows what this one does.
 cl_uint reference_count(cl_program program, const KnownProgram& known) {
-  cl_program twin = known.served->twin.get();
+  cl_program binary = known.served->binary_program.get();
   return references_to(program) - static_cast<cl_uint>(known.kernels) +
-         (twin != program ? references_to(twin) : 0) - 1;
+         (binary != program ? references_to(binary) : 0) - 1;
 }
 
 /// The stored bytes, since asking a driver for them can make it compile.
@@ -49,7 +58,7 @@ cl_int give_binaries(cl_program program, const Served& served, cl_program_info p
 
 cl_int answer_for_executable(cl_program program, const KnownProgram& known,
                              cl_program_info property, const Reply& reply) {
-  const bundle::Answers& answers = known.served->parts[0].code.about.answers;
+  const recording::Answers& answers = known.served->parts[0].code.about.answers;
   switch (property) {
     case CL_PROGRAM_REFERENCE_COUNT:
       return reply.with(reference_count(program, known));
@@ -60,12 +69,10 @@ cl_int answer_for_executable(cl_program program, const KnownProgram& known,
     case CL_PROGRAM_BINARY_SIZES:
     case CL_PROGRAM_BINARIES:
       return give_binaries(program, *known.served, property, reply);
-    case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
-    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
-      return next.clGetProgramInfo(known.served->twin.get(), property, reply.room, reply.value,
-                                   reply.size);
     default:
-      return next.clGetProgramInfo(program, property, reply.room, reply.value, reply.size);
+      return next.clGetProgramInfo(
+          needs_build(property) ? known.served->binary_program.get() : program, property,
+          reply.room, reply.value, reply.size);
   }
 }
 
@@ -75,11 +82,11 @@ cl_int get_program_info(cl_program program, cl_program_info property, size_t roo
   if (known.is(Served::Kind::executable)) {
     return answer_for_executable(program, known, property, {room, value, size});
   }
-  if (known.is(Served::Kind::object) &&
-      (property == CL_PROGRAM_BINARY_SIZES || property == CL_PROGRAM_BINARIES)) {
-    program = real_object(program, known).get();
-  }
-  const cl_int status = next.clGetProgramInfo(program, property, room, value, size);
+  const Handle<cl_program> stand_in = known.is(Served::Kind::object) && needs_build(property)
+                                          ? hand_back(program)
+                                          : Handle<cl_program>{};
+  const cl_int status = next.clGetProgramInfo(stand_in.get() != nullptr ? stand_in.get() : program,
+                                              property, room, value, size);
   if (status == CL_SUCCESS && property == CL_PROGRAM_BINARIES && value != nullptr &&
       !known.builds.empty()) {
     note_binaries(program, known, static_cast<const char* const*>(value));
@@ -92,20 +99,20 @@ cl_int get_program_info(cl_program program, cl_program_info property, size_t roo
 cl_int get_build_info(cl_program program, cl_device_id device, cl_program_build_info property,
                       size_t room, void* value, size_t* size) {
   const KnownProgram known = look_up(program).value_or(KnownProgram{});
-  const Served::Part* part = known.served ? known.served->part_for(device) : nullptr;
+  const Served::Part* part = known.served ? known.served->part_for(as_listed(device)) : nullptr;
   if (part == nullptr) {
+    take_outcomes(program);
     return next.clGetProgramBuildInfo(program, device, property, room, value, size);
   }
   const Reply reply{room, value, size};
-  const bundle::Answers& answers = part->code.about.answers;
+  const recording::StepAnswers& answers = part->code.about.answers.step;
   const bool is_executable = known.is(Served::Kind::executable);
   const bool is_refused = known.is(Served::Kind::refused);
   switch (property) {
     case CL_PROGRAM_BUILD_STATUS:
       return reply.with<cl_build_status>(is_refused ? CL_BUILD_ERROR : CL_BUILD_SUCCESS);
     case CL_PROGRAM_BUILD_OPTIONS:
-      return reply.text(part->options == answers.given_options ? answers.reported_options
-                                                               : part->options);
+      return reply.text(answers.options.value_or(part->options));
     case CL_PROGRAM_BUILD_LOG:
       return reply.text(answers.log);
     case CL_PROGRAM_BINARY_TYPE:
@@ -114,8 +121,9 @@ cl_int get_build_info(cl_program program, cl_device_id device, cl_program_build_
                                                     ? CL_PROGRAM_BINARY_TYPE_NONE
                                                     : CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
     default:
-      return next.clGetProgramBuildInfo(is_executable ? known.served->twin.get() : program, device,
-                                        property, room, value, size);
+      return next.clGetProgramBuildInfo(
+          is_executable ? known.served->binary_program.get() : program, device, property, room,
+          value, size);
   }
 }
 

@@ -19,10 +19,15 @@ std::string absolute_path(const std::string& path) {
 Settings read_settings() {
   Settings read;
   read.record = absolute_path(base::trusted_environment(variable::record));
-  for (const std::string& folder : base::split(base::trusted_environment(variable::replay), ":")) {
-    read.replay.push_back(absolute_path(folder));
+  if (const std::string mask = base::environment(variable::umask); !mask.empty()) {
+    read.umask = static_cast<unsigned>(std::strtoul(mask.c_str(), nullptr, 10));
   }
-  read.is_strict = !read.replay.empty() && base::environment(variable::strict) == "1";
+  const std::string folders = base::trusted_environment(variable::replay);
+  read.replays = !folders.empty();
+  for (const std::string& folder : base::split(folders, ":")) {
+    read.folders.push_back(absolute_path(folder));
+  }
+  read.is_strict = read.replays && base::environment(variable::strict) == "1";
   read.events = base::trusted_environment(variable::events);
   return read;
 }
@@ -35,13 +40,12 @@ const Settings& settings() {
 }
 
 void report(const Event& event) {
-  base::log("layer: " + base::join(base::split(event.kind + "\n" + event.key, "\n"), " ") +
-            (event.detail.empty() ? "" : ": " + event.detail));
-  // Opened each time, since programs close what they do not know. One write keeps a line whole.
+  base::log("layer: " + event.text());
+  // Opened each time, since programs close what they do not know. One write keeps an event whole.
   if (const int file = open(settings().events.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
       file >= 0) {
-    const std::string line = write_event(event);
-    [[maybe_unused]] const auto written = write(file, line.data(), line.size());
+    const std::string bytes = write_event(event);
+    [[maybe_unused]] const auto written = write(file, bytes.data(), bytes.size());
     close(file);
   }
 }

@@ -17,7 +17,10 @@ inline cl_icd_dispatch next{};
 struct Settings {
   /// Folders are absolute, since a program may change its working folder.
   std::string record;
-  std::vector<std::string> replay;
+  std::optional<unsigned> umask;
+  /// It may have no folder, and then only the cache serves.
+  bool replays = false;
+  std::vector<std::string> folders;
   bool is_strict = false;
   std::string events;
 };

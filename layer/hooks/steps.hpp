@@ -26,6 +26,9 @@ DeviceList devices_of(cl_program program);
 cl_context context_of(cl_program program);
 bool has(const DeviceList& devices, cl_device_id device);
 
+/// The device that the driver lists in this one's place.
+cl_device_id as_listed(cl_device_id device);
+
 inline void set_status(cl_int* status, cl_int code) {
   if (status != nullptr) {
     *status = code;
@@ -39,26 +42,7 @@ Object failed(cl_int code, cl_int* status) {
 }
 
 /// Reads the files that the program includes. Throws if it cannot be recorded.
-bundle::Unit unit_of(const KnownProgram& known, const Step& step,
-                     const std::map<std::string, std::string>& headers = {});
-
-/// Machine code for the step's devices, beside the `kept` parts of earlier builds. Throws with the
-/// reason for a miss.
-std::shared_ptr<const Served> serve(const std::string& key, cl_context context,
-                                    const DeviceList& devices, const Step& step,
-                                    std::vector<Served::Part> kept = {});
-
-/// Reports why a program was neither served nor recorded. True if the step must then fail.
-bool report_failure(const std::string& key, const std::string& reason);
-
-/// Makes the driver's program what the application takes it for, except on the devices that it is
-/// about to be built for.
-void hand_to_driver(cl_program program, const KnownProgram& known, const DeviceList& devices);
-
-/// The driver's compiled object for a program whose compilation was served. Throws if that fails.
-Handle<cl_program> real_object(cl_program program, const KnownProgram& known);
-
-/// Records the driver's builds of the program that have ended well by now.
-void record_builds(cl_program program);
+Unit unit_of(const KnownProgram& known, const Step& step,
+             std::vector<recording::Header> headers = {});
 
 }  // namespace clpc::layer

@@ -1,48 +1,27 @@
 #include "recording/files/folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
-#include <functional>
 
 #include "base/files.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
-#include "bundle/merge.hpp"
 #include "source/reading.hpp"
 
-namespace clpc::layer {
+namespace clpc::recording {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Keeps out other writers, of this process too. Readers need none, since files are replaced whole.
-class FolderLock {
- public:
-  explicit FolderLock(const fs::path& folder) : file_{open(folder.c_str(), O_RDONLY | O_CLOEXEC)} {
-    while (flock(file_, LOCK_EX) != 0 && errno == EINTR) {
-    }
-  }
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-  ~FolderLock() {
-    flock(file_, LOCK_UN);  // A child that was forked meanwhile has the file open too.
-    close(file_);
-  }
+constexpr const char* texts_folder = "files/";
+constexpr const char* new_ranges = ".ranges";
+constexpr std::size_t digest_size = 32;
 
- private:
-  int file_;
-};
+/// In format 1, one file has all of a program's sources, with this line between them.
+constexpr std::string_view between_units = "/* clpc: the next unit */\n";
 
-bool is_key(const std::string& name) {
-  return name.size() == bundle::key_size &&
-         name.find_first_not_of("0123456789abcdef") == std::string::npos;
-}
-
-std::string spirv_path(const std::string& stem, std::size_t unit) {
-  return stem + (unit == 0 ? "" : "." + std::to_string(unit + 1)) + ".spv";
+bool is_hexadecimal(const std::string& text, std::size_t size) {
+  return text.size() == size && text.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
 
 std::string read_limited(const std::string& path, std::size_t limit) {
@@ -53,195 +32,224 @@ std::string read_limited(const std::string& path, std::size_t limit) {
   return file.read(0, file.size());
 }
 
-Recorded notes_at(const std::string& stem) {
-  const std::string text = read_limited(stem + ".json", max_notes_size);
+/// An editor or a checkout may have changed its line ends. The digest tells what they were.
+std::string read_text(const std::string& folder, const std::string& name) {
+  const std::string digest = name.substr(0, digest_size);
+  if (!is_hexadecimal(digest, digest_size) || base::contains(name, "/")) {
+    throw Error{"'" + name + "' is not the name of a stored file"};
+  }
+  const std::string path = fs::path{folder} / texts_folder / name;
+  std::string bytes = read_limited(path, 4 * source::max_source_size);
+  if (base::digest(bytes) == digest) {
+    return bytes;
+  }
+  const std::string plain = source::normalised(bytes);
+  for (const std::string& text : {plain, plain.substr(0, plain.size() - 1)}) {
+    for (const char* line_end : {"\n", "\r\n"}) {
+      const std::string guess = base::replaced(text, "\n", line_end);
+      for (const char* mark : {"", "\xEF\xBB\xBF"}) {
+        if (base::digest(mark + guess) == digest) {
+          return mark + guess;
+        }
+      }
+    }
+  }
+  throw Error{"its text '" + path + "' is damaged, or was edited; record the program again"};
+}
+
+Recorded notes_at(const Location& program, const TextOfName& text_of) {
+  const std::string path = program.file(".json");
+  const std::string notes = read_limited(path, max_notes_size);
   try {
-    return read_notes(text);
+    Recorded recorded = read_notes(notes, text_of);
+    if (program.has(new_ranges)) {
+      recorded.absorb({{}, {}, read_range_lines(base::read_file(program.file(new_ranges)))});
+    }
+    return recorded;
   } catch (const NewerFormat& error) {
-    throw NewerFormat{"cannot read '" + stem + ".json': " + error.what()};
+    throw NewerFormat{"cannot read '" + path + "': " + error.what()};
   } catch (const Error& error) {
-    throw Error{"'" + stem + ".json' is damaged: " + error.what()};
+    throw Error{"'" + path + "' is damaged: " + error.what()};
   }
 }
 
-void write_if_changed(const std::string& path, const std::string& content) {
-  std::error_code ignored;
-  if (fs::file_size(path, ignored) != content.size() || base::read_file(path) != content) {
-    base::write_file(path, content);
-    // Whoever may use the folder may use its files, whatever umask the application has set.
-    const fs::perms folder = fs::status(fs::path{path}.parent_path(), ignored).permissions();
-    fs::permissions(path, folder & fs::perms{0664}, ignored);
+std::string spirv_extension(std::size_t unit) {
+  return (unit == 0 ? "" : "." + std::to_string(unit + 1)) + ".spv";
+}
+
+void read_texts_of_format_1(const Location& program, std::vector<Unit>& units) {
+  std::optional<std::string> sources;
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    if (units[i].is_spirv) {
+      units[i].text = read_limited(program.file(spirv_extension(i)), source::max_source_size);
+      continue;
+    }
+    if (!sources) {
+      sources = source::normalised(read_limited(program.file(".cl"), source::max_source_size));
+    }
+    const std::size_t end = sources->find(between_units);
+    units[i].text = sources->substr(0, end);
+    sources->erase(0, end == std::string::npos ? end : end + between_units.size());
   }
 }
 
-void save_notes(const std::string& stem, const Recorded& program) {
-  const std::string text = write_notes(program);
-  if (text.size() > max_notes_size) {
-    throw Error{"'" + stem + ".json' would be larger than the limit of 16 MiB"};
+void write_texts_of_format_1(const FolderWriter& writer, const Recipe& recipe) {
+  std::vector<std::string> sources;
+  for (std::size_t i = 0; i < recipe.units.size(); ++i) {
+    if (recipe.units[i].is_spirv) {
+      writer.write(recipe.key() + spirv_extension(i), recipe.units[i].text);
+    } else {
+      sources.push_back(recipe.units[i].text);
+    }
   }
-  write_if_changed(stem + ".json", text);
+  if (!sources.empty()) {
+    writer.write(recipe.key() + ".cl", base::join(sources, between_units));
+  }
+}
+
+void save(const FolderWriter& writer, const Recorded& program) {
+  const std::string key = program.recipe.key();
+  std::map<std::string, const std::string*> texts;
+  const std::string notes = write_notes(program, [&](const std::string& text, const char* kind) {
+    return texts.emplace(base::digest(text) + kind, &text).first->first;
+  });
+  if (notes.size() > max_notes_size) {
+    throw Error{"'" + key + ".json' would be larger than the limit of 16 MiB"};
+  }
+  for (const auto& [name, text] : texts) {
+    writer.write(texts_folder + name, *text);
+  }
+  if (program.recipe.units[0].is_format_1) {
+    write_texts_of_format_1(writer, program.recipe);
+  }
+  // Last, since it is what makes the program part of the recording.
+  writer.write(key + ".json", notes);
+  writer.remove(key + new_ranges);
+}
+
+/// Has what the recording knows of it but for its texts, which the caller has. Damaged PTX is lost.
+Recorded notes_to_add_to(const Location& program) {
+  return notes_at(program, [&](const std::string& name) -> std::string {
+    try {
+      return base::ends_with(name, ".ptx") ? read_text(program.folder, name) : "";
+    } catch (const Error&) {
+      return {};
+    }
+  });
 }
 
 }  // namespace
 
-std::string key_in(const std::string& stem) {
-  return fs::path{stem}.filename();
+std::string Location::file(const std::string& extension) const {
+  return fs::path{folder} / (key + extension);
 }
 
-std::vector<std::string> stems_in(const std::string& folder) {
+bool Location::has(const std::string& extension) const {
+  std::error_code ignored;
+  return fs::exists(file(extension), ignored);
+}
+
+bool is_key(const std::string& name) {
+  return is_hexadecimal(name, key_size);
+}
+
+std::vector<Location> programs_in(const std::string& folder, const char* extension) {
   std::error_code error;
-  std::vector<std::string> stems;
+  std::set<std::string> keys;
   for (const fs::directory_entry& entry : fs::directory_iterator{folder, error}) {
-    if (entry.path().extension() == ".json" && is_key(entry.path().stem())) {
-      stems.push_back(fs::path{entry.path()}.replace_extension());
+    if (entry.path().extension() == extension && is_key(entry.path().stem())) {
+      keys.insert(entry.path().stem());
     }
   }
   if (error) {
     throw Error{"cannot read the recording '" + folder + "': " + error.message()};
   }
-  std::sort(stems.begin(), stems.end());
-  return stems;
+  std::vector<Location> programs;
+  for (const std::string& key : keys) {
+    programs.push_back({folder, key});
+  }
+  return programs;
 }
 
-Recorded read_recorded(const std::string& stem) {
-  Recorded program = notes_at(stem);
-  std::optional<std::string> sources;
-  for (std::size_t i = 0; i < program.recipe.units.size(); ++i) {
-    bundle::Unit& unit = program.recipe.units[i];
-    if (unit.is_spirv) {
-      unit.text = read_limited(spirv_path(stem, i), source::max_source_size);
-      continue;
-    }
-    if (!sources) {
-      sources = source::normalised(read_limited(stem + ".cl", source::max_source_size));
-    }
-    const std::size_t end = sources->find(bundle::between_units);
-    unit.text = sources->substr(0, end);
-    sources->erase(0, end == std::string::npos ? end : end + bundle::between_units.size());
+Recorded read_recorded(const Location& program) {
+  Recorded recorded =
+      notes_at(program, [&](const std::string& name) { return read_text(program.folder, name); });
+  if (recorded.recipe.units[0].is_format_1) {
+    read_texts_of_format_1(program, recorded.recipe.units);
   }
-  if (program.recipe.key() != key_in(stem)) {
-    throw Error{"the text or the options of '" + stem +
+  if (recorded.recipe.key() != program.key) {
+    throw Error{"the text or the options of '" + program.file("") +
                 "' are damaged, or were edited; record the program again"};
   }
-  return program;
+  return recorded;
 }
 
-void add_recorded(const std::string& folder, const Recorded& program) {
-  const std::string stem = fs::path{folder} / program.recipe.key();
-  fs::create_directories(folder);
-  const FolderLock lock{folder};
+std::string stored_path(const std::string& folder, const std::string& text) {
+  return fs::path{folder} / texts_folder / (base::digest(text) + ".cl");
+}
+
+std::string add_recorded(const FolderWriter& writer, const Recorded& program) {
+  const Location location{writer.folder(), program.recipe.key()};
   Recorded whole{program.recipe, {}};
+  std::string damage;
   try {
-    whole.absorb(notes_at(stem));
+    if (location.has(".json")) {
+      whole.absorb(notes_to_add_to(location));
+    }
   } catch (const NewerFormat&) {
     throw;
-  } catch (const Error&) {
-    whole.devices.clear();  // It is new, or this mends it.
+  } catch (const Error& error) {
+    std::string name = ".json.damaged";
+    while (location.has(name)) {
+      name += "~";
+    }
+    fs::rename(location.file(".json"), location.file(name));
+    damage = std::string{error.what()} +
+             ". It starts again without its devices and ranges, and the old file is now '" +
+             location.file(name) + "'";
   }
   whole.absorb(program);
-  std::vector<std::string> sources;
-  for (std::size_t i = 0; i < program.recipe.units.size(); ++i) {
-    const bundle::Unit& unit = program.recipe.units[i];
-    if (unit.is_spirv) {
-      write_if_changed(spirv_path(stem, i), unit.text);
-    } else {
-      sources.push_back(unit.text);
+  save(writer, whole);
+  return damage;
+}
+
+void add_range(const FolderWriter& writer, const std::string& key, const std::string& kernel,
+               const Range& range) {
+  writer.append(key + new_ranges, range_line(kernel, range));
+}
+
+void gather_ranges(const FolderWriter& writer) {
+  for (const Location& program : programs_in(writer.folder(), new_ranges)) {
+    save(writer, read_recorded(program));
+  }
+}
+
+void remove_programs(const FolderWriter& writer, const std::set<std::string>& keys) {
+  std::set<std::string> kept;
+  for (const Location& program : programs_in(writer.folder())) {
+    if (keys.count(program.key) == 0) {
+      notes_at(program, [&](const std::string& name) { return *kept.insert(name).first; });
     }
   }
-  if (!sources.empty()) {
-    write_if_changed(stem + ".cl", base::join(sources, bundle::between_units));
-  }
-  // Last, since it is what makes the program part of the recording.
-  save_notes(stem, whole);
-}
-
-void add_ranges(const std::string& stem, const Ranges& ranges) {
-  const FolderLock lock{fs::path{stem}.parent_path()};
-  Recorded program = notes_at(stem);
-  program.absorb({{}, {}, ranges});
-  save_notes(stem, program);
-}
-
-bool Precompiled::has(const std::string& stamp, bundle::Format latest) const {
-  return damage.empty() && format <= latest &&
-         std::any_of(images.begin(), images.end(), [&](const bundle::Image& image) {
-           return bundle::read_answers(image.answers).stamp == stamp;
-         });
-}
-
-Precompiled read_precompiled(const std::string& stem) {
-  const std::string path = stem + ".clpb";
-  if (!fs::exists(path)) {
-    return {};
-  }
-  bundle::Contents contents;
-  try {
-    contents = bundle::open_contents(path);
-  } catch (const Error& error) {
-    return {{}, error.what()};
-  }
-  bundle::Variant& variant = contents.variants[0];
-  if (variant.program_digest != key_in(stem)) {
-    return {{}, "'" + path + "' is another program's bundle"};
-  }
-  Precompiled result;
-  result.format = contents.format;
-  for (bundle::Image& image : variant.images) {
-    try {
-      image.payload = image.payload.in_memory();
-      bundle::read_answers(image.answers);
-      result.images.push_back(std::move(image));
-    } catch (const Error&) {
-      result.damage = "the image " + image.name + " in '" + path + "' is damaged";
+  std::vector<std::string> names;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator{writer.folder()}) {
+    const std::string name = entry.path().filename();
+    if (keys.count(name.substr(0, name.find('.'))) != 0) {
+      // The `.json` file first, so that a kill leaves no program without its texts.
+      names.insert(base::ends_with(name, ".json") ? names.begin() : names.end(), name);
     }
   }
-  return result;
-}
-
-void add_images(const std::string& stem, const std::vector<bundle::Image>& images,
-                bundle::Format latest) {
-  const bundle::ImageAnswers about = bundle::read_answers(images.at(0).answers);
-  list_units(stem, about.unit_keys);
-  const FolderLock lock{fs::path{stem}.parent_path()};
-  bundle::Variant variant;
-  variant.program_digest = key_in(stem);
-  variant.interface_types = bundle::Payload::of("");
-  const Precompiled present = read_precompiled(stem);
-  variant.images = present.images;
-  for (const bundle::Image& image : images) {
-    add_image(variant, image);
+  for (const auto& entry :
+       fs::directory_iterator{fs::path{writer.folder()} / texts_folder, absent}) {
+    const std::string name = entry.path().filename();
+    if (is_hexadecimal(entry.path().stem(), digest_size) && kept.count(name) == 0) {
+      names.push_back(texts_folder + name);
+    }
   }
-  for (const std::string& name : about.answers.kernel_names()) {
-    variant.kernels.emplace_back().name = name;
-    variant.kernels.back().optional = true;
-  }
-  write_if_changed(
-      stem + ".clpb",
-      bundle::write_contents({key_in(stem), {variant}, std::min(present.format, latest)}));
-}
-
-void list_units(const std::string& stem, const std::vector<std::string>& unit_keys) {
-  const fs::path folder = fs::path{stem}.parent_path();
-  const FolderLock lock{folder};
-  for (const std::string& unit : unit_keys) {
-    const std::vector<std::string> listed = programs_with_unit(folder, unit);
-    std::set<std::string> keys{listed.begin(), listed.end()};
-    keys.insert(key_in(stem));
-    write_if_changed(folder / (unit + ".unit"),
-                     base::join({keys.begin(), keys.end()}, "\n") + "\n");
+  for (const std::string& name : names) {
+    writer.remove(name);
   }
 }
 
-std::vector<std::string> programs_with_unit(const std::string& folder,
-                                            const std::string& unit_key) {
-  const std::string path = fs::path{folder} / (unit_key + ".unit");
-  std::error_code ignored;
-  std::vector<std::string> keys;
-  if (fs::exists(path, ignored)) {
-    keys = base::split(source::normalised(read_limited(path, max_notes_size)), "\n");
-  }
-  keys.erase(std::remove_if(keys.begin(), keys.end(), std::not_fn(is_key)), keys.end());
-  return keys;
-}
-
-}  // namespace clpc::layer
+}  // namespace clpc::recording

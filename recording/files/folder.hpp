@@ -1,46 +1,43 @@
-// A recording's folder. Any number of processes may add to one, and be killed at any time. A *stem*
-// is the path of a program's files without an extension: the folder, and then the key.
+// The programs in a recording's folder. Any number of processes may add to one, and be killed at
+// any time.
 #pragma once
 
-#include "bundle/contents.hpp"
 #include "recording/files/recorded.hpp"
+#include "recording/files/writer.hpp"
 
-namespace clpc::layer {
+namespace clpc::recording {
 
-std::string key_in(const std::string& stem);
+/// Where a program's files are.
+struct Location {
+  std::string folder;
+  std::string key;
 
-/// Sorted. Throws if the folder cannot be read.
-std::vector<std::string> stems_in(const std::string& folder);
-
-/// With its texts. Throws, naming the file, unless they and the options are what the key says.
-Recorded read_recorded(const std::string& stem);
-
-/// Creates the folder and the program's files, or adds the devices and ranges to those it has.
-void add_recorded(const std::string& folder, const Recorded& program);
-void add_ranges(const std::string& stem, const Ranges& ranges);
-
-struct Precompiled {
-  /// Those that are intact.
-  std::vector<bundle::Image> images;
-  /// Empty if the bundle is whole, or absent.
-  std::string damage;
-  bundle::Format format = bundle::Format::latest;
-
-  /// Nothing is damaged, the format is no later, and some image has this stamp.
-  bool has(const std::string& stamp, bundle::Format latest) const;
+  std::string file(const std::string& extension) const;
+  bool has(const std::string& extension) const;
 };
 
-Precompiled read_precompiled(const std::string& stem);
+bool is_key(const std::string& name);
 
-/// Adds them to its bundle, in the place of any for the same devices. Each has its `answers`. The
-/// bundle keeps its format, unless that is later than `latest`.
-void add_images(const std::string& stem, const std::vector<bundle::Image>& images,
-                bundle::Format latest);
+/// Those that have a file with the extension, sorted. Throws if the folder cannot be read.
+std::vector<Location> programs_in(const std::string& folder, const char* extension = ".json");
 
-/// Lets the layer find a linked program by its units. `add_images` does this too.
-void list_units(const std::string& stem, const std::vector<std::string>& unit_keys);
+/// With its texts. Throws, naming the file, unless they and the options are what the key says.
+Recorded read_recorded(const Location& program);
 
-/// The keys of the precompiled programs that a unit is linked into.
-std::vector<std::string> programs_with_unit(const std::string& folder, const std::string& unit_key);
+/// The path of a text that a program in the folder has.
+std::string stored_path(const std::string& folder, const std::string& text);
 
-}  // namespace clpc::layer
+/// Creates the program's files, or adds the devices and ranges to those it has. If its `.json` file
+/// is damaged, that is kept under another name, and the result says so.
+std::string add_recorded(const FolderWriter& writer, const Recorded& program);
+
+/// Takes the same time however many the program has.
+void add_range(const FolderWriter& writer, const std::string& key, const std::string& kernel,
+               const Range& range);
+/// Moves what `add_range` added into the `.json` files.
+void gather_ranges(const FolderWriter& writer);
+
+/// Removes the programs, and the texts that no other has. Throws first if any other is damaged.
+void remove_programs(const FolderWriter& writer, const std::set<std::string>& keys);
+
+}  // namespace clpc::recording

@@ -39,37 +39,37 @@ cl_program create_from_spirv(std::string_view image, const Request& request, cl_
   return spirv_creator(request.device)(request.context, image.data(), image.size(), status);
 }
 
-cl_program create_from_binary(std::string_view image, const Request& request, cl_int* status) {
-  cl_device_id device = request.device.native();
-  const auto* bytes = reinterpret_cast<const unsigned char*>(image.data());
-  const std::size_t size = image.size();
-  return api().clCreateProgramWithBinary(request.context, 1, &device, &size, &bytes, nullptr,
-                                         status);
-}
-
-Handle<cl_program> create_program(ImageKind kind, std::string_view bytes, const Request& request) {
-  const auto create = kind == ImageKind::source  ? create_from_source
-                      : kind == ImageKind::spirv ? create_from_spirv
-                                                 : create_from_binary;
-  cl_int status = CL_SUCCESS;
-  auto program = Handle<cl_program>::adopt(create(bytes, request, &status));
-  if (status != CL_SUCCESS || program.get() == nullptr) {
+/// Takes over a program that has just been created.
+Handle<cl_program> build_created(cl_program created, cl_int status, const DeviceList& devices,
+                                 const std::string& options) {
+  auto program = Handle<cl_program>::adopt(created);
+  if (status != CL_SUCCESS || created == nullptr) {
     throw Error{"the driver refused it: " + status_text(status), status};
   }
-  return program;
-}
-
-void build_program(cl_program program, const bundle::Image& image, const Request& request) {
-  const std::string options = driver_options(image, request.options, request.device);
-  cl_device_id device = request.device.native();
-  const cl_int status =
-      api().clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
+  status = api().clBuildProgram(created, static_cast<cl_uint>(devices.size()), devices.data(),
+                                options.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS) {
-    const std::string log = build_log(program, device);
+    const std::string log = build_log(created, devices[0]);
     throw Error{
         "the driver could not build it: " + status_text(status) + (log.empty() ? "" : "\n") + log,
         status};
   }
+  return program;
+}
+
+Handle<cl_program> program_from(const bundle::Image& image, const Request& request) {
+  // Damaged bytes must not get further than this: a truncated cubin crashes NVIDIA's driver.
+  std::string scratch;
+  const std::string_view bytes = image.payload.view(scratch);
+  const DeviceList devices{request.device.native()};
+  const std::string options = driver_options(image, request.options, request.device);
+  if (image.kind != ImageKind::source && image.kind != ImageKind::spirv) {
+    return load_binaries(request.context, devices, {bytes}, options);
+  }
+  const auto create = image.kind == ImageKind::source ? create_from_source : create_from_spirv;
+  cl_int status = CL_SUCCESS;
+  cl_program program = create(bytes, request, &status);
+  return build_created(program, status, devices, options);
 }
 
 /// The names of the kernels that need not be created yet, each between semicolons.
@@ -135,6 +135,22 @@ decltype(Api::clCreateProgramWithIL) spirv_creator(const LiveDevice& device) {
   return create;
 }
 
+Handle<cl_program> load_binaries(cl_context context, const DeviceList& devices,
+                                 const std::vector<std::string_view>& binaries,
+                                 const std::string& options) {
+  std::vector<std::size_t> sizes;
+  std::vector<const unsigned char*> starts;
+  for (const std::string_view binary : binaries) {
+    sizes.push_back(binary.size());
+    starts.push_back(reinterpret_cast<const unsigned char*>(binary.data()));
+  }
+  cl_int status = CL_SUCCESS;
+  cl_program program =
+      api().clCreateProgramWithBinary(context, static_cast<cl_uint>(devices.size()), devices.data(),
+                                      sizes.data(), starts.data(), nullptr, &status);
+  return build_created(program, status, devices, options);
+}
+
 std::vector<Options::Definition> Request::added_definitions() const {
   std::vector<Options::Definition> added;
   for (const Options::Definition& definition : options.definitions()) {
@@ -152,12 +168,8 @@ bool Built::has_kernels() const {
 }
 
 Built build_image(const bundle::Image& image, const Request& request) {
-  // Damaged bytes must not get further than this: a truncated cubin crashes NVIDIA's driver.
-  std::string scratch;
-  const std::string_view bytes = image.payload.view(scratch);
   Built built;
-  built.program = create_program(image.kind, bytes, request);
-  build_program(built.program.get(), image, request);
+  built.program = program_from(image, request);
   built.kernels = create_kernels(built.program.get(), request.variant,
                                  deferrable_kernels(built.program.get(), image, request));
   // If all kernels are optional, only the source can show that the device really has none.

@@ -32,6 +32,14 @@ inline constexpr const char* cache_image = "cache";
 /// The core function, or the extension's. Throws if there is neither.
 decltype(Api::clCreateProgramWithIL) spirv_creator(const LiveDevice& device);
 
+using DeviceList = std::vector<cl_device_id>;
+
+/// The one way in which machine code gets to a driver, with a binary for each device. Throws with
+/// the step that failed, and with the driver's log.
+Handle<cl_program> load_binaries(cl_context context, const DeviceList& devices,
+                                 const std::vector<std::string_view>& binaries,
+                                 const std::string& options);
+
 struct BuiltKernel {
   /// False for an optional kernel that is absent.
   bool exists = false;

@@ -9,6 +9,7 @@
 #include "clpc/error.hpp"
 #include "devices/fit.hpp"
 #include "devices/vendor_options.hpp"
+#include "runtime/loading/driver_options.hpp"
 #include "runtime/loading/machine_cache.hpp"
 #include "runtime/opencl/process_end.hpp"
 #include "runtime/trace/trace.hpp"
@@ -119,9 +120,10 @@ class Loader {
       miss(reason);
       return false;
     }
-    CachedProgram cached;
+    std::optional<CachedProgram> cached;
     try {
-      if (!cache_.emplace(request_).find(cached)) {
+      cached = cache_.emplace(request_).find();
+      if (!cached || (cached->is_unchecked && request_.has_launchers)) {
         miss("it has no entry for this program, options and driver");
         return false;
       }
@@ -129,13 +131,14 @@ class Loader {
       pass_over(cache_image, error.what());
       return false;
     }
-    if (!try_image(cached.image)) {
+    if (!try_image(cached->image)) {
       cache_->forget();
       return false;
     }
-    loaded_.kind = cached.origin;
-    if (!cached.image.proven && loaded_.built.kernels.size() > 1) {
-      cache_->mark_proven(cached);
+    loaded_.kind = cached->origin;
+    if (!cached->image.proven && loaded_.built.kernels.size() > 1) {
+      cached->image.proven = true;
+      cache_->keep(*cached);
     }
     return true;
   }
@@ -143,7 +146,13 @@ class Loader {
   void fill_cache(const bundle::Image& image) {
     if (cache_) {
       const trace::Moment start = trace::now();
-      const std::string problem = cache_->keep(loaded_.built, image);
+      CachedProgram cached{
+          {}, image.kind, image.kind == ImageKind::source && !request_.has_launchers};
+      cached.image.options = driver_options(image, request_.options, request_.device);
+      const std::string problem = loaded_.built.has_kernels()
+                                      ? cache_->keep(cached, loaded_.built.program.get())
+                                      : "it has no kernel, and so would look like a binary that "
+                                        "the driver did not understand";
       trace::store(name_, start);
       say((problem.empty() ? "stored in the cache" : "not stored in the cache: ") + problem);
     }

@@ -24,7 +24,6 @@ struct Loaded {
   std::string options;
   std::vector<Skipped> skipped;
 };
-};
 
 /// Tries machine code, this machine's cache and then the other images, in order. What had to be
 /// compiled goes into the cache. If nothing loads, throws with the reason for each.

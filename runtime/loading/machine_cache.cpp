@@ -12,17 +12,16 @@ namespace clpc::detail {
 namespace {
 
 /// Changes when a runtime would build something else from the same bundle, or store it otherwise.
-constexpr std::uint64_t revision = 2;
+constexpr std::uint64_t revision = 3;
 
 namespace entry_tag {
-enum : std::uint8_t { origin = 1, options, binary, proven, is_unchecked };
+enum : std::uint8_t { origin = 1, options, binary, proven, is_unchecked, answers };
 }
 
 /// Covers all images that could be built, since finding the one that would can take a compilation.
 std::string key_for(const Request& request) {
-  std::string key =
-      base::pack(revision, devices::driver_identity(request.device), request.variant.program_digest,
-                 request.variant.definitions, request.added_definitions());
+  std::string key = base::pack(request.variant.program_digest, request.variant.definitions,
+                               request.added_definitions());
   for (const bundle::Image& image : request.variant.images) {
     if (image.kind != bundle::ImageKind::machine_code) {
       key += base::pack(image.payload.checksum,
@@ -39,28 +38,18 @@ bool is_cacheable(const std::string& option) {
              : option == "-w" || base::starts_with(option, "-W") || base::starts_with(option, "-O");
 }
 
-bundle::RecordWriter entry(bundle::ImageKind origin, const std::string& options,
-                           const std::string& binary, bool is_unchecked) {
-  bundle::RecordWriter record;
-  record.number(entry_tag::origin, static_cast<std::uint64_t>(origin));
-  record.text(entry_tag::options, options);
-  record.text(entry_tag::binary, binary);
-  record.number(entry_tag::is_unchecked, is_unchecked ? 1 : 0);
-  return record;
-}
-
 }  // namespace
 
-bool caches_by_itself(const LiveDevice& device) {
-  return has_quirk(device, devices::Quirk::caches_by_itself);
-}
-
-std::string MachineCache::objection(const Request& request) {
+std::string MachineCache::objection(const LiveDevice& device) {
   if (!base::Store::named(base::machine_store).is_on()) {
     return "it is off";
   }
-  if (caches_by_itself(request.device)) {
-    return "the driver has its own";
+  return has_quirk(device, devices::Quirk::caches_by_itself) ? "the driver has its own" : "";
+}
+
+std::string MachineCache::objection(const Request& request) {
+  if (std::string reason = objection(request.device); !reason.empty()) {
+    return reason;
   }
   for (const std::string& option : request.options.driver_options()) {
     if (!is_cacheable(option)) {
@@ -70,51 +59,53 @@ std::string MachineCache::objection(const Request& request) {
   return {};
 }
 
-MachineCache::MachineCache(const Request& request)
-    : request_{request}, store_{base::Store::named(base::machine_store)}, key_{key_for(request)} {}
+MachineCache::MachineCache(const std::string& program, const LiveDevice& device)
+    : device_{device},
+      store_{base::Store::named(base::machine_store)},
+      key_{base::pack(revision, devices::driver_identity(device), program)} {}
 
-bool MachineCache::find(CachedProgram& cached) const {
+MachineCache::MachineCache(const Request& request)
+    : MachineCache{key_for(request), request.device} {}
+
+std::optional<CachedProgram> MachineCache::find() const {
   const base::Lookup lookup = store_.find(key_);
   if (!lookup.problem.empty()) {
     throw Error{lookup.problem, CL_INVALID_BINARY};
   }
   if (!lookup.value) {
-    return false;
+    return std::nullopt;
   }
   const bundle::Record record{*lookup.value};
+  CachedProgram cached;
   cached.is_unchecked = record.number(entry_tag::is_unchecked) != 0;
-  if (cached.is_unchecked && request_.has_launchers) {
-    return false;
-  }
   cached.origin = static_cast<bundle::ImageKind>(record.number(entry_tag::origin));
   cached.image.name = cache_image;
   cached.image.kind = bundle::ImageKind::machine_code;
   cached.image.options = record.text(entry_tag::options);
   cached.image.payload = bundle::Payload::of(record.text(entry_tag::binary));
   cached.image.proven = record.number(entry_tag::proven) != 0;
-  return true;
+  cached.image.answers = record.text(entry_tag::answers);
+  return cached;
 }
 
-void MachineCache::mark_proven(const CachedProgram& cached) const {
-  bundle::RecordWriter record =
-      entry(cached.origin, cached.image.options, cached.image.payload.copy(), cached.is_unchecked);
-  record.number(entry_tag::proven, 1);
-  store_.insert(key_, record.bytes());
+std::string MachineCache::keep(const CachedProgram& cached) const {
+  bundle::RecordWriter record;
+  record.number(entry_tag::origin, static_cast<std::uint64_t>(cached.origin))
+      .text(entry_tag::options, cached.image.options)
+      .text(entry_tag::binary, cached.image.payload.copy())
+      .number(entry_tag::is_unchecked, cached.is_unchecked ? 1 : 0)
+      .number(entry_tag::proven, cached.image.proven ? 1 : 0)
+      .text(entry_tag::answers, cached.image.answers);
+  return store_.insert(key_, record.bytes());
 }
 
-std::string MachineCache::keep(const Built& built, const bundle::Image& origin) const {
-  if (!built.has_kernels()) {
-    return "it has no kernel, and so would look like a binary that the driver did not understand";
-  }
-  std::string binary;
+std::string MachineCache::keep(CachedProgram cached, cl_program program) const {
   try {
-    binary = program_binary(built.program.get(), request_.device.native());
+    cached.image.payload = bundle::Payload::of(program_binary(program, device_.native()));
   } catch (const Error& error) {
     return error.what();
   }
-  const std::string options = driver_options(origin, request_.options, request_.device);
-  const bool is_unchecked = origin.kind == bundle::ImageKind::source && !request_.has_launchers;
-  return store_.insert(key_, entry(origin.kind, options, binary, is_unchecked).bytes());
+  return keep(cached);
 }
 
 }  // namespace clpc::detail

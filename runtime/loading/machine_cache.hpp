@@ -8,10 +8,6 @@
 
 namespace clpc::detail {
 
-/// Asking PoCL for a binary makes it compile every kernel, which takes longer than the build did.
-/// NVIDIA's binary is PTX, which it would compile again.
-bool caches_by_itself(const LiveDevice& device);
-
 struct CachedProgram {
   bundle::Image image;
   /// The kind of the image that it was built from.
@@ -23,24 +19,26 @@ struct CachedProgram {
 /// The one entry for a program, its options and a driver.
 class MachineCache {
  public:
-  /// Why the cache must not be used for this request; empty if it may.
+  /// Why the cache must not be used; empty if it may.
+  static std::string objection(const LiveDevice& device);
   static std::string objection(const Request& request);
 
+  /// `program` is any bytes that change with all that the driver is given.
+  MachineCache(const std::string& program, const LiveDevice& device);
   explicit MachineCache(const Request& request);
 
-  /// False if there is no entry. Throws if there is one, and it cannot be used.
-  bool find(CachedProgram& cached) const;
+  /// Nothing if there is no entry. Throws if there is one, and it cannot be used.
+  std::optional<CachedProgram> find() const;
 
-  /// Stores the program, which was built from that image. Gives the reason if it could not.
-  std::string keep(const Built& built, const bundle::Image& origin) const;
+  /// These give the reason if they could not store it. The second takes the driver's binary for the
+  /// image's payload.
+  std::string keep(const CachedProgram& cached) const;
+  std::string keep(CachedProgram cached, cl_program program) const;
 
-  /// Notes that the driver has loaded the entry and created its kernels, if the entry can be
-  /// written.
-  void mark_proven(const CachedProgram& cached) const;
   void forget() const { store_.erase(key_); }
 
  private:
-  const Request& request_;
+  const LiveDevice& device_;
   base::Store store_;
   std::string key_;
 };

@@ -1,9 +1,9 @@
 #include "clpc/recording.hpp"
 
 #include "base/log.hpp"
-#include "base/packing.hpp"
 #include "base/text.hpp"
-#include "devices/identity.hpp"
+#include "recording/capture/capture.hpp"
+#include "recording/format_1/unit.hpp"
 #include "runtime/loading/machine_cache.hpp"
 #include "runtime/recording/serving.hpp"
 
@@ -11,79 +11,65 @@ namespace clpc {
 namespace {
 
 using detail::Handle;
+using recording::Recipe;
 
-Handle<cl_program> build_with_driver(const bundle::Recipe& recipe, cl_context context,
-                                     cl_device_id device) {
-  std::vector<std::string> no_logs;
-  return detail::build_recipe(recipe, context, device, no_logs);
+/// No binary keeps the arguments' names on every driver.
+bool is_for_cache(const Recipe& recipe, cl_device_id device) {
+  return detail::MachineCache::objection(detail::LiveDevice::of(device)).empty() &&
+         !recipe.has_option("-cl-kernel-arg-info");
 }
 
-/// Null if the cache is not to be used. It is the recipe that is built, since a file that the
-/// source includes could change before the driver reads it.
-Handle<cl_program> through_cache(const bundle::Recipe& recipe, cl_context context,
-                                 cl_device_id device) {
-  const detail::LiveDevice& live = detail::LiveDevice::of(device);
-  const base::Store store = base::Store::named(base::machine_store);
-  // No binary keeps the arguments' names on every driver.
-  if (!store.is_on() || caches_by_itself(live) ||
-      base::contains(recipe.units[0].options, "-cl-kernel-arg-info")) {
-    return {};
-  }
-  const std::string key = base::pack(recipe.key(), devices::driver_identity(live));
-  if (const std::optional<std::string> entry = store.find(key).value) {
-    try {
-      const auto parts = base::unpack<std::vector<std::string>>(*entry);
-      Handle<cl_program> program = detail::load_code(
-          context,
-          {{device, "", recipe.binary_options(), parts.at(0), bundle::read_answers(parts.at(1))}});
-      base::log(recipe.key() + ": loaded cache");
-      return program;
-    } catch (const Error&) {
-      store.erase(key);
-    }
-  }
-  Handle<cl_program> program = build_with_driver(recipe, context, device);
-  const std::string problem = store.insert(
-      key, base::pack(std::vector{
-               detail::program_binary(program.get(), device),
-               bundle::write_answers({detail::ask_about(program.get(), device), {}, {}})}));
-  base::log(recipe.key() +
-            (problem.empty() ? ": stored in the cache" : ": not stored in the cache: ") + problem);
-  return program;
-}
-
-Handle<cl_program> from_folder_or_cache(const std::string& folder, const bundle::Recipe& recipe,
+/// Null if neither has it.
+Handle<cl_program> from_folder_or_cache(const std::string& folder, const Recipe& recipe,
                                         cl_context context, cl_device_id device) {
+  Handle<cl_program> program;
+  const detail::Acceptor load = [&](const detail::StoredCode& code) {
+    program = detail::load_code(context, {code});
+    base::log(code.key + ": loaded " + code.image);
+  };
+  const auto in_format_1 = [&]() -> std::optional<Recipe> {
+    const std::optional<recording::Unit> unit = format_1::unit_for(recipe.units[0]);
+    return unit ? std::optional{Recipe{{*unit}}} : std::nullopt;
+  };
   try {
-    Handle<cl_program> program;
-    const detail::StoredCode code = detail::find_code(
-        {folder}, recipe.key(), device, [&](const detail::StoredCode& each, const std::string&) {
-          program = detail::load_code(context, {each});
-        });
-    base::log(recipe.key() + ": loaded " + code.image);
-    return program;
+    detail::find_code({folder}, recipe, in_format_1, device, load);
   } catch (const Error& error) {
     base::log(recipe.key() + ": not from the recording: " + error.what());
+    if (is_for_cache(recipe, device)) {
+      detail::find_cached(recipe.key(), device, load);
+    }
   }
-  return through_cache(recipe, context, device);
+  return program;
 }
 
 }  // namespace
 
 cl_program Recording::build(ContextView context, DeviceView device, const std::string& source,
                             const std::string& options) const {
+  const recording::Unit given{false, source, options};
+  std::optional<Recipe> recipe;
   Handle<cl_program> program;
   try {
     // The layer records only what the driver is given as source.
     if (base::environment("CLPC_RECORD").empty()) {
-      program = from_folder_or_cache(folder_, {{bundle::source_unit(source, options)}},
-                                     context.native(), device.native());
+      detail::require_plain_settings(detail::LiveDevice::of(device.native()));
+      recipe = Recipe{{recording::capture(given)}};
+      program = from_folder_or_cache(folder_, *recipe, context.native(), device.native());
     }
   } catch (const std::runtime_error& error) {
-    base::log(std::string{"the driver gets the source as it is: "} + error.what());
+    base::log(std::string{"it is left to the driver: "} + error.what());
   }
-  if (program.get() == nullptr) {
-    program = build_with_driver({{{false, source, options}}}, context.native(), device.native());
+  if (program.get() != nullptr) {
+    return program.release();
+  }
+  program = detail::build_unit(given, options, context.native(), device.native());
+  if (recipe && is_for_cache(*recipe, device.native()) &&
+      recording::is_unchanged(recipe->units[0])) {
+    recording::ImageAnswers about{
+        {detail::ask_about_step(program.get(), device.native(), options)}};
+    about.answers.kernels = detail::ask_about_kernels(program.get());
+    about.given_options = options;
+    detail::keep_in_cache(*recipe, program.get(), device.native(), about);
   }
   return program.release();
 }

@@ -74,13 +74,23 @@ std::string first_difference(const Words& left, const std::string& left_name, co
 }
 
 /// What no ordinary code has, and clpc may refuse at its line: `__FILE__` in a file that is entered
-/// by two paths, `__BASE_FILE__` after a `#line`, `#line __LINE__` after one under a condition, and
+/// by two paths, `#line __LINE__` after one under a condition, and
 /// `_Pragma("GCC dependency")`.
 bool is_allowed(const std::string& message) {
   static const std::regex forms{
       R"(:\d+: (fatal )?error: (the files give '"|'[^']*' file not found|.*did not give a line))"};
   return !base::contains(message, "error: ") || std::regex_search(message, forms) ||
          base::contains(message, "compiles, but not when its files are joined");
+}
+
+/// Clang names what a header includes after the path by which it first entered that header. The
+/// image takes the path of each entry, as GCC does, so `__FILE__` can be another name of the file.
+Words without_header_names(Words tokens) {
+  const auto is_header = [](const std::string& token) {
+    return base::ends_with(token, ".h\"") && base::contains(token, "/h");
+  };
+  std::replace_if(tokens.begin(), tokens.end(), is_header, "a header");
+  return tokens;
 }
 
 struct Result {
@@ -188,9 +198,12 @@ class Batch {
                  {names.back(), File::Kind::text, image.empty() ? "" : image_under(macros, image)});
       }
     }
-    return preprocess(empty.path(), names,
-                      {std::string{"-D"} + bundle::no_launchers_macro, "-source-date-epoch",
-                       "1500000000", commands_.before.has_werror ? "-Werror" : "-w"});
+    // One file's pragmas about warnings can linger into the next that Clang reads.
+    return preprocess(
+        empty.path(), names,
+        {images.size() == 1 ? "-Wbuiltin-macro-redefined" : "-Wno-builtin-macro-redefined",
+         std::string{"-D"} + bundle::no_launchers_macro, "-source-date-epoch", "1500000000",
+         commands_.before.has_werror ? "-Werror" : "-w"});
   }
 
   void check_images(const Result& result) {
@@ -240,7 +253,9 @@ class Batch {
       ++findings_.declined;
     } else if (!image.first_error.empty()) {
       report(tree, "image fails" + under + ": " + image.first_error);
-    } else if (files.tokens != image.tokens) {
+    } else if (macros.of_user.empty()
+                   ? files.tokens != image.tokens
+                   : without_header_names(files.tokens) != without_header_names(image.tokens)) {
       report(tree, "image differs" + under +
                        first_difference(files.tokens, "files", image.tokens, "image", 8));
     }

@@ -1,7 +1,8 @@
 // The two properties of include trees, seen from outside clpc.
 //
 // 1. The source image gives Clang's preprocessor the same tokens as the user's files, for any
-//    device. With a macro that the build was not given, it does so or fails.
+//    device. With a macro that the build was not given, it does so or fails, but for
+//    which of a header's paths `__FILE__` gives.
 // 2. After one change to an input, a command gives the same outputs, messages and status with the
 //    cache as without.
 #pragma once

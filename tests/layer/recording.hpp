@@ -12,8 +12,30 @@ namespace clpc::test {
 class RecordingTest : public CommandTest {
  protected:
   static Words application(Words arguments) {
-    arguments.insert(arguments.begin(), built("tests/layer/application"));
+    arguments.insert(arguments.begin(), program("application"));
     return arguments;
+  }
+
+  /// A sanitized clpc has a layer that only a sanitized program can load.
+  static std::string program(const std::string& name) {
+    const std::filesystem::path compiler = base::environment("CLPC_TEST_COMPILER");
+    const std::filesystem::path own = compiler.parent_path() / "../tests/layer" / name;
+    return !compiler.empty() && exists(own) ? own.string() : built("tests/layer/" + name);
+  }
+
+  void use(const std::string& name) {
+    driver = name;
+    variables = Driver::named(name).alone();
+  }
+
+  /// Gives what a plain, a recorded and a replayed run all print.
+  std::string same_transcript(const Words& arguments) const {
+    const test::Run plain = run(application(arguments), variables);
+    EXPECT_THAT(plain, Succeeds());
+    EXPECT_EQ(record(arguments).out, plain.out);
+    EXPECT_THAT(precompile(), Succeeds());
+    EXPECT_EQ(served(arguments), plain.out);
+    return plain.out;
   }
 
   test::Run under(Words clpc_words, const Words& command, const Variables& further = {}) const {
@@ -67,11 +89,27 @@ class RecordingTest : public CommandTest {
     return names;
   }
 
+  nlohmann::json programs(const std::string& folder = "kept") const {
+    return nlohmann::json::parse(clpc({"inspect", folder, "--json"}).out)["programs"];
+  }
+
   std::string driver = Driver::current().name;
   Variables variables;
 };
 
 inline constexpr const char* value_kernel =
     "kernel void k(global int* out) { out[get_global_id(0)] = VALUE; }\n";
+
+/// On Oclgrind, which compiles quickly.
+class QuickRecordingTest : public RecordingTest {
+ protected:
+  void SetUp() override {
+    REQUIRE_DRIVER("oclgrind");
+    use("oclgrind");
+    write("k.cl", value_kernel);
+  }
+
+  const Words seven{"run", "k.cl", "-DVALUE=7", "1"};
+};
 
 }  // namespace clpc::test

@@ -9,22 +9,7 @@ using testing::AllOf;
 using testing::SizeIs;
 using testing::StartsWith;
 
-/// On Oclgrind, which compiles quickly.
-class Recordings : public RecordingTest {
- protected:
-  void SetUp() override {
-    REQUIRE_DRIVER("oclgrind");
-    use("oclgrind");
-    write("k.cl", value_kernel);
-  }
-
-  void use(const std::string& name) {
-    driver = name;
-    variables = Driver::named(name).alone();
-  }
-
-  const Words seven{"run", "k.cl", "-DVALUE=7", "1"};
-};
+class Recordings : public QuickRecordingTest {};
 
 TEST_F(Recordings, WorkAfterTheyAndTheApplicationHaveMoved) {
   write("k.cl", R"(#ifdef __METAL_VERSION__
@@ -69,17 +54,6 @@ TEST_F(Recordings, APathThatTheCodeCanSeeCounts) {
   prepare({"run", "k.cl", macros + "a", "1"});
   EXPECT_THAT(missed({"run", "k.cl", macros + "bb", "1"}),
               StartsWith("5\nits text is recorded only"));
-}
-
-TEST_F(Recordings, WhatCannotBeKnownIsLeftToTheDriver) {
-  write("k.cl", "#include \"value.h\"\n" + std::string{value_kernel});
-  write("value.h", "#define VALUE 1");
-  write("lib/value.h", "#define VALUE 1 + 0");
-  const test::Run result = record({"run", "k.cl", "-Ilib", "1"});
-  EXPECT_THAT(result, FailsWith(0, "not recorded: 'value.h' is in the working folder and also at"));
-  EXPECT_EQ(result.out, "1\n");
-  EXPECT_THAT(missed({"run", "k.cl", "-include value.h", "1"}),
-              StartsWith("1\nthe option '-include'"));
 }
 
 TEST_F(Recordings, PyOpenclsRandomConstantStillHits) {
@@ -150,14 +124,6 @@ TEST_F(Recordings, ProcessesAddAtOnceAndMayBeKilled) {
   EXPECT_EQ(record({"run-and-die", "k.cl", "-DVALUE=1"}).status, 137);
 }
 
-TEST_F(Recordings, FilesAreAsReadableAsTheFolderUnderAnyUmask) {
-  fs::create_directory(path("kept"));
-  fs::permissions(path("kept"), fs::perms{0755});
-  under({"record", "kept"},
-        {"sh", "-c", R"(umask 77; "$0" run k.cl -DVALUE=1)", application({})[0]});
-  EXPECT_EQ(fs::status(path(kept(".json").at(0))).permissions(), fs::perms{0644});
-}
-
 TEST_F(Recordings, OnlyWhatChangedIsBuiltAndAFailureStopsNoOther) {
   prepare(seven);
   ASSERT_THAT(record({"rebuild", "-DVALUE=1", "-DVALUE=2"}), Succeeds());
@@ -165,7 +131,7 @@ TEST_F(Recordings, OnlyWhatChangedIsBuiltAndAFailureStopsNoOther) {
   for (const std::string& bundle : kept(".clpb")) {
     fs::remove(path(bundle));
   }
-  write(kept(".cl")[0], "edited");
+  write(kept(".json")[0], "edited");
   EXPECT_THAT(clpc_device({"add", "kept"}, variables),
               FailsWith(2, "2 built, 0 up to date, 1 failed"));
   EXPECT_THAT(kept(".clpb"), SizeIs(2));
@@ -203,11 +169,22 @@ TEST_F(Recordings, LayerStandsInForTheLoaderAndSurvivesBeingClosed) {
   EXPECT_EQ(served(seven), "7\n");
 }
 
+TEST_F(Recordings, StandInWinsOverAProgramsOwnSearchPath) {
+  ASSERT_THAT(run({"sh", "-c",
+                   "mkdir own && cp /usr/lib/$(cc -print-multiarch)/libOpenCL.so.1 own && "
+                   "cc \"$0\" -o program -ldl -Wl,--disable-new-dtags,-rpath,$PWD/own",
+                   checked_in("tests/layer/application/reopening.c")}),
+              Succeeds());
+  EXPECT_THAT(under({"record", "kept", "--stand-in"}, {"./program"}),
+              FailsWith(0, "recorded 1 program"));
+}
+
 TEST_F(Recordings, LayerLinksNoLlvmAndExportsOnlyOpencl) {
   const std::string layer = built("lib/libclpc-layer.so");
   EXPECT_THAT(run({"ldd", layer}).out, AllOf(Not(HasSubstr("LLVM")), Not(HasSubstr("stdc++"))));
   const Words names = base::split(run({"nm", "-Dj", "--defined-only", layer}).out, "\n");
-  EXPECT_THAT(names, AllOf(testing::Contains(StartsWith("clInitLayer")),
+  EXPECT_THAT(names, AllOf(testing::Contains(StartsWith("clInitLayerWithProperties")),
+                           testing::Contains("clGetKernelSuggestedLocalWorkSize@@OPENCL_3.1"),
                            testing::Each(testing::MatchesRegex("(cl[A-Z]|OPENCL_|CLPC_LAYER).*"))));
 }
 
@@ -244,7 +221,12 @@ TEST_F(Recordings, PoclCompilesNothingAtARecordedLaunch) {
     // Each kernel's general form, and the two that were launched.
     EXPECT_EQ(compiled_after({}), 4) << name;
     EXPECT_EQ(compiled_after({"600", "100000"}), 4) << name;
+    EXPECT_THAT(report()["unprepared_launches"], testing::IsEmpty());
     EXPECT_EQ(compiled_after({"17"}), 5) << name;
+    EXPECT_THAT(report()["unprepared_launches"], testing::ElementsAre("k 17"));
+    variables["POCL_MAX_PTHREAD_COUNT"] = variables["POCL_CPU_MAX_CU_COUNT"] = "37";
+    compiled_after({"600"});
+    EXPECT_THAT(report()["unprepared_launches"], testing::ElementsAre("k 600"));
   }
 }
 
@@ -271,10 +253,10 @@ TEST_F(Recordings, RecordedGpuGetsItsCodeUnderItsOwnMacros) {
   EXPECT_EQ(missed({"run", "k.cl", "-cl-mad-enable", "1"}),
             "54321\nnvidia:sm_86:ptx: it is for NVIDIA's driver");
 
-  notes["format"] = 2;
+  notes["format"] = 3;
   write(kept(".json")[0], notes.dump());
   EXPECT_THAT(record({"run", "k.cl", "-cl-mad-enable"}),
-              FailsWith(0, "format 2, which needs a newer clpc"));
+              FailsWith(2, "format 3, which needs a newer clpc"));
 }
 
 TEST_F(Recordings, CheckFindsWhatAnotherDeviceWouldRefuse) {

@@ -9,18 +9,7 @@ namespace {
 
 using testing::EndsWith;
 
-class Replay : public RecordingTest {
- protected:
-  /// Gives what all three runs print.
-  std::string same_transcript(const Words& arguments) const {
-    const test::Run plain = run(application(arguments), variables);
-    EXPECT_THAT(plain, Succeeds());
-    EXPECT_EQ(record(arguments).out, plain.out);
-    EXPECT_THAT(precompile(), Succeeds());
-    EXPECT_EQ(served(arguments), plain.out);
-    return plain.out;
-  }
-};
+class Replay : public RecordingTest {};
 
 TEST_F(Replay, EveryQueryCallbackAndRebuildGivesTheSame) {
   // From its cache, PoCL gives the log of another run.
@@ -46,6 +35,23 @@ TEST_F(Replay, CompilingAndLinkingGiveTheSame) {
   EXPECT_THAT(missed({"link", "library"}), EndsWith("value 23\nno miss"));
 }
 
+TEST_F(Replay, TheDriverFindsFilesInItsOwnWay) {
+  write("k.cl", R"(#if __has_include(<opencl-c-base.h>)
+    #define OWN 1000
+    #else
+    #define OWN 2000
+    #endif
+    #include "value.h"
+    kernel void k(global int* out) { *out = OWN + VALUE; })");
+  write("value.h", "#define VALUE 1");
+  write("lib/value.h", "#define VALUE 2");
+  write("once", "");  // PoCL 3.1 crashes if it is to build a linked program.
+  EXPECT_THAT(same_transcript({"run", "k.cl", "-I \"" + path("lib") + "\"", "1"}),
+              testing::MatchesRegex("[12]00[12]\n"));
+  EXPECT_THAT(same_transcript({"headers", "k.cl", "-Ilib", "#define VALUE 3", "#define VALUE 4"}),
+              testing::MatchesRegex("0 [12]00[1-4]\n"));
+}
+
 TEST_F(Replay, SpirvIsRecordedWhereTheDriverTakesIt) {
   write("k.cl", value_kernel);
   ASSERT_THAT(clpc({"k.cl", "-DVALUE=5", "-o", "k.spv"}), Succeeds());
@@ -59,10 +65,10 @@ TEST_F(Replay, SpirvIsRecordedWhereTheDriverTakesIt) {
 }
 
 TEST_F(Replay, TheRuntimeNeedsNoLayer) {
-  write("value.h", "#define VALUE 6");
+  write("lib/value.h", "#define VALUE 6");
   const std::string source = std::string{"#include <value.h>\n"} + value_kernel;
   write("k.cl", source);
-  prepare({"run", "k.cl", "-I .", "1"});
+  prepare({"run", "k.cl", "-I" + path("lib"), "1"});
   const Queue queue;
   const auto outcome = [&](cl_program program) {
     const Buffer<int> out{queue, 1};
@@ -79,12 +85,12 @@ TEST_F(Replay, TheRuntimeNeedsNoLayer) {
   const auto build = [&](const std::string& text) {
     testing::internal::CaptureStderr();
     return outcome(clpc_build(path("kept").c_str(), queue.context(), queue.device().native(),
-                              text.c_str(), ("-I" + path("")).c_str(), nullptr));
+                              text.c_str(), ("-I" + path("lib")).c_str(), nullptr));
   };
   setenv("CLPC_LOG", "1", 1);
   setenv("CLPC_CACHE_DIR", path("cache").c_str(), 1);
   EXPECT_THAT(build(source), testing::MatchesRegex("6 .*: loaded native:.*"));
-  write("value.h", "#define VALUE 7");
+  write("lib/value.h", "#define VALUE 7");
   EXPECT_THAT(build(source), testing::MatchesRegex("7 .*not from the recording.*"));
   const bool is_cached = driver == "intel" || driver == "oclgrind";
   EXPECT_THAT(build(source), testing::MatchesRegex(is_cached ? "7 .*loaded cache.*" : "7 .*"));

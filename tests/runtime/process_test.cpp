@@ -86,10 +86,24 @@ TEST_F(Sanitized, LoadsAndTheCacheHaveNoRace) {
   }
 }
 
+TEST_F(Sanitized, TheLayerHasNoRace) {
+  for (const char* mode : {"CLPC_RECORD", "CLPC_REPLAY"}) {
+    const test::Run result =
+        run({built("tests/sanitized/application_under_tsan"), "threads"},
+            {{"TSAN_OPTIONS", "ignore_noninstrumented_modules=1 halt_on_error=1"},
+             {"OPENCL_LAYERS", built("tests/sanitized/liblayer_under_tsan.so")},
+             {"CLPC_STRICT", "1"},
+             {mode, "kept"}});
+    EXPECT_THAT(result, Succeeds());
+    EXPECT_EQ(result.out, "5 10 5 10 ");
+    ASSERT_THAT(clpc({"precompile", "kept"}), FailsWith(0, "2 programs"));
+  }
+}
+
 TEST_F(Sanitized, FuzzerFindsNothingInTheBundleReader) {
   compile({"--local-size", "put=4", "-DFACTOR=2"});
   write("corpus/new", read("put.clpb"));
-  write("large.cl", "//" + std::string(2000, '-') + "\n" + fill_kernel);
+  write("large.cl", "#define UNUSED " + std::string(4000, 'x') + "\n" + fill_kernel);
   ASSERT_THAT(clpc({"large.cl", "-t", "source", "-o", "corpus/compressed", "--emit", "clpb"}),
               Succeeds());
   write("corpus/old", base::read_file(checked_in("tests/runtime/format_1/scale.clpb")));

@@ -7,17 +7,38 @@ list(FILTER runtime_sources EXCLUDE REGEX TARGET_OBJECTS)
 set(runtime_folders "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/base/include"
                     "${PROJECT_SOURCE_DIR}/runtime/include" "${CLPC_XXHASH_INCLUDE_DIR}")
 
-add_executable(host_under_tsan ../runtime/host/host.cpp ${runtime_sources})
-clpc_compile_by_folder(host_under_tsan)
-add_opencl_kernel(host_under_tsan SOURCES ../runtime/host/put.cl TARGETS spirv)
-target_include_directories(host_under_tsan PRIVATE ${runtime_folders})
-target_compile_options(host_under_tsan PRIVATE -fsanitize=thread -O0 -g1)
-target_link_options(host_under_tsan PRIVATE -fsanitize=thread)
-clpc_link_static_cxx_library(host_under_tsan)
-target_link_libraries(host_under_tsan PRIVATE OpenCL::OpenCL)
-target_precompile_headers(host_under_tsan PRIVATE <algorithm> <atomic> <chrono> <functional> <map>
+# Compiles a target's sources for ThreadSanitizer.
+function(clpc_under_tsan target)
+  clpc_compile_by_folder(${target})
+  target_include_directories(${target} PRIVATE ${runtime_folders})
+  target_compile_options(${target} PRIVATE -fsanitize=thread -O0 -g1)
+  target_link_options(${target} PRIVATE -fsanitize=thread)
+  clpc_link_static_cxx_library(${target})
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
+add_library(runtime_under_tsan STATIC ${runtime_sources})
+clpc_under_tsan(runtime_under_tsan)
+target_precompile_headers(runtime_under_tsan PRIVATE <algorithm> <atomic> <chrono> <functional> <map>
                           <memory> <mutex> <optional> <stdexcept> <string> <vector>)
-set_target_properties(host_under_tsan PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+add_executable(host_under_tsan ../runtime/host/host.cpp)
+clpc_under_tsan(host_under_tsan)
+add_opencl_kernel(host_under_tsan SOURCES ../runtime/host/put.cl TARGETS spirv)
+target_link_libraries(host_under_tsan PRIVATE runtime_under_tsan OpenCL::OpenCL)
+
+# Only the layer's own code is instrumented: the libraries below it share nothing between threads.
+file(GLOB_RECURSE layer_sources "${PROJECT_SOURCE_DIR}/layer/*.cpp")
+add_library(layer_under_tsan MODULE ${layer_sources})
+clpc_under_tsan(layer_under_tsan)
+target_link_libraries(layer_under_tsan PRIVATE clpc_recording_files runtime_under_tsan)
+target_link_options(layer_under_tsan PRIVATE
+                    "LINKER:--version-script=${PROJECT_BINARY_DIR}/layer/exports.map")
+
+add_executable(application_under_tsan ../layer/application/application.cpp
+                                      ../layer/application/extensions.cpp)
+clpc_under_tsan(application_under_tsan)
+target_link_libraries(application_under_tsan PRIVATE transcript OpenCL::OpenCL)
 
 find_program(CLPC_FUZZING_COMPILER clang++-22 REQUIRED)
 list(REMOVE_ITEM runtime_folders /usr/include)
@@ -49,5 +70,7 @@ set(shared base/hash.cpp base/text.cpp bundle/record.cpp)
 add_fuzzer(bundle_fuzzer ${shared} base/files.cpp base/zstd/decompress.cpp base/zstd/fse.cpp
            base/zstd/literals.cpp base/zstd/sequences.cpp bundle/contents.cpp bundle/payload.cpp
            bundle/reader.cpp bundle/writer.cpp)
-add_fuzzer(recording_fuzzer ${shared} recording/answers.cpp source/directives.cpp
-           devices/identity.cpp recording/files/recorded.cpp)
+add_fuzzer(recording_fuzzer ${shared} base/files.cpp devices/best_target.cpp devices/description.cpp
+           devices/driver_settings.cpp devices/drivers.cpp devices/gpu_rules.cpp devices/identity.cpp
+           devices/json/device_json.cpp devices/queries.cpp recording/answers.cpp
+           recording/files/recorded.cpp recording/ranges.cpp source/directives.cpp source/reading.cpp)

@@ -23,8 +23,17 @@ void check(std::string_view bytes, Read read, Write write) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  check({data, size}, clpc::layer::read_notes, clpc::layer::write_notes);
-  check({data, size}, clpc::bundle::read_answers, clpc::bundle::write_answers);
+  using namespace clpc::recording;
+  // Each text stands for its own name.
+  check(
+      {data, size},
+      [](std::string_view notes) {
+        return read_notes(notes, [](const std::string& name) { return name; });
+      },
+      [](const Recorded& program) {
+        return write_notes(program, [](const std::string& text, const char*) { return text; });
+      });
+  check({data, size}, read_answers, write_answers);
   std::size_t end = 0;
   for (const auto& directive : clpc::source::scan_directives({data, size}).list) {
     if (directive.begin < end || directive.end <= directive.begin || directive.end > size) {

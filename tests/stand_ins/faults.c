@@ -166,6 +166,12 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                            after, event);
 }
 
+static void* find_function(cl_platform_id platform, const char* name) {
+  return fault_is("future function") && strcmp(name, "clOfTheFuture") == 0
+             ? (void*)&real
+             : real.clGetExtensionFunctionAddressForPlatform(platform, name);
+}
+
 static void clean_up(void) {
   has_cleaned_up = fault_is("crash after clean-up");
 }
@@ -196,6 +202,7 @@ static void take_over(cl_icd_dispatch* table) {
   }
   real = *table;
   table->clGetDeviceInfo = get_device_info;
+  table->clGetExtensionFunctionAddressForPlatform = find_function;
   table->clCreateProgramWithBinary = create_from_binary;
   table->clCreateProgramWithIL = create_from_il;
   table->clCreateProgramWithSource = create_from_source;

@@ -46,12 +46,32 @@ bool is_recorded(const Files& program) {
   return program[0].ends_with(".json");
 }
 
-std::vector<Profile> profiles_of(const layer::Recorded& program) {
+std::vector<Profile> profiles_of(const recording::Recorded& program) {
   std::vector<Profile> profiles;
-  for (const layer::RecordedDevice& device : program.devices) {
-    profiles.push_back({devices::completed_by_profile(device.description)});
+  for (const recording::RecordedDevice& device : program.devices) {
+    if (device.status == 0) {
+      profiles.push_back({devices::completed_by_profile(device.description)});
+    }
   }
   return profiles;
+}
+
+Report with_stored_paths(Report report, const RecordedInputs& recorded) {
+  const auto rename = [&](std::string& path) {
+    const std::string stored = recorded.stored_path(path);
+    path = stored.empty() ? path : stored;
+  };
+  std::ranges::for_each(report.files, rename);
+  for (checks::KernelUse& kernel : report.kernels) {
+    rename(kernel.location.file);
+  }
+  for (checks::Finding& finding : report.findings) {
+    rename(finding.location.file);
+    for (checks::Note& note : finding.notes) {
+      rename(note.location.file);
+    }
+  }
+  return report;
 }
 
 std::vector<Profile> choose_profiles(const Arguments& arguments) {
@@ -115,8 +135,8 @@ class Checker {
     std::vector<Files> programs;
     for (const std::string& file : arguments_.inputs) {
       if (fs::is_directory(file)) {
-        for (const std::string& stem : recordings::require_programs(file)) {
-          programs.push_back({stem + ".json"});
+        for (const recording::Location& program : recordings::require_programs(file)) {
+          programs.push_back({program.file(".json")});
         }
         continue;
       }
@@ -165,11 +185,12 @@ class Checker {
 
   /// Its files, and then its source, by default for the devices that it was recorded on.
   Report check_recorded(const std::string& notes) const {
-    const std::string stem = fs::path{notes}.replace_extension();
-    layer::Recorded program;
+    const recording::Location location{fs::path{notes}.parent_path(), fs::path{notes}.stem()};
+    recording::Recorded program;
     try {
-      program = layer::read_recorded(stem);
-      if (const std::string damage = layer::read_precompiled(stem).damage; !damage.empty()) {
+      program = recording::read_recorded(location);
+      if (const std::string damage = recording::read_precompiled(location).damage;
+          !damage.empty()) {
         throw Error{damage};
       }
     } catch (const Error& error) {
@@ -177,15 +198,19 @@ class Checker {
     }
     Report report;
     report.files = {notes};
-    if (std::ranges::any_of(program.recipe.units, &bundle::Unit::is_spirv)) {
+    if (!program.has_succeeded() ||
+        std::ranges::any_of(program.recipe.units, &recording::Unit::is_spirv)) {
       return report;
     }
-    std::vector<Input> units = inputs_of(stem, program);
+    const RecordedInputs recorded{location, program};
+    std::vector<Input> units = recorded.inputs();
     for (Input& unit : units) {
       unit.options.warning_options = arguments_.source.warning_options;
       unit.options.check_options = arguments_.source.check_options;
     }
-    return check_units(units, arguments_.check.profiles.empty() ? profiles_of(program) : profiles_);
+    return with_stored_paths(
+        check_units(units, arguments_.check.profiles.empty() ? profiles_of(program) : profiles_),
+        recorded);
   }
 
   Report check_units(const std::vector<Input>& units, const std::vector<Profile>& profiles) const {

@@ -16,6 +16,7 @@
 #include "clpc/error.hpp"
 #include "devices/tools/device_tool.hpp"
 #include "tools/clpc/device_target.hpp"
+#include "tools/running/commands.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -105,6 +106,8 @@ int run(const Arguments& arguments) {
       return record(arguments, std::cerr);
     case Command::replay:
       return replay(arguments, std::cerr);
+    case Command::prune:
+      return prune(arguments, std::cerr);
     case Command::devices:
       list_devices(arguments, std::cout, std::cerr);
       break;
@@ -116,7 +119,8 @@ int run(const Arguments& arguments) {
                                                                                          std::cout);
       break;
     case Command::merge:
-      merge(arguments);
+      std::filesystem::is_directory(arguments.inputs[0]) ? merge_recordings(arguments, std::cerr)
+                                                         : merge(arguments);
       break;
     case Command::cache:
       show_caches(arguments, std::cout);

@@ -14,9 +14,6 @@ base::Status check(const Arguments& arguments, std::ostream& out, std::ostream& 
 void inspect(const Arguments& arguments, std::ostream& out);
 void inspect_recording(const Arguments& arguments, std::ostream& out);
 base::Status precompile(const Arguments& arguments, std::ostream& log);
-/// These two give the application's exit status.
-int record(const Arguments& arguments, std::ostream& log);
-int replay(const Arguments& arguments, std::ostream& log);
 
 /// The whole program, on the standard streams. Gives its exit status.
 int run_clpc(const std::vector<std::string>& words, TargetTable targets);

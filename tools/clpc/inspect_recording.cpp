@@ -11,47 +11,52 @@ namespace {
 
 using Listing = nlohmann::ordered_json;
 
-std::string sides_text(const std::vector<std::uint64_t>& sides) {
-  std::vector<std::string> words;
-  for (const std::uint64_t side : sides) {
-    words.push_back(std::to_string(side));
+/// All native images have one name, so they get their driver's too.
+std::string image_text(const bundle::Image& image) {
+  std::vector<std::string> parts;
+  for (const bundle::Setting& condition : image.conditions) {
+    if (base::has_word("platform_name device_name driver_version", condition.name)) {
+      parts.push_back(condition.value);
+    }
   }
-  return base::join(words, "x");
+  return image.name + (parts.empty() ? "" : " (" + base::join(parts, ", ") + ")");
 }
 
 /// A damaged program has only its key, and what is wrong.
-Listing program_listing(const std::string& stem) try {
-  const layer::Recorded program = layer::read_recorded(stem);
-  const layer::Precompiled precompiled = layer::read_precompiled(stem);
-  Listing entry{{"key", layer::key_in(stem)}};
-  for (const bundle::Unit& unit : program.recipe.units) {
+Listing program_listing(const recording::Location& location) try {
+  const recording::Recorded program = recording::read_recorded(location);
+  const recording::Precompiled precompiled = recording::read_precompiled(location);
+  Listing entry{{"key", location.key}};
+  for (const recording::Unit& unit : program.recipe.units) {
     entry["options"].push_back(unit.options);
+    for (const auto& [path, file] : unit.files) {
+      entry["files"].push_back(path);
+    }
   }
   if (program.recipe.link_options) {
     entry["link_options"] = *program.recipe.link_options;
   }
-  for (const layer::RecordedDevice& device : program.devices) {
+  for (const recording::RecordedDevice& device : program.devices) {
     entry["devices"].push_back(device.description.name + " (" + device.description.driver_version +
-                               ")");
+                               ")" + (device.is_posed ? ", posed" : "") +
+                               (device.status != 0 ? ", where it failed" : ""));
   }
-  entry["kernels"] = program.devices[0].answers.kernel_names();
+  entry["kernels"] = program.kernel_names();
   entry["ranges"] = entry["images"] = Listing::array();
   for (const auto& [kernel, ranges] : program.ranges) {
-    for (const layer::Range& range : ranges) {
-      entry["ranges"].push_back(
-          kernel + " " + sides_text(range.global) +
-          (range.local.empty() ? "" : " in groups of " + sides_text(range.local)));
+    for (const recording::Range& range : ranges) {
+      entry["ranges"].push_back(kernel + " " + range.text());
     }
   }
   for (const bundle::Image& image : precompiled.images) {
-    entry["images"].push_back(image.name);
+    entry["images"].push_back(image_text(image));
   }
   if (!precompiled.damage.empty()) {
     entry["damage"] = precompiled.damage;
   }
   return entry;
 } catch (const Error& error) {
-  return {{"key", layer::key_in(stem)}, {"damage", error.what()}};
+  return {{"key", location.key}, {"damage", error.what()}};
 }
 
 void print_listing(const Listing& entry, std::ostream& out) {
@@ -74,14 +79,14 @@ void inspect_recording(const Arguments& arguments, std::ostream& out) {
     throw base::setup_failure("--disassemble takes one of the recording's .clpb files");
   }
   Listing programs = Listing::array();
-  for (const std::string& stem : recordings::require_programs(arguments.inputs[0])) {
-    programs.push_back(program_listing(stem));
+  for (const recording::Location& location : recordings::require_programs(arguments.inputs[0])) {
+    programs.push_back(program_listing(location));
     if (!arguments.json) {
       print_listing(programs.back(), out);
     }
   }
   if (arguments.json) {
-    out << Listing{{"format", layer::recording_format}, {"programs", programs}}.dump(
+    out << Listing{{"format", recording::latest_format}, {"programs", programs}}.dump(
                2, ' ', false, Listing::error_handler_t::replace)
         << '\n';
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <csignal>
 #include "base/hash.hpp"
 #include "base/packing.hpp"
 #include "base/process/foreground.hpp"
@@ -9,7 +10,6 @@
 #include "compiler/pipeline/build.hpp"
 #include "devices/best_target.hpp"
 #include "devices/tools/device_tool.hpp"
-#include "devices/vendors.hpp"
 #include "tools/clpc/commands.hpp"
 #include "tools/clpc/recorded_inputs.hpp"
 #include "tools/recordings/each_program.hpp"
@@ -17,8 +17,8 @@
 namespace clpc::tools {
 namespace {
 
-using layer::Recorded;
-using layer::RecordedDevice;
+using recording::Recorded;
+using recording::RecordedDevice;
 
 constexpr const char* recorded_gpus = "recorded";
 
@@ -36,10 +36,14 @@ base::Status precompile_natively(const std::string& target, const Arguments& arg
     command.emplace_back("--no-compress");
   }
   command.insert(command.end(), {"--", arguments.inputs[0]});
-  return static_cast<base::Status>(std::min(process::run_in_foreground(command), 2));
+  const int status = process::run_in_foreground(command);
+  if (const int signal = status - 128; signal == SIGTERM || signal == SIGINT || signal == SIGHUP) {
+    std::raise(signal);
+  }
+  return static_cast<base::Status>(std::min(status, 2));
 }
 
-/// A target, with the device whose answers its images give.
+/// A target, with the recorded device that it stands for, if any.
 struct GpuJob {
   PlannedTarget planned;
   const RecordedDevice* device;
@@ -52,6 +56,50 @@ std::string stamp_of(const Plan& plan) {
                                  target->name(), environment.triple, environment.clang_options,
                                  environment.extensions, environment.unannounced,
                                  environment.for_cpp, environment.errors, environment.macros));
+}
+
+/// Each image's `answers` have only its kernels' names.
+std::vector<bundle::Image> compile_recorded(const recording::Location& location,
+                                            const Recorded& program, const Plan& plan,
+                                            std::ostream& log) {
+  const RecordedInputs recorded{location, program};
+  std::vector<Input> inputs = recorded.inputs();
+  for (Input& input : inputs) {
+    input.options.warning_options = {"-w"};
+    if (input.options.driver_options() != inputs[0].options.driver_options()) {
+      throw base::kernel_failure("the units of '" + location.file("") +
+                                 "' differ in their -cl- options, so only a driver can link them");
+    }
+  }
+  BuiltProgram built = build_program(location.key, inputs, plan, log);
+  for (const std::string& path : built.dependencies) {
+    if (recorded.stored_path(path).empty()) {
+      throw base::kernel_failure("'" + location.file("") + "' reads '" + path +
+                                 "', which was not recorded");
+    }
+  }
+  bundle::Variant& variant = built.contents.variants[0];
+  for (bundle::Image& image : variant.images) {
+    recording::Answers answers{{}, {}, {}, true};
+    for (const bundle::Kernel& kernel : variant.kernels) {
+      if (image.usage.empty() ||
+          std::ranges::count(image.usage, kernel.name, &bundle::KernelUsage::kernel) != 0) {
+        answers.kernels.push_back({kernel.name});
+      }
+    }
+    image.answers = recording::write_answers({answers});
+  }
+  return std::move(variant.images);
+}
+
+/// A device's own answers hold only for an image with the same kernels.
+recording::Answers answers_for(const bundle::Image& image, const RecordedDevice* device) {
+  recording::Answers own = recording::read_answers(image.answers).answers;
+  if (device == nullptr || device->is_posed) {
+    return own;
+  }
+  const recording::Answers recorded{{}, {}, device->kernels};
+  return std::ranges::is_permutation(own.kernel_names(), recorded.kernel_names()) ? recorded : own;
 }
 
 class GpuPrecompiler {
@@ -67,8 +115,9 @@ class GpuPrecompiler {
     }
   }
 
-  bool operator()(const std::string& stem, const Recorded& program, std::ostream& log) const {
-    const layer::Precompiled present = layer::read_precompiled(stem);
+  bool operator()(const recording::Location& location, const Recorded& program,
+                  std::ostream& log) const {
+    const recording::Precompiled present = read_precompiled(location);
     bool has_built = false;
     for (const GpuJob& job : jobs_for(program, log)) {
       Plan plan;
@@ -76,23 +125,13 @@ class GpuPrecompiler {
       plan.with_source = false;
       const std::string stamp = stamp_of(plan);
       if (!present.has(stamp, arguments_.format)) {
-        std::vector<Input> inputs = inputs_of(stem, program);
-        for (Input& input : inputs) {
-          input.options.warning_options = {"-w"};
-          if (input.options.driver_options() != inputs[0].options.driver_options()) {
-            throw base::kernel_failure(
-                "the units of '" + stem +
-                "' differ in their -cl- options, so only a driver can link them");
-          }
-        }
-        std::vector<bundle::Image> images =
-            build_program(layer::key_in(stem), inputs, plan, log).contents.variants[0].images;
+        std::vector<bundle::Image> images = compile_recorded(location, program, plan, log);
         for (bundle::Image& image : images) {
           image.payload = compressed(image.payload);
-          image.answers =
-              bundle::write_answers({job.device->answers, program.recipe.unit_keys(), stamp});
+          image.answers = recording::write_answers(
+              {answers_for(image, job.device), program.recipe.unit_keys(), stamp});
         }
-        layer::add_images(stem, images, arguments_.format);
+        add_images(location, {images}, arguments_.format);
         has_built = true;
       }
     }
@@ -103,14 +142,11 @@ class GpuPrecompiler {
   std::vector<GpuJob> jobs_for(const Recorded& program, std::ostream& log) const {
     std::vector<GpuJob> jobs;
     for (const PlannedTarget& planned : named_) {
-      const auto kin =
-          std::ranges::find(program.devices, planned.target->vendor(),
-                            [](const RecordedDevice& each) { return vendor_of(each.description); });
-      jobs.push_back({planned, kin != program.devices.end() ? &*kin : program.devices.data()});
+      jobs.push_back({planned, nullptr});
     }
     for (const RecordedDevice& device : program.devices) {
       if (const std::string name = gpu_target_for(device.description);
-          wants_recorded_ && !name.empty()) {
+          wants_recorded_ && !name.empty() && device.status == 0) {
         const auto target = find_targets(arguments_.target_table, {name}, arguments_.tools)[0];
         jobs.push_back({{target, target->environment(log).as_on(device.description)}, &device});
       }
@@ -140,7 +176,7 @@ base::Status precompile(const Arguments& arguments, std::ostream& log) {
   }
   base::Status worst = base::Status::success;
   if (!gpus.empty()) {
-    worst = recordings::precompile_each(folder, arguments.jobs, base::join(gpus, ", "),
+    worst = recordings::precompile_each(folder, folder, arguments.jobs, base::join(gpus, ", "),
                                         GpuPrecompiler{arguments, gpus, log}, log);
   }
   for (const std::string& target : native) {

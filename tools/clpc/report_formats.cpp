@@ -16,14 +16,7 @@ namespace clpc::compiler::checks {
 
 using nlohmann::json;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line, column, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, location, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Excess, profile, used, limit)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, name, location, message, notes, severity, profiles,
-                                   excesses, variants)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelUse, kernel, location, used, local_arguments, profile,
-                                   variant, limits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, findings, kernels, files, remarks)
 
 namespace {
 

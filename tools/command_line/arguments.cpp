@@ -18,7 +18,7 @@ Usage:
   clpc [options] FILE.cl... -o OUTPUT              one program; several files are linked
   clpc [options] FILE.cl... --out-dir DIR --emit EXT [-j N]      a program for each file
   clpc FILE.clpb -o OUTPUT                         a header, or one image, from a bundle
-  clpc record | precompile | replay DIR            for programs that build kernels while they run
+  clpc record | precompile | replay | prune DIR    for programs that build kernels while they run
   clpc check | devices | targets | inspect | merge | cache       each has --help
 
 OUTPUT is a .hpp, .h, .clpb, .spv, .ptx, .cubin, .hsaco or .bin file.)";
@@ -170,8 +170,10 @@ void describe_inspect(CLI::App& app, Arguments& arguments) {
 }
 
 void describe_merge(CLI::App& app, Arguments& arguments) {
-  app.add_option("bundles", arguments.inputs, "The .clpb files")->required();
-  app.add_option("-o", arguments.output, "The bundle to write")->type_name("FILE")->required();
+  app.add_option("bundles", arguments.inputs, "The .clpb files, or recordings")->required();
+  app.add_option("-o", arguments.output, "The bundle or the recording to write")
+      ->type_name("FILE")
+      ->required();
   add_no_compress(app, arguments);
 }
 
@@ -196,8 +198,10 @@ void describe_run(CLI::App& app, Arguments& arguments) {
 
 void describe_replay(CLI::App& app, Arguments& arguments) {
   describe_run(app, arguments);
+  app.get_option("folder")->required(false)->description(
+      "The recording; with none, only the cache");
   app.add_flag("--strict", arguments.running.strict,
-               "A build that the recording cannot serve fails");
+               "A build that the recording cannot serve fails, and so does clpc");
   app.add_option("--report", arguments.output, "Write what was served and missed, as JSON")
       ->type_name("FILE");
 }
@@ -233,7 +237,7 @@ constexpr Subcommand subcommands[] = {
      [](CLI::App&, Arguments&) {}},
     {"inspect", Command::inspect, "Shows the kernels and images of a bundle or a recording.",
      describe_inspect},
-    {"merge", Command::merge, "Joins bundles of one program.", describe_merge},
+    {"merge", Command::merge, "Joins bundles of one program, or recordings.", describe_merge},
     {"cache", Command::cache, "Shows the compile cache and this machine's cache.", describe_cache},
     {"record", Command::record,
      "Runs a command, and adds the programs that it builds to a recording.", describe_run},
@@ -241,9 +245,15 @@ constexpr Subcommand subcommands[] = {
      describe_precompile},
     {"replay", Command::replay, "Runs a command, and gives its driver a recording's machine code.",
      describe_replay},
+    {"prune", Command::prune,
+     "Runs a command, and drops the recorded programs that it no longer builds.", describe_run},
 };
 
 }  // namespace
+
+bool runs_application(const std::string& word) {
+  return base::has_word("record replay prune", word);
+}
 
 Input Arguments::input_for(const std::string& path) const {
   Input input{path, source};
@@ -282,7 +292,7 @@ Arguments parse_arguments(const std::vector<std::string>& words, TargetTable tar
   const auto* subcommand = std::ranges::find_if(
       subcommands, [&](const Subcommand& each) { return !words.empty() && words[0] == each.name; });
   CLI::App app{usage, "clpc"};
-  const bool runs = !words.empty() && base::has_word("record replay", words[0]);
+  const bool runs = !words.empty() && runs_application(words[0]);
   const auto own_end = runs ? std::ranges::find(words, "--") : words.end();
   arguments.running.application.assign(own_end + (own_end != words.end() ? 1 : 0), words.end());
   auto [rest, response_files] = expand_response_files({words.begin(), own_end}, pipes);

@@ -24,7 +24,8 @@ enum class Command : std::uint8_t {
   cache,
   record,
   precompile,
-  replay
+  replay,
+  prune
 };
 
 struct DepfileOptions {
@@ -95,6 +96,9 @@ struct Arguments {
   /// The files of one program: those to link, or with `--concatenate` the one that they make.
   std::vector<Input> inputs_for(const std::vector<std::string>& paths) const;
 };
+
+/// Whether the word is a command after whose `--` comes another program's command line.
+bool runs_application(const std::string& word);
 
 /// `words` do not include the program's name. Help and the version go to `out`, and give `done`.
 Arguments parse_arguments(const std::vector<std::string>& words, TargetTable targets,

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "bundle/packed_images.hpp"
+#include "devices/drivers.hpp"
 #include "devices/tools/ptxas.hpp"
 
 namespace clpc::device_tool {
@@ -26,7 +27,9 @@ std::vector<bundle::Image> LocalDevice::make(const std::string& program_name,
   process::Child child{[&](std::ostream& child_log) {
     setenv("POCL_CACHE_DIR", anonymous_path(pocl_cache.path()).c_str(), 1);
     // Clang writes the current folder into debugging information, and takes this name for it.
-    setenv("PWD", "/proc/self/cwd", 1);
+    has_quirk(description, devices::Quirk::needs_real_working_folder)
+        ? unsetenv("PWD")
+        : setenv("PWD", "/proc/self/cwd", 1);
     setenv("POCL_KERNEL_CACHE", "1", 1);
     return bundle::pack_images(maker(address.open(), child_log));
   }};

@@ -26,9 +26,8 @@ class SizeProbe {
 
   bundle::WorkSize choice_for(const std::vector<std::uint64_t>& sides) {
     if (kernel_.get() == nullptr) {
-      std::vector<std::string> no_logs;
-      program_ = detail::build_recipe({{{false, source, ""}}}, queue_.context(),
-                                      queue_.device().native(), no_logs);
+      program_ =
+          detail::build_unit({false, source, ""}, "", queue_.context(), queue_.device().native());
       kernel_ = detail::create_kernel(program_.get(), "probe");
     }
     const Buffer<std::uint32_t> answer{queue_, 3};
@@ -56,13 +55,13 @@ class SizeProbe {
   detail::Handle<cl_kernel> kernel_;
 };
 
-Forms forms_of(cl_kernel kernel, const std::set<layer::Range>& ranges,
+Forms forms_of(cl_kernel kernel, const std::set<recording::Range>& ranges,
                const detail::LiveDevice& device, SizeProbe& probe) {
   bundle::WorkSize required{};
   api().clGetKernelWorkGroupInfo(kernel, device.native(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                  sizeof required, &required, nullptr);
   Forms forms;
-  for (const layer::Range& range : ranges) {
+  for (const recording::Range& range : ranges) {
     bundle::WorkSize local{1, 1, 1};
     std::copy(range.local.begin(), range.local.end(), local.begin());
     if (range.local.empty()) {
@@ -72,9 +71,8 @@ Forms forms_of(cl_kernel kernel, const std::set<layer::Range>& ranges,
     const std::uint64_t limit = device.limits.work_group_size;
     if (*std::max_element(local.begin(), local.end()) <= limit &&
         local[0] * local[1] * local[2] <= limit) {
-      const bool is_small = *std::max_element(range.global.begin(), range.global.end()) < 65535;
       forms.insert(pocl_size_name(local) + (range.has_offset ? "" : "-goffs0") +
-                   (is_small ? "-smallgrid" : ""));
+                   (range.is_small() ? "-smallgrid" : ""));
     }
   }
   return forms;
@@ -104,7 +102,7 @@ std::vector<fs::path> add_placeholders(const std::map<std::string, Forms>& wante
 
 }  // namespace
 
-bool compile_launches_on_pocl(cl_program program, const layer::Ranges& ranges,
+bool compile_launches_on_pocl(cl_program program, const recording::Ranges& ranges,
                               const detail::LiveDevice& device, const std::string& cache_folder) {
   if (!has_quirk(device, devices::Quirk::compiles_at_launch)) {
     return false;

@@ -10,46 +10,46 @@
 #include "runtime/recording/serving.hpp"
 #include "tools/device/local_device.hpp"
 #include "tools/device/pocl_launches.hpp"
+#include "tools/device/recipe_building.hpp"
 #include "tools/recordings/each_program.hpp"
 
 namespace clpc::device_tool {
 namespace {
 
-using layer::Recorded;
+using recording::Recorded;
 
-std::string stamp_for(const Recorded& program, const LocalDevice& device) {
-  std::string bytes = base::pack(driver_identity(device.description));
-  if (has_quirk(device.description, devices::Quirk::gives_ptx)) {
-    bytes += base::pack(device.settings.ptxas.empty());
-  }
-  for (const auto& [kernel, ranges] :
-       has_quirk(device.description, devices::Quirk::compiles_at_launch) ? program.ranges
-                                                                         : layer::Ranges{}) {
-    for (const layer::Range& range : ranges) {
-      bytes += base::pack(kernel, range.global, range.local, range.has_offset);
+/// Empty unless the driver compiles at launches.
+std::set<std::string> launches_of(const Recorded& program, const devices::Description& device) {
+  std::set<std::string> names;
+  for (const auto& [kernel, ranges] : program.ranges) {
+    for (const recording::Range& range : ranges) {
+      if (has_quirk(device, devices::Quirk::compiles_at_launch)) {
+        names.insert(launch_name(kernel, range, device.compute_units));
+      }
     }
   }
-  return base::digest(bytes);
+  return names;
+}
+
+std::string stamp_for(const Recorded& program, const LocalDevice& device) {
+  const bool lacks_ptxas =
+      has_quirk(device.description, devices::Quirk::gives_ptx) && device.settings.ptxas.empty();
+  return base::digest(base::pack(driver_identity(device.description), lacks_ptxas,
+                                 launches_of(program, device.description)));
 }
 
 /// None if another process has to take the binary.
-std::vector<bundle::Image> build_recorded(const Recorded& program, const std::string& stamp,
+std::vector<bundle::Image> build_recorded(const Recorded& program, recording::ImageAnswers about,
                                           const detail::LiveDevice& device,
                                           const std::string& pocl_cache) {
-  const bundle::Recipe& recipe = program.recipe;
-  std::vector<std::string> unit_logs;
-  const auto built =
-      detail::build_recipe(recipe, device.shared_context(), device.native(), unit_logs);
+  const recording::Recipe& recipe = program.recipe;
+  const process::ScratchFolder scratch;
+  const auto [built, answers] = build_recipe(recipe, device, scratch.path());
   if (compile_launches_on_pocl(built.get(), program.ranges, device, pocl_cache)) {
     return {};
   }
-  bundle::ImageAnswers about{detail::ask_about(built.get(), device.native()), recipe.unit_keys(),
-                             stamp};
-  about.answers.unit_logs = unit_logs;
-  // The application's own build named its own files and options.
-  if (const layer::RecordedDevice* same = program.find(device)) {
-    about.answers = same->answers;
-  }
+  about.answers = answers;
+  about.answers.kernels = detail::ask_about_kernels(built.get());
   bundle::Image image = native_image_of(built.get(), device, recipe.binary_options());
   image.answers = write_answers(about);
   detail::load_code(device.shared_context(),
@@ -60,11 +60,14 @@ std::vector<bundle::Image> build_recorded(const Recorded& program, const std::st
 
 std::vector<bundle::Image> images_for(const std::string& key, Recorded program,
                                       const LocalDevice& device, std::ostream& log) {
-  const std::string stamp = stamp_for(program, device);
+  const recording::ImageAnswers about{{},
+                                      program.recipe.unit_keys(),
+                                      stamp_for(program, device),
+                                      launches_of(program, device.description)};
   const process::ScratchFolder pocl_cache;
   const LocalDevice::Maker build = [&](const detail::LiveDevice& live, std::ostream&) {
     try {
-      return build_recorded(program, stamp, live, pocl_cache.path());
+      return build_recorded(program, about, live, pocl_cache.path());
     } catch (const Error& error) {
       throw base::kernel_failure("cannot build '" + key + "' for '" + live.name +
                                  "': " + error.what());
@@ -77,7 +80,7 @@ std::vector<bundle::Image> images_for(const std::string& key, Recorded program,
   }
   bundle::Variant variant;
   for (const std::string& name :
-       bundle::read_answers(images.at(0).answers).answers.kernel_names()) {
+       recording::read_answers(images.at(0).answers).answers.kernel_names()) {
     variant.kernels.emplace_back().name = name;
   }
   images = device.with_cubin(key, variant, images[0], log);
@@ -89,26 +92,32 @@ std::vector<bundle::Image> images_for(const std::string& key, Recorded program,
 
 bool was_built_by_driver_of(const Recorded& program, const LocalDevice& device) {
   return std::any_of(program.devices.begin(), program.devices.end(),
-                     [&](const layer::RecordedDevice& each) {
-                       return each.description.platform_name == device.description.platform_name;
+                     [&](const recording::RecordedDevice& each) {
+                       return each.status == 0 &&
+                              each.description.platform_name == device.description.platform_name;
                      });
+}
+
+bool was_refused_by(const Recorded& program, const LocalDevice& device) {
+  const recording::RecordedDevice* same = program.find(device.description);
+  return same != nullptr && same->status != 0;
 }
 
 /// An application often has other code for other drivers. So where it was recorded on one of this
 /// machine's, a failure on the others is only a warning.
-bool add_to_program(const std::string& stem, const Recorded& program,
+bool add_to_program(const recording::Location& bundle, const Recorded& program,
                     const std::vector<LocalDevice>& devices, bundle::Format format,
                     std::ostream& log) {
   const bool is_at_home = std::any_of(
       devices.begin(), devices.end(),
       [&](const LocalDevice& device) { return was_built_by_driver_of(program, device); });
-  const layer::Precompiled present = layer::read_precompiled(stem);
+  const recording::Precompiled present = read_precompiled(bundle);
   bool has_built = false;
   bool has_failed = false;
   for (const LocalDevice& device : devices) {
     try {
-      if (!present.has(stamp_for(program, device), format)) {
-        layer::add_images(stem, images_for(layer::key_in(stem), program, device, log), format);
+      if (!was_refused_by(program, device) && !present.has(stamp_for(program, device), format)) {
+        add_images(bundle, {images_for(bundle.key, program, device, log)}, format);
         has_built = true;
       }
     } catch (const base::Failure& failure) {
@@ -134,13 +143,14 @@ void add_to_recordings(const Arguments& arguments, std::ostream& log) {
   const std::vector<LocalDevice> devices = choose_devices(survey, arguments);
   base::Status worst = base::Status::success;
   for (const std::string& folder : arguments.bundles) {
-    worst = std::max(
-        worst, recordings::precompile_each(
-                   folder, arguments.jobs, "native",
-                   [&](const std::string& stem, const Recorded& program, std::ostream& child_log) {
-                     return add_to_program(stem, program, devices, arguments.format, child_log);
-                   },
-                   log));
+    worst = std::max(worst, recordings::precompile_each(
+                                folder, folder, arguments.jobs, "native",
+                                [&](const recording::Location& bundle, const Recorded& program,
+                                    std::ostream& child_log) {
+                                  return add_to_program(bundle, program, devices, arguments.format,
+                                                        child_log);
+                                },
+                                log));
   }
   if (worst != base::Status::success) {
     throw base::ReportedFailure{worst};

@@ -7,53 +7,72 @@
 #include "base/text.hpp"
 
 namespace clpc::recordings {
+namespace {
 
-base::Status precompile_each(const std::string& folder, unsigned jobs, const std::string& targets,
-                             const Precompiler& precompile, std::ostream& log) {
-  const std::vector<std::string> stems = require_programs(folder);
-  process::remove_leftovers(folder);
+/// Gives whether the mark is new.
+bool mark_failure(const recording::Location& bundle, const recording::Recorded& program) {
+  if (!program.has_failed() || is_known_to_fail(bundle)) {
+    return false;
+  }
+  add_images(bundle, {{recording::failure_image()}}, bundle::Format::latest);
+  return true;
+}
+
+}  // namespace
+
+base::Status precompile_each(const std::string& folder, const std::string& output, unsigned jobs,
+                             const std::string& targets, const Precompiler& precompile,
+                             std::ostream& log) {
+  const std::vector<recording::Location> programs = require_programs(folder);
+  process::remove_leftovers(output);
   base::Status worst = base::Status::success;
   std::size_t ended = 0;
   std::size_t built = 0;
   std::size_t failed = 0;
   process::Pool{jobs}.run(
-      stems.size(),
+      programs.size(),
       [&](std::size_t task, std::ostream& child_log) {
-        const layer::Recorded program = layer::read_recorded(stems[task]);
-        const bool has_built = precompile(stems[task], program, child_log);
-        layer::list_units(stems[task], program.recipe.unit_keys());
-        return has_built ? kernels_text(program) : "";
+        const recording::Recorded program = read_recorded(programs[task]);
+        const recording::Location bundle{output, programs[task].key};
+        const bool is_marked = mark_failure(bundle, program);
+        if (!program.has_succeeded()) {
+          return std::string{is_marked ? "it is meant to fail" : ""};
+        }
+        const bool has_built = precompile(bundle, program, child_log);
+        if (bundle.has(".clpb")) {
+          list_units(bundle, program.recipe.unit_keys());
+        }
+        return has_built ? kernels_text(program.kernel_names()) : "";
       },
       [&](std::size_t task, process::Outcome outcome) {
         const std::string place =
-            "[" + std::to_string(++ended) + "/" + std::to_string(stems.size()) + "] ";
+            "[" + std::to_string(++ended) + "/" + std::to_string(programs.size()) + "] ";
         try {
           if (const std::string kernels = outcome.take(log, "the compiler"); !kernels.empty()) {
             ++built;
-            log << place << layer::key_in(stems[task]) << ": " << kernels << '\n';
+            log << place << programs[task].key << ": " << kernels << '\n';
           }
         } catch (const base::Failure& failure) {
           ++failed;
           worst = std::max(worst, base::report(failure, log));
-          log << place << layer::key_in(stems[task]) << " failed\n";
+          log << place << programs[task].key << " failed\n";
         }
       });
-  log << "clpc: " << counted(stems.size(), "program") << " for " << targets << ": " << built
-      << " built, " << stems.size() - built - failed << " up to date, " << failed << " failed\n";
+  log << "clpc: " << counted(programs.size(), "program") << " for " << targets << ": " << built
+      << " built, " << programs.size() - built - failed << " up to date, " << failed << " failed\n";
   return worst;
 }
 
-std::vector<std::string> require_programs(const std::string& folder) {
-  std::vector<std::string> stems = layer::stems_in(folder);
-  if (stems.empty()) {
+std::vector<recording::Location> require_programs(const std::string& folder) {
+  std::vector<recording::Location> programs = recording::programs_in(folder);
+  if (programs.empty()) {
     throw base::setup_failure("the folder '" + folder +
                               "' has no recorded program; 'clpc record' makes a recording");
   }
-  return stems;
+  return programs;
 }
 
-std::string kernels_text(const layer::Recorded& program) {
-  std::vector<std::string> names = program.devices[0].answers.kernel_names();
+std::string kernels_text(std::vector<std::string> names) {
   const std::size_t hidden = names.size() > 3 ? names.size() - 2 : 0;
   names.resize(names.size() - hidden);
   return names.empty() ? "no kernel"

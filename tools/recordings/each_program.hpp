@@ -5,24 +5,25 @@
 #include <ostream>
 
 #include "base/failure.hpp"
-#include "recording/files/folder.hpp"
+#include "recording/files/images.hpp"
 
 namespace clpc::recordings {
 
-/// Adds the images that a program lacks. False if it lacked none.
+/// Adds the images that a program lacks, at the location. False if it lacked none.
 using Precompiler =
-    std::function<bool(const std::string& stem, const layer::Recorded&, std::ostream& log)>;
+    std::function<bool(const recording::Location&, const recording::Recorded&, std::ostream& log)>;
 
 /// Each program has a process of its own, and one that fails does not stop the others. Writes a
-/// line for each that is built, and a summary that names `targets`.
-base::Status precompile_each(const std::string& folder, unsigned jobs, const std::string& targets,
-                             const Precompiler& precompile, std::ostream& log);
+/// line for each that is built, and a summary that names `targets`. Bundles go to `output`.
+base::Status precompile_each(const std::string& folder, const std::string& output, unsigned jobs,
+                             const std::string& targets, const Precompiler& precompile,
+                             std::ostream& log);
 
 /// Throws if the folder has no program.
-std::vector<std::string> require_programs(const std::string& folder);
+std::vector<recording::Location> require_programs(const std::string& folder);
 
 /// "add, scale and 3 more"
-std::string kernels_text(const layer::Recorded& program);
+std::string kernels_text(std::vector<std::string> names);
 
 /// "1 program", "2 programs"
 std::string counted(std::size_t count, const std::string& noun);

@@ -2,6 +2,7 @@
 // An OpenCL program that knows nothing of clpc. Kernels named `k` take one buffer of `int`.
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <fstream>
@@ -11,32 +12,15 @@
 #include <thread>
 #include <utility>
 
-#include "transcript.hpp"
+#include "application.hpp"
 
 namespace {
-
-using Words = std::vector<std::string>;
-
-std::vector<cl_device_id> devices(8);
-cl_context context;
 
 constexpr const char* two_kernels = R"(#warning a line for the log
 kernel void k(global int* restrict out) { out[get_global_id(0)] = VALUE; }
 __attribute__((reqd_work_group_size(2, 1, 1)))
 kernel void another(constant float4* in, local uint* tile, read_only image2d_t picture, long n) {}
 )";
-
-std::string text_of(const std::string& path) {
-  std::ifstream file{path, std::ios::binary};
-  return {std::istreambuf_iterator<char>{file}, {}};
-}
-
-/// In two strings, of which only one has a length.
-cl_program create(const std::string& source) {
-  const char* parts[] = {source.c_str(), source.c_str() + 1};
-  const std::size_t sizes[] = {1, 0};
-  return clCreateProgramWithSource(context, 2, parts, sizes, nullptr);
-}
 
 int first_value(cl_kernel kernel, cl_device_id device, std::size_t items = 1) {
   cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
@@ -50,20 +34,6 @@ int first_value(cl_kernel kernel, cl_device_id device, std::size_t items = 1) {
   clReleaseMemObject(out);
   clReleaseCommandQueue(queue);
   return value;
-}
-
-int value_of(cl_program program, cl_device_id device = devices[0], std::size_t items = 1) {
-  cl_kernel kernel = clCreateKernel(program, "k", nullptr);
-  if (kernel == nullptr) {
-    return -1;
-  }
-  const int value = first_value(kernel, device, items);
-  clReleaseKernel(kernel);
-  return value;
-}
-
-cl_int build(cl_program program, const std::string& options) {
-  return clBuildProgram(program, 0, nullptr, options.c_str(), nullptr, nullptr);
 }
 
 /// A file, its options, and then the sizes to launch with.
@@ -186,6 +156,34 @@ void compile_and_link(const Words& arguments) {
   std::cout << "value " << first_value(kernel, devices[0]) << '\n';
 }
 
+/// Tries a build that may fail, and goes on either way.
+void probe(const Words& arguments) {
+  cl_program program = create(text_of(arguments.at(0)));
+  const cl_int status = build(program, arguments.at(1));
+  std::cout << status << ' ' << (status == CL_SUCCESS ? value_of(program) : 0) << '\n';
+}
+
+void show(const Words& arguments) {
+  cl_program program = create(text_of(arguments.at(0)));
+  build(program, arguments.at(1));
+  print_program(program, devices);
+}
+
+/// A file and its options, and then the texts of headers that are all named "value.h". It also
+/// builds the linked program, unless there is a file "once".
+void compile_with_headers(const Words& arguments) {
+  std::vector<cl_program> headers;
+  std::transform(arguments.begin() + 2, arguments.end(), std::back_inserter(headers), create);
+  std::vector<const char*> names(headers.size(), "value.h");
+  cl_program object = create(text_of(arguments.at(0)));
+  clCompileProgram(object, 0, nullptr, arguments.at(1).c_str(), headers.size(), headers.data(),
+                   names.data(), nullptr, nullptr);
+  cl_program program =
+      clLinkProgram(context, 0, nullptr, "", 1, &object, nullptr, nullptr, nullptr);
+  std::cout << (access("once", F_OK) == 0 ? 0 : build(program, "")) << ' ';
+  std::cout << value_of(program) << '\n';
+}
+
 /// Builds for all devices at once, and then a second program for the last one alone.
 void several_devices(const Words& /*arguments*/) {
   cl_program all = create(two_kernels);
@@ -218,11 +216,48 @@ void threads(const Words& /*arguments*/) {
 
 }  // namespace
 
+std::string text_of(const std::string& path) {
+  std::ifstream file{path, std::ios::binary};
+  return {std::istreambuf_iterator<char>{file}, {}};
+}
+
+/// In two strings, of which only one has a length.
+cl_program create(const std::string& source) {
+  const char* parts[] = {source.c_str(), source.c_str() + 1};
+  const std::size_t sizes[] = {1, 0};
+  return clCreateProgramWithSource(context, 2, parts, sizes, nullptr);
+}
+
+int value_of(cl_program program, cl_device_id device, std::size_t items) {
+  cl_kernel kernel = clCreateKernel(program, "k", nullptr);
+  if (kernel == nullptr) {
+    return -1;
+  }
+  const int value = first_value(kernel, device, items);
+  clReleaseKernel(kernel);
+  return value;
+}
+
+cl_int build(cl_program program, const std::string& options) {
+  return clBuildProgram(program, 0, nullptr, options.c_str(), nullptr, nullptr);
+}
+
 int main(int argc, char** argv) try {
-  const std::map<std::string, void (*)(const Words&)> scenarios{
-      {"ask", ask}, {"devices", several_devices}, {"link", compile_and_link}, {"rebuild", rebuild},
-      {"run", run}, {"run-and-die", run_and_die}, {"threads", threads}};
-  cl_platform_id platform = nullptr;
+  const std::map<std::string, void (*)(const Words&)> scenarios{{"ask", ask},
+                                                                {"devices", several_devices},
+                                                                {"link", compile_and_link},
+                                                                {"rebuild", rebuild},
+                                                                {"run", run},
+                                                                {"run-and-die", run_and_die},
+                                                                {"threads", threads},
+                                                                {"commands", use_command_buffer},
+                                                                {"function", ask_for_function},
+                                                                {"probe", probe},
+                                                                {"show", show},
+                                                                {"specialise", specialise},
+                                                                {"sub-devices", use_sub_devices},
+                                                                {"variable", use_variable},
+                                                                {"headers", compile_with_headers}};
   cl_uint count = 0;
   clGetPlatformIDs(1, &platform, nullptr);
   clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), &count);

@@ -29,7 +29,7 @@ std::string answer(Getter getter, Keys... keys) {
 #define SHOW(property, getter, ...) \
   std::cout << #property << ": " << answer(getter, __VA_ARGS__, property) << '\n'
 
-void print_program(cl_program program, const std::vector<cl_device_id>& devices) {
+void print_program(cl_program program, const std::vector<cl_device_id>& devices, bool with_log) {
   SHOW(CL_PROGRAM_REFERENCE_COUNT, clGetProgramInfo, program);
   SHOW(CL_PROGRAM_NUM_DEVICES, clGetProgramInfo, program);
   SHOW(CL_PROGRAM_SOURCE, clGetProgramInfo, program);
@@ -39,6 +39,9 @@ void print_program(cl_program program, const std::vector<cl_device_id>& devices)
     SHOW(CL_PROGRAM_BUILD_STATUS, clGetProgramBuildInfo, program, device);
     SHOW(CL_PROGRAM_BUILD_OPTIONS, clGetProgramBuildInfo, program, device);
     SHOW(CL_PROGRAM_BINARY_TYPE, clGetProgramBuildInfo, program, device);
+    if (!with_log) {
+      continue;
+    }
     // Drivers give the source a new name in each run.
     std::string log(10000, '\0');
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, log.size(), log.data(), nullptr);

@@ -7,5 +7,6 @@
 
 #include <vector>
 
-void print_program(cl_program program, const std::vector<cl_device_id>& devices);
+void print_program(cl_program program, const std::vector<cl_device_id>& devices,
+                   bool with_log = true);
 void print_kernel(cl_kernel kernel, cl_program program, cl_device_id device);

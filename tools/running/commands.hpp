@@ -1,0 +1,20 @@
+// The commands that run an application or hand on a recording. None of them needs LLVM.
+#pragma once
+
+#include <optional>
+
+#include "tools/command_line/arguments.hpp"
+
+namespace clpc::tools {
+
+/// These three give the application's exit status, unless they have a failure of their own.
+int record(const Arguments& arguments, std::ostream& log);
+int replay(const Arguments& arguments, std::ostream& log);
+int prune(const Arguments& arguments, std::ostream& log);
+
+void merge_recordings(const Arguments& arguments, std::ostream& log);
+
+/// Gives the exit status if the command line is one that runs an application.
+std::optional<int> run_application(const std::vector<std::string>& command);
+
+}  // namespace clpc::tools
