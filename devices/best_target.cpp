@@ -9,10 +9,14 @@ namespace clpc::devices {
 
 std::string gpu_target_for(const Description& device) {
   const std::uint64_t version = device.architecture;
+  if (!device.known_target.empty()) {
+    return device.known_target;
+  }
   if (is_gpu_of(device, nvidia_platform)) {
     return "nvidia:sm_" + std::to_string(version);
   }
-  if (is_gpu_of(device, intel_platform) && version != 0) {
+  // Up to 2022, Intel's driver gave only the generation, in the bits below these.
+  if (is_gpu_of(device, intel_platform) && version >> 22 != 0) {
     return "intel:" + std::to_string(version >> 22) + "." + std::to_string(version >> 14 & 0xff) +
            "." + std::to_string(version & 0x3f);
   }

@@ -76,6 +76,8 @@ struct Description {
   std::uint64_t float_vector_width = 0;
   /// Under NVIDIA's driver, 86 for sm_86. Under Intel's, the GPU's IP version.
   std::uint64_t architecture = 0;
+  /// The `-t` value for it, where its driver does not tell.
+  std::string known_target;
   Resources limits;
 
   /// As `__OPENCL_VERSION__` gives it: 120 for OpenCL 1.2.
@@ -149,6 +151,7 @@ struct Description {
     visit("int_vector_width", self.int_vector_width);
     visit("float_vector_width", self.float_vector_width);
     visit("architecture", self.architecture);
+    visit("known_target", self.known_target);
   }
 
   template <class Self, class Visit>

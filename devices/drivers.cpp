@@ -38,7 +38,7 @@ constexpr Driver drivers[] = {
     {"NVIDIA CUDA", false, bits_of({Quirk::caches_by_itself, Quirk::gives_ptx})},
     {"Intel(R) OpenCL", true, bits_of({Quirk::reads_intel_keys}), intel_variables},
     {"Intel", false,
-     bits_of({Quirk::skips_equal_rebuild, Quirk::needs_real_working_folder,
+     bits_of({Quirk::skips_equal_rebuild, Quirk::mixes_steps, Quirk::needs_real_working_folder,
               Quirk::miscompiles_spirv_loops}),
      intel_variables},
     {"Oclgrind",

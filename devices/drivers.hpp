@@ -26,6 +26,9 @@ enum class Quirk : std::uint8_t {
   /// A second build with the very same options does nothing, so program-scope variables keep their
   /// values and changed headers are not read.
   skips_equal_rebuild,
+  /// If one program is compiled and also built or compiled again, a later step uses what an earlier
+  /// one left.
+  mixes_steps,
   /// It loses its own headers if PWD leads through a link.
   needs_real_working_folder,
   /// Its vectoriser gets some loops wrong from valid SPIR-V that it gets right from source.

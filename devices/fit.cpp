@@ -14,7 +14,8 @@ namespace {
 
 std::string test_spirv(const std::string& version, const Description& device) {
   const std::string versions = base::join(device.spirv_versions, " ");
-  if (base::has_word(versions, version)) {
+  // Some drivers list only their latest version, and take the earlier ones too.
+  if (!device.spirv_versions.empty() && version <= device.spirv_versions.back()) {
     return {};
   }
   return versions.empty() ? "the device takes no SPIR-V"

@@ -7,7 +7,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
 
-clpc_add_library(clpc_layer_hooks -O1 GLOB hooks/*.cpp
+clpc_add_library(clpc_layer_hooks -O1 GLOB hooks/*.cpp posing/*.cpp verifying/*.cpp
                  USES clpc_layer_events clpc_recording_files clpc_internal)
 
 # It exports the layer's functions, and the loader's own under their versions.
@@ -24,7 +24,7 @@ foreach(version 1.0 1.1 1.2 2.0 2.1 2.2 3.0)
 endforeach()
 file(GENERATE OUTPUT exports.map CONTENT "${exports}")
 
-add_library(clpc_layer_entry OBJECT entry/entry.cpp)
+add_library(clpc_layer_entry OBJECT entry/entry.cpp entry/table.cpp)
 clpc_set_warnings(clpc_layer_entry)
 set_target_properties(clpc_layer_entry PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(clpc_layer_entry PRIVATE clpc_layer_hooks)

@@ -27,6 +27,16 @@ endif()
 # without.
 clpc_add_library(clpc_command_line -O1 GLOB command_line/*.cpp USES clpc_without_llvm CLI11::CLI11)
 clpc_add_library(clpc_running -Og GLOB running/*.cpp USES clpc_command_line clpc_recording_jobs)
+file(GLOB known_files CONFIGURE_DEPENDS ../devices/known/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${known_files})
+set(known_devices "")
+foreach(file IN LISTS known_files)
+  cmake_path(GET file STEM name)
+  file(READ "${file}" json)
+  string(APPEND known_devices "{\"${name}\", R\"json(${json})json\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT known_devices.inc CONTENT "@known_devices@" @ONLY)
+target_include_directories(clpc_running PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 clpc_add_library(clpc_commands -Og GLOB clpc/*.cpp
                  USES clpc_running clpc_compiler_library
                       nlohmann_json::nlohmann_json)

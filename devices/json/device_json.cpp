@@ -132,12 +132,20 @@ Description describe_fully(const Ask& ask) {
   return describe(std::move(answers));
 }
 
+bool is_stored_query(std::uint32_t query) {
+  return std::any_of(std::begin(stored_queries), std::end(stored_queries),
+                     [&](const auto& each) { return each.second == query; });
+}
+
 Json stored_json(const Description& device) {
   Json json{{"name", device.name}};
   if (device.answers.empty()) {
     Description::for_each_field(device,
                                 [&](const char* key, const auto& value) { json[key] = value; });
   } else {
+    if (!device.known_target.empty()) {
+      json["known_target"] = device.known_target;
+    }
     json["answers"] = answers_json(device);
   }
   return json;

@@ -12,6 +12,8 @@ using Json = nlohmann::ordered_json;
 /// Asks every query that is stored.
 Description describe_fully(const Ask& ask);
 
+bool is_stored_query(std::uint32_t query);
+
 /// Its name and the driver's answers. A device that has none gets all of its fields.
 Json stored_json(const Description& device);
 

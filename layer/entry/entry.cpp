@@ -16,7 +16,7 @@
 #include "base/library.hpp"
 #include "base/this_process.hpp"
 #include "layer/entry/forwarding.hpp"
-#include "layer/hooks/hooks.hpp"
+#include "layer/entry/table.hpp"
 #include "layer/hooks/reply.hpp"
 
 namespace clpc::layer {

@@ -6,14 +6,26 @@ namespace clpc::layer {
 namespace {
 
 /// In the order of `EventKind`.
-constexpr const char* kind_names[] = {"started",     "recorded", "not recorded",
-                                      "not written", "warning",  "from a binary",
-                                      "served",      "missed",   "not precompiled for a launch"};
+constexpr const char* kind_names[] = {"started",
+                                      "recorded",
+                                      "not recorded",
+                                      "not written",
+                                      "warning",
+                                      "from a binary",
+                                      "served",
+                                      "missed",
+                                      "not precompiled for a launch",
+                                      "not run",
+                                      "the same as from source",
+                                      "different from source",
+                                      "unrepeatable",
+                                      "not compared"};
 
 }  // namespace
 
 std::string Event::text() const {
   return kind_names[static_cast<std::size_t>(kind)] + (key.empty() ? "" : " " + key) +
+         (kernels.size() == 1 ? " (" + kernels[0] + ")" : "") +
          (detail.empty() ? "" : ": " + detail) + (difference.empty() ? "" : "; " + difference);
 }
 

@@ -17,6 +17,10 @@ inline constexpr const char* loader = "CLPC_LAYER_LOADER";
 inline constexpr const char* events = "CLPC_LAYER_EVENTS";
 /// The user's, in decimal. Some applications set one of their own.
 inline constexpr const char* umask = "CLPC_LAYER_UMASK";
+/// A file with the packed description of the device to pose as.
+inline constexpr const char* pose = "CLPC_LAYER_POSE";
+/// Turns verifying on, with this tolerance in units in the last place.
+inline constexpr const char* verify = "CLPC_LAYER_VERIFY";
 }  // namespace variable
 
 enum class EventKind : std::uint8_t {
@@ -32,6 +36,13 @@ enum class EventKind : std::uint8_t {
   missed,
   /// The driver may compile for this launch, though the program was served.
   unprepared_launch,
+  /// The driver that stands in for a posed device cannot run the kernel.
+  not_run,
+  /// From here on: one launch was compared with the source's, or could not be.
+  same,
+  different,
+  unrepeatable,
+  not_compared,
 };
 
 struct Event {
@@ -54,10 +65,16 @@ struct Event {
   std::string nearest = {};
   std::string difference = {};
 
+  /// For a launch that was compared.
+  std::uint64_t source_nanoseconds = 0;
+  std::uint64_t image_nanoseconds = 0;
+  std::uint64_t largest_ulp = 0;
+
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
     visit(self.kind, self.key, self.detail, self.kernels, self.device, self.folder,
-          self.microseconds, self.key_in_format_1, self.nearest, self.difference);
+          self.microseconds, self.key_in_format_1, self.nearest, self.difference,
+          self.source_nanoseconds, self.image_nanoseconds, self.largest_ulp);
   }
 
   /// For a log.

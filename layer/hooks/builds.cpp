@@ -1,6 +1,7 @@
 // `clBuildProgram`.
 #include <algorithm>
 
+#include "clpc/error.hpp"
 #include "devices/drivers.hpp"
 #include "layer/hooks/handing_back.hpp"
 #include "layer/hooks/hooks.hpp"
@@ -86,7 +87,7 @@ Request request_for(cl_program program, const KnownProgram& known, const DeviceL
 cl_int build_program(cl_program program, cl_uint count, const cl_device_id* list,
                      const char* options, Notify callback, void* data) {
   const Step step{count, list, options, callback, data};
-  const KnownProgram known = look_up(program).value_or(KnownProgram{});
+  KnownProgram known = look_up(program).value_or(KnownProgram{});
   if (!known.origin) {
     return build_without_source(program, known, step);
   }
@@ -107,7 +108,12 @@ cl_int build_program(cl_program program, cl_uint count, const cl_device_id* list
     return CL_SUCCESS;
   }
 
-  const Decision decision = decide(request_for(program, known, devices, step));
+  const std::string mixture = hand_back_if_mixed(program, known, devices, false);
+  Request request = request_for(program, known, devices, step);
+  if (!mixture.empty()) {
+    request.capture = [&]() -> Recipe { throw Error{mixture}; };
+  }
+  const Decision decision = decide(request);
   if (decision.served) {
     update(program, [&](KnownProgram& changed) {
       changed.served = decision.served;

@@ -83,6 +83,18 @@ Handle<cl_program> hand_back(cl_program program) {
   return {};
 }
 
+std::string hand_back_if_mixed(cl_program program, KnownProgram& known, const DeviceList& devices,
+                               bool is_compile) {
+  const bool is_used = known.served || !known.built_by_driver.empty();
+  if (devices.empty() || !(known.has_been_compiled || (is_compile && is_used)) ||
+      !has_quirk(detail::LiveDevice::of(devices[0]), devices::Quirk::mixes_steps)) {
+    return {};
+  }
+  hand_back(program);
+  known = look_up(program).value_or(known);
+  return "it is compiled and built, or compiled twice, and this driver mixes those steps";
+}
+
 void hand_over(cl_program program, const KnownProgram& known, const DeviceList& devices,
                const std::string& options) {
   std::map<cl_device_id, std::string> built;

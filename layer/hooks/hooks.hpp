@@ -15,7 +15,4 @@ void hook_launches(cl_icd_dispatch& table);
 /// The table must live as long as the process.
 void hook_extensions(cl_icd_dispatch& table);
 
-/// The layer's table, for the one that is in `next`.
-const cl_icd_dispatch& start();
-
 }  // namespace clpc::layer

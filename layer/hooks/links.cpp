@@ -37,7 +37,7 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* li
                                  callback, data);
   };
   const Step step{count, list, options, callback, data};
-  const KnownProgram known = look_up(program).value_or(KnownProgram{});
+  KnownProgram known = look_up(program).value_or(KnownProgram{});
   if (!known.origin) {
     const cl_int status = with_driver();
     if (status == CL_COMPILE_PROGRAM_FAILURE) {
@@ -53,6 +53,10 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* li
   std::shared_ptr<Compiled> compiled;
   std::shared_ptr<const Served> served;
   try {
+    if (const std::string mixture = hand_back_if_mixed(program, known, devices, true);
+        !mixture.empty()) {
+      throw Error{mixture};
+    }
     compiled = std::make_shared<Compiled>(
         Compiled{{unit_of(known, step, read_headers(header_count, headers, names))}, devices});
     served = devices.size() == all.size() ? serve_object(*compiled, step.options()) : nullptr;
@@ -65,6 +69,7 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* li
   update(program, [&](KnownProgram& changed) {
     changed.compiled = compiled;
     changed.served = served;
+    changed.has_been_compiled |= !devices.empty();
   });
   if (served) {
     step.notify(program);

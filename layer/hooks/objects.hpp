@@ -31,6 +31,8 @@ struct Served {
   std::vector<Part> parts;
   /// For an executable. A linked program is its own.
   Handle<cl_program> binary_program = {};
+  /// Only if its launches are to be verified.
+  Recipe recipe = {};
 
   /// Null for a device that it does not cover.
   const Part* part_for(cl_device_id device) const;
@@ -71,6 +73,7 @@ struct KnownProgram {
   /// The application's references, and one for each kernel.
   std::size_t holds = 1;
   std::size_t kernels = 0;
+  bool has_been_compiled = false;
 
   bool is(Served::Kind kind) const { return served && served->kind == kind; }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "devices/drivers.hpp"
 #include "devices/json/device_json.hpp"
 #include "layer/hooks/serving.hpp"
@@ -29,9 +30,17 @@ recording::RecordedDevice device_for(const DriverBuild& build, cl_program progra
   const LiveDevice& live = LiveDevice::of(build.device);
   recording::RecordedDevice device{devices::describe_fully(live.asker())};
   device.status = status;
+  device.is_posed = settings().pose.has_value();
+  device.description.known_target = device.is_posed ? settings().pose->known_target : "";
   device.build_milliseconds = static_cast<std::uint64_t>(time / std::chrono::milliseconds{1});
   if (status == CL_SUCCESS) {
     device.kernels = detail::ask_about_kernels(program);
+  }
+  if (status == CL_SUCCESS && !device.is_posed && has_quirk(live, devices::Quirk::gives_ptx) &&
+      was_built_from(*build.recipe)) {
+    const std::string ptx = detail::program_binary(program, build.device);
+    // With line numbers, it has this machine's paths.
+    device.ptx = base::contains(ptx, "\t.file\t") ? "" : ptx.substr(0, ptx.find('\0'));
   }
   return device;
 }

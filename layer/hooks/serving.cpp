@@ -57,6 +57,9 @@ class Server {
       step = answers_here(code, step, recipe_.units, request_.options);
       served_.parts.push_back({std::move(code), request_.options});
     }
+    if (settings().tolerance) {
+      served_.recipe = recipe_;
+    }
     return std::make_shared<Served>(std::move(served_));
   }
 

@@ -4,7 +4,9 @@
 
 #include <filesystem>
 
+#include "base/files.hpp"
 #include "base/log.hpp"
+#include "base/packing.hpp"
 #include "base/text.hpp"
 #include "base/this_process.hpp"
 
@@ -29,6 +31,16 @@ Settings read_settings() {
   }
   read.is_strict = read.replays && base::environment(variable::strict) == "1";
   read.events = base::trusted_environment(variable::events);
+  if (const std::string path = base::trusted_environment(variable::pose); !path.empty()) {
+    try {
+      read.pose = base::unpack<devices::Description>(base::read_file(path));
+    } catch (const Error&) {
+      read.record.clear();  // The command that started this process has ended.
+    }
+  }
+  if (const std::string ulp = base::environment(variable::verify); !ulp.empty() && read.replays) {
+    read.tolerance = std::strtoull(ulp.c_str(), nullptr, 10);
+  }
   return read;
 }
 

@@ -7,6 +7,7 @@
 // After api.hpp, which sets the OpenCL version.
 #include <CL/cl_icd.h>
 
+#include "devices/description.hpp"
 #include "layer/events/events.hpp"
 
 namespace clpc::layer {
@@ -23,6 +24,10 @@ struct Settings {
   std::vector<std::string> folders;
   bool is_strict = false;
   std::string events;
+  /// The device that the application is to see.
+  std::optional<devices::Description> pose;
+  /// In units in the last place. Nothing unless launches are to be verified.
+  std::optional<std::uint64_t> tolerance;
 };
 
 const Settings& settings();

@@ -13,7 +13,7 @@ void add_kernels(const source::Words& words, std::vector<std::string>& names) {
   bool is_kernel = false;
   for (std::size_t i = 0; i + 1 < words.size(); ++i) {
     const std::string& word = words[i].text;
-    if (word == "__attribute__") {
+    if (base::starts_with(word, "__attribute")) {
       i = source::closing_parenthesis(words, i + 1);
     } else if (is_kernel && source::is_name(word) && words[i + 1].text == "(") {
       if (std::count(names.begin(), names.end(), word) == 0) {

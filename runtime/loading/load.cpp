@@ -11,6 +11,7 @@
 #include "devices/vendor_options.hpp"
 #include "runtime/loading/driver_options.hpp"
 #include "runtime/loading/machine_cache.hpp"
+#include "runtime/loading/verification.hpp"
 #include "runtime/opencl/process_end.hpp"
 #include "runtime/trace/trace.hpp"
 #include "source/image_text.hpp"
@@ -109,6 +110,7 @@ class Loader {
     loaded_.kind = image.kind;
     loaded_.options = image.options;
     say("loaded " + image.name);
+    offer_for_verifying(name_, loaded_.built.program.get(), image, request_);
     return true;
   }
 

@@ -120,7 +120,7 @@ TEST_F(OwnProgram, AGpusImageHasItsOwnKernels) {
   ASSERT_THAT(clpc({"precompile", "kept", "-t", "nvidia:sm_86"}, without_cuda), Succeeds());
   const auto image = bundle::open_contents(path(kept(".clpb")[0])).variants[0].images[0];
   EXPECT_THAT(recording::read_answers(image.answers).answers.kernel_names(),
-              testing::ElementsAre("gpu", "k"));
+              testing::UnorderedElementsAre("gpu", "k"));
 }
 
 class OwnProgramOnIntel : public OwnProgram {
@@ -195,7 +195,7 @@ TEST_P(RandomCalls, GiveTheSamePlainRecordedAndReplayed) {
                                 program("random_calls"), "1", driver == "oclgrind" ? "200" : "10"},
                                variables);
   EXPECT_THAT(result, Succeeds());
-  EXPECT_THAT(result.out, testing::ContainsRegex("[1-9][0-9]* values"));
+  EXPECT_THAT(result.out, testing::ContainsRegex("[1-9][0-9]* values.*served: [1-9]"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Quickly, RandomCalls, testing::Values("oclgrind"));

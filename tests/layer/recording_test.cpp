@@ -1,6 +1,8 @@
 // What a recording holds, what hits and misses it, and the commands around it.
 #include "layer/recording.hpp"
 
+#include "base/hash.hpp"
+
 namespace clpc::test {
 namespace {
 
@@ -237,14 +239,15 @@ TEST_F(Recordings, RecordedGpuGetsItsCodeUnderItsOwnMacros) {
             std::string{value_kernel});
   ASSERT_THAT(record({"run", "k.cl", "-cl-mad-enable", "1"}), Succeeds());
   const Words command{"precompile", "kept", "-t", "recorded"};
-  EXPECT_THAT(clpc(command), FailsWith(2, "on no NVIDIA or AMD GPU"));
+  EXPECT_THAT(clpc(command), FailsWith(2, "on no GPU that has a target"));
   EXPECT_THAT(clpc({"precompile", "kept", "-t", "spirv"}), FailsWith(2, "holds machine code"));
   auto notes = nlohmann::json::parse(read(kept(".json")[0]));
-  notes["devices"][0]["description"].update(
-      {{"platform_name", "NVIDIA CUDA"},
-       {"type", "gpu"},
-       {"architecture", 86},
-       {"extensions", {"cl_khr_fp64", "cl_nv_copy_opts", "cl_nv_of_the_future"}}});
+  notes["devices"][0]["description"]["answers"].update(
+      {{"CL_PLATFORM_NAME", "NVIDIA CUDA"},
+       {"CL_DEVICE_TYPE", nlohmann::json::array({4})},
+       {"CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV", 8},
+       {"CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV", 6},
+       {"CL_DEVICE_EXTENSIONS", "cl_khr_fp64 cl_nv_copy_opts cl_nv_of_the_future"}});
   write(kept(".json")[0], notes.dump());
   ASSERT_THAT(clpc(command, without_cuda), FailsWith(0, "1 built"));
   EXPECT_THAT(clpc({"inspect", kept(".clpb")[0], "--disassemble", "nvidia:sm_86"}).out,
@@ -252,6 +255,14 @@ TEST_F(Recordings, RecordedGpuGetsItsCodeUnderItsOwnMacros) {
   EXPECT_THAT(clpc(command, without_cuda), FailsWith(0, "1 up to date"));
   EXPECT_EQ(missed({"run", "k.cl", "-cl-mad-enable", "1"}),
             "54321\nnvidia:sm_86:ptx: it is for NVIDIA's driver");
+
+  // PTX from the GPU's own driver takes the place of clpc's.
+  const std::string ptx = ".version 7.1\n.target sm_86\n// from the driver\n";
+  write("kept/files/" + base::digest(ptx) + ".ptx", ptx);
+  notes["devices"][0]["ptx"] = base::digest(ptx) + ".ptx";
+  write(kept(".json")[0], notes.dump());
+  ASSERT_THAT(clpc(command, without_cuda), FailsWith(0, "1 built"));
+  EXPECT_THAT(read(kept(".clpb")[0]), HasSubstr("from the driver"));
 
   notes["format"] = 3;
   write(kept(".json")[0], notes.dump());

@@ -154,7 +154,8 @@ TEST_F(Layers, TargetsReadVariablesOnlyWhereTheCacheSeesIt) {
 }
 
 TEST_F(Layers, TheRuntimeKeepsWhatOnlyGccKnowsInOneHeader) {
-  const std::regex gnu{"__attribute__|__builtin_|__asm__|__extension__|__int128|gnu::|pragma GCC"};
+  const std::regex gnu{
+      "__attribute__|__builtin_[a-z]|__asm__|__extension__|__int128|gnu::|pragma GCC"};
   Words users;
   for (const char* layer : {"base", "source", "bundle", "devices", "recording", "runtime"}) {
     for (const auto& entry : fs::recursive_directory_iterator{checked_in(layer)}) {

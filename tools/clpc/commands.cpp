@@ -17,6 +17,7 @@
 #include "devices/tools/device_tool.hpp"
 #include "tools/clpc/device_target.hpp"
 #include "tools/running/commands.hpp"
+#include "tools/running/poses.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -62,6 +63,10 @@ void show_caches(const Arguments& arguments, std::ostream& out) {
 }
 
 void list_devices(const Arguments& arguments, std::ostream& out, std::ostream& log) {
+  if (arguments.running.lists_known) {
+    out << describe_known_devices(arguments.json);
+    return;
+  }
   const process::ScratchFolder scratch;
   std::vector<std::string> command{"list", "-o", scratch / "devices", "--timeout",
                                    std::to_string(arguments.tools.timeout_seconds)};
@@ -110,6 +115,9 @@ int run(const Arguments& arguments) {
       return prune(arguments, std::cerr);
     case Command::devices:
       list_devices(arguments, std::cout, std::cerr);
+      break;
+    case Command::ship:
+      ship(arguments, std::cerr);
       break;
     case Command::targets:
       print_targets(arguments, std::cout);

@@ -10,8 +10,9 @@
 #include "compiler/pipeline/build.hpp"
 #include "devices/best_target.hpp"
 #include "devices/tools/device_tool.hpp"
+#include "recording/files/nearest.hpp"
 #include "tools/clpc/commands.hpp"
-#include "tools/clpc/recorded_inputs.hpp"
+#include "tools/clpc/recorded_gpu_images.hpp"
 #include "tools/recordings/each_program.hpp"
 
 namespace clpc::tools {
@@ -58,50 +59,6 @@ std::string stamp_of(const Plan& plan) {
                                  environment.for_cpp, environment.errors, environment.macros));
 }
 
-/// Each image's `answers` have only its kernels' names.
-std::vector<bundle::Image> compile_recorded(const recording::Location& location,
-                                            const Recorded& program, const Plan& plan,
-                                            std::ostream& log) {
-  const RecordedInputs recorded{location, program};
-  std::vector<Input> inputs = recorded.inputs();
-  for (Input& input : inputs) {
-    input.options.warning_options = {"-w"};
-    if (input.options.driver_options() != inputs[0].options.driver_options()) {
-      throw base::kernel_failure("the units of '" + location.file("") +
-                                 "' differ in their -cl- options, so only a driver can link them");
-    }
-  }
-  BuiltProgram built = build_program(location.key, inputs, plan, log);
-  for (const std::string& path : built.dependencies) {
-    if (recorded.stored_path(path).empty()) {
-      throw base::kernel_failure("'" + location.file("") + "' reads '" + path +
-                                 "', which was not recorded");
-    }
-  }
-  bundle::Variant& variant = built.contents.variants[0];
-  for (bundle::Image& image : variant.images) {
-    recording::Answers answers{{}, {}, {}, true};
-    for (const bundle::Kernel& kernel : variant.kernels) {
-      if (image.usage.empty() ||
-          std::ranges::count(image.usage, kernel.name, &bundle::KernelUsage::kernel) != 0) {
-        answers.kernels.push_back({kernel.name});
-      }
-    }
-    image.answers = recording::write_answers({answers});
-  }
-  return std::move(variant.images);
-}
-
-/// A device's own answers hold only for an image with the same kernels.
-recording::Answers answers_for(const bundle::Image& image, const RecordedDevice* device) {
-  recording::Answers own = recording::read_answers(image.answers).answers;
-  if (device == nullptr || device->is_posed) {
-    return own;
-  }
-  const recording::Answers recorded{{}, {}, device->kernels};
-  return std::ranges::is_permutation(own.kernel_names(), recorded.kernel_names()) ? recorded : own;
-}
-
 class GpuPrecompiler {
  public:
   GpuPrecompiler(const Arguments& arguments, std::vector<std::string> names, std::ostream& log)
@@ -123,13 +80,17 @@ class GpuPrecompiler {
       Plan plan;
       plan.targets = {job.planned};
       plan.with_source = false;
-      const std::string stamp = stamp_of(plan);
+      const bool has_ptx =
+          job.device != nullptr && !job.device->ptx.empty() && !arguments_.running.recompiles;
+      const std::string stamp = base::digest(stamp_of(plan) + (has_ptx ? job.device->ptx : ""));
       if (!present.has(stamp, arguments_.format)) {
-        std::vector<bundle::Image> images = compile_recorded(location, program, plan, log);
+        std::vector<bundle::Image> images =
+            has_ptx ? assemble_recorded(program.recipe, *job.device, arguments_.tools)
+                    : compile_recorded(location, program, job.device, plan, log);
         for (bundle::Image& image : images) {
           image.payload = compressed(image.payload);
           image.answers = recording::write_answers(
-              {answers_for(image, job.device), program.recipe.unit_keys(), stamp});
+              {recording::read_answers(image.answers).answers, program.recipe.unit_keys(), stamp});
         }
         add_images(location, {images}, arguments_.format);
         has_built = true;
@@ -142,18 +103,26 @@ class GpuPrecompiler {
   std::vector<GpuJob> jobs_for(const Recorded& program, std::ostream& log) const {
     std::vector<GpuJob> jobs;
     for (const PlannedTarget& planned : named_) {
-      jobs.push_back({planned, nullptr});
+      const auto same = std::ranges::find_if(program.devices, [&](const RecordedDevice& device) {
+        return device.status == 0 && gpu_target_for(device.description) == planned.target->name();
+      });
+      jobs.push_back({planned, same != program.devices.end() ? &*same : nullptr});
     }
     for (const RecordedDevice& device : program.devices) {
       if (const std::string name = gpu_target_for(device.description);
           wants_recorded_ && !name.empty() && device.status == 0) {
         const auto target = find_targets(arguments_.target_table, {name}, arguments_.tools)[0];
-        jobs.push_back({{target, target->environment(log).as_on(device.description)}, &device});
+        const Environment own = target->environment(log);
+        // A vendor's own compiler has its own macros.
+        jobs.push_back(
+            {{target, target->builds_from_images() ? own : own.as_on(device.description)},
+             &device});
       }
     }
     if (jobs.empty() && arguments_.targets.size() == 1) {
       throw base::setup_failure("it was recorded on '" + program.devices[0].description.name +
-                                "', and on no NVIDIA or AMD GPU; use -t native on such a device");
+                                "', and on no GPU that has a target; use -t native on such a "
+                                "device, or record with --as");
     }
     return jobs;
   }
@@ -162,6 +131,26 @@ class GpuPrecompiler {
   bool wants_recorded_;
   std::vector<PlannedTarget> named_;
 };
+
+/// Applications write other programs for other devices.
+void note_unrecorded_targets(const std::string& folder, std::vector<std::string> targets,
+                             std::ostream& log) {
+  std::erase(targets, recorded_gpus);
+  const std::vector<Recorded> programs =
+      targets.empty() ? std::vector<Recorded>{} : recording::read_all({folder});
+  for (const std::string& target : targets) {
+    const auto count = std::ranges::count_if(programs, [&](const Recorded& program) {
+      return std::ranges::none_of(program.devices, [&](const RecordedDevice& device) {
+        return gpu_target_for(device.description) == target;
+      });
+    });
+    if (count != 0) {
+      log << "clpc: note: " << recordings::counted(static_cast<std::size_t>(count), "program")
+          << (count == 1 ? " was" : " were") << " never recorded for " << target
+          << ", where the application may ask for others; see 'clpc record --as'\n";
+    }
+  }
+}
 
 }  // namespace
 
@@ -176,6 +165,7 @@ base::Status precompile(const Arguments& arguments, std::ostream& log) {
   }
   base::Status worst = base::Status::success;
   if (!gpus.empty()) {
+    note_unrecorded_targets(folder, gpus, log);
     worst = recordings::precompile_each(folder, folder, arguments.jobs, base::join(gpus, ", "),
                                         GpuPrecompiler{arguments, gpus, log}, log);
   }

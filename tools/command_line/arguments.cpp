@@ -18,7 +18,7 @@ Usage:
   clpc [options] FILE.cl... -o OUTPUT              one program; several files are linked
   clpc [options] FILE.cl... --out-dir DIR --emit EXT [-j N]      a program for each file
   clpc FILE.clpb -o OUTPUT                         a header, or one image, from a bundle
-  clpc record | precompile | replay | prune DIR    for programs that build kernels while they run
+  clpc record | precompile | replay | prune | ship DIR      for programs that build kernels themselves
   clpc check | devices | targets | inspect | merge | cache       each has --help
 
 OUTPUT is a .hpp, .h, .clpb, .spv, .ptx, .cubin, .hsaco or .bin file.)";
@@ -154,6 +154,8 @@ void describe_check(CLI::App& app, Arguments& arguments) {
 
 void describe_devices(CLI::App& app, Arguments& arguments) {
   app.add_flag("--json", arguments.json, "Print JSON");
+  app.add_flag("--known", arguments.running.lists_known,
+               "Show those that 'clpc record --as' knows");
   app.add_option("--device", arguments.selector, "Only those that match")->type_name("SELECTOR");
   add_timeout(app, arguments);
 }
@@ -196,12 +198,37 @@ void describe_run(CLI::App& app, Arguments& arguments) {
                "Take the place of libOpenCL.so.1 even if that has layers");
 }
 
+void describe_posed_run(CLI::App& app, Arguments& arguments) {
+  describe_run(app, arguments);
+  add_repeatable(app, "--as", arguments.running.poses,
+                 "Run as this device: a file of 'clpc devices --json', or a known one's name")
+      ->type_name("DEVICE");
+}
+
+void describe_ship(CLI::App& app, Arguments& arguments) {
+  app.add_option("folder", arguments.inputs, "The recording")
+      ->type_name("DIR")
+      ->required()
+      ->expected(1);
+  app.add_option("-o", arguments.output, "The folder to make")->type_name("FOLDER")->required();
+  app.add_flag("--with-source", arguments.running.with_source,
+               "Add the programs' texts, and a script that precompiles them where it runs");
+}
+
 void describe_replay(CLI::App& app, Arguments& arguments) {
   describe_run(app, arguments);
   app.get_option("folder")->required(false)->description(
       "The recording; with none, only the cache");
   app.add_flag("--strict", arguments.running.strict,
                "A build that the recording cannot serve fails, and so does clpc");
+  CLI::Option* verify =
+      app.add_flag("--verify", arguments.running.verifies,
+                   "Run launches from the source too, and compare values and times");
+  app.add_option("--tolerance", arguments.running.tolerance,
+                 "By how many units in the last place they may differ (4)")
+      ->type_name("ULP")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->needs(verify);
   app.add_option("--report", arguments.output, "Write what was served and missed, as JSON")
       ->type_name("FILE");
 }
@@ -215,6 +242,8 @@ void describe_precompile(CLI::App& app, Arguments& arguments) {
                  "native (the default), a GPU, or recorded for the recorded GPUs")
       ->type_name("TARGET")
       ->delimiter(',');
+  app.add_flag("--recompile", arguments.running.recompiles,
+               "Use clpc's own compiler, even where the driver's PTX is recorded");
   arguments.jobs = std::max(std::thread::hardware_concurrency(), 1U);
   add_jobs(app, arguments, "Compile");
   add_no_compress(app, arguments);
@@ -240,13 +269,16 @@ constexpr Subcommand subcommands[] = {
     {"merge", Command::merge, "Joins bundles of one program, or recordings.", describe_merge},
     {"cache", Command::cache, "Shows the compile cache and this machine's cache.", describe_cache},
     {"record", Command::record,
-     "Runs a command, and adds the programs that it builds to a recording.", describe_run},
+     "Runs a command, and adds the programs that it builds to a recording.", describe_posed_run},
     {"precompile", Command::precompile, "Makes machine code of a recording's programs.",
      describe_precompile},
     {"replay", Command::replay, "Runs a command, and gives its driver a recording's machine code.",
      describe_replay},
     {"prune", Command::prune,
-     "Runs a command, and drops the recorded programs that it no longer builds.", describe_run},
+     "Runs a command, and drops the recorded programs that it no longer builds.",
+     describe_posed_run},
+    {"ship", Command::ship, "Makes a folder that replays a recording on machines with no clpc.",
+     describe_ship},
 };
 
 }  // namespace

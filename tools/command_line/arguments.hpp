@@ -25,7 +25,8 @@ enum class Command : std::uint8_t {
   record,
   precompile,
   replay,
-  prune
+  prune,
+  ship
 };
 
 struct DepfileOptions {
@@ -46,11 +47,19 @@ struct CheckOptions {
   bool list_profiles = false;
 };
 
-/// What only the commands take that run an application.
+/// What only the commands around recordings take.
 struct RunOptions {
   std::vector<std::string> application;
   bool strict = false;
   bool stand_in = false;
+  std::vector<std::string> poses;
+  bool lists_known = false;
+  bool verifies = false;
+  /// In units in the last place.
+  std::uint64_t tolerance = 4;
+  /// With clpc's own compiler, even where a driver's PTX is recorded.
+  bool recompiles = false;
+  bool with_source = false;
 };
 
 struct Arguments {

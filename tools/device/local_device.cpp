@@ -8,6 +8,8 @@
 #include "bundle/packed_images.hpp"
 #include "devices/drivers.hpp"
 #include "devices/tools/ptxas.hpp"
+#include "runtime/loading/driver_options.hpp"
+#include "runtime/recording/serving.hpp"
 
 namespace clpc::device_tool {
 namespace {
@@ -36,6 +38,19 @@ std::vector<bundle::Image> LocalDevice::make(const std::string& program_name,
   return bundle::unpack_images(child.wait(time_limit)
                                    .take(log, "while building '" + program_name +
                                                   "', the driver of '" + description.name + "'"));
+}
+
+bool LocalDevice::loads(const bundle::Image& image) const {
+  const process::ScratchFolder pocl_cache;
+  process::Child child{[&](std::ostream&) {
+    setenv("POCL_CACHE_DIR", pocl_cache.path().c_str(), 1);
+    const detail::LiveDevice& live = address.open();
+    detail::load_code(live.shared_context(),
+                      {{live.native(), image.name, detail::driver_options(image, {}, live),
+                        image.payload.copy(), recording::read_answers(image.answers)}});
+    return std::string{};
+  }};
+  return child.wait(time_limit).succeeded();
 }
 
 std::vector<bundle::Image> LocalDevice::with_cubin(const std::string& program_name,

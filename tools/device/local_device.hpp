@@ -22,6 +22,9 @@ struct LocalDevice {
                                   const process::ScratchFolder& pocl_cache, const Maker& maker,
                                   std::ostream& log) const;
 
+  /// Whether the driver takes a recording's image. Only Intel's can tell which GPUs one is for.
+  bool loads(const bundle::Image& image) const;
+
   /// The driver's binary and, if that is NVIDIA's PTX, a cubin of it.
   std::vector<bundle::Image> with_cubin(const std::string& program_name,
                                         const bundle::Variant& variant, const bundle::Image& binary,

@@ -1,10 +1,12 @@
 // `clpc-device add DIR`: this machine's native images for a recording.
 #include <algorithm>
 
+#include <filesystem>
 #include "base/hash.hpp"
 #include "base/packing.hpp"
 #include "bundle/compressor/compressor.hpp"
 #include "devices/drivers.hpp"
+#include "devices/fit.hpp"
 #include "devices/identity.hpp"
 #include "runtime/loading/driver_options.hpp"
 #include "runtime/recording/serving.hpp"
@@ -103,6 +105,51 @@ bool was_refused_by(const Recorded& program, const LocalDevice& device) {
   return same != nullptr && same->status != 0;
 }
 
+bool fits(const bundle::Image& image, const devices::Description& device) {
+  const devices::CompilerTest unknown = [](const std::string&, const std::string&) {
+    return false;
+  };
+  return devices::objection_to(image, device, unknown).empty();
+}
+
+/// Those that the recording's own bundle has no machine code for.
+std::vector<LocalDevice> unserved(const recording::Location& shipped,
+                                  std::vector<LocalDevice> devices) {
+  const std::vector<bundle::Image> images = read_precompiled(shipped).images;
+  const auto is_served = [&](const LocalDevice& device) {
+    return std::any_of(images.begin(), images.end(), [&](const bundle::Image& image) {
+      return image.kind == bundle::ImageKind::machine_code && fits(image, device.description) &&
+             device.loads(image);
+    });
+  };
+  devices.erase(std::remove_if(devices.begin(), devices.end(), is_served), devices.end());
+  return devices;
+}
+
+/// A warmed folder is this machine's alone, so it keeps nothing for drivers or programs that are
+/// gone.
+void drop_outdated(const std::string& output, const std::vector<std::string>& folders,
+                   const Survey& survey, std::ostream& log) {
+  std::size_t dropped = 0;
+  for (const recording::Location& bundle : recording::programs_in(output, ".clpb")) {
+    const bool is_wanted =
+        std::any_of(folders.begin(), folders.end(), [&](const std::string& folder) {
+          return recording::Location{folder, bundle.key}.has(".json");
+        });
+    dropped += drop_images(bundle, [&](const bundle::Image& image) {
+      const auto& all = survey.devices();
+      return !is_wanted || (!recording::is_failure_image(image) &&
+                            std::none_of(all.begin(), all.end(),
+                                         [&](const auto& device) { return fits(image, device); }));
+    });
+  }
+  tidy_unit_lists(recording::FolderWriter{output});
+  if (dropped != 0) {
+    log << "clpc: dropped " << recordings::counted(dropped, "image")
+        << " of drivers or programs that are gone\n";
+  }
+}
+
 /// An application often has other code for other drivers. So where it was recorded on one of this
 /// machine's, a failure on the others is only a warning.
 bool add_to_program(const recording::Location& bundle, const Recorded& program,
@@ -135,22 +182,31 @@ bool add_to_program(const recording::Location& bundle, const Recorded& program,
 }  // namespace
 
 void add_to_recordings(const Arguments& arguments, std::ostream& log) {
-  if (!arguments.output.empty() || !arguments.output_folder.empty()) {
-    throw base::setup_failure("a recording is warmed in its place, with neither -o nor --out-dir");
+  const std::string& output = arguments.output_folder;
+  if (!arguments.output.empty()) {
+    throw base::setup_failure(
+        "a recording is warmed in its place, or into the folder of --out-dir");
   }
   std::for_each(arguments.bundles.begin(), arguments.bundles.end(), recordings::require_programs);
   const Survey survey = survey_machine(arguments, log);
   const std::vector<LocalDevice> devices = choose_devices(survey, arguments);
+  if (!output.empty()) {
+    if (!recording::programs_in(recording::FolderWriter{output}.folder()).empty()) {
+      throw base::setup_failure(
+          "'" + output + "' is a recording; --out-dir takes a folder for this machine alone");
+    }
+    drop_outdated(output, arguments.bundles, survey, log);
+  }
   base::Status worst = base::Status::success;
   for (const std::string& folder : arguments.bundles) {
-    worst = std::max(worst, recordings::precompile_each(
-                                folder, folder, arguments.jobs, "native",
-                                [&](const recording::Location& bundle, const Recorded& program,
-                                    std::ostream& child_log) {
-                                  return add_to_program(bundle, program, devices, arguments.format,
-                                                        child_log);
-                                },
-                                log));
+    const auto add = [&](const recording::Location& bundle, const Recorded& program,
+                         std::ostream& child_log) {
+      return add_to_program(bundle, program,
+                            output.empty() ? devices : unserved({folder, bundle.key}, devices),
+                            arguments.format, child_log);
+    };
+    worst = std::max(worst, recordings::precompile_each(folder, output.empty() ? folder : output,
+                                                        arguments.jobs, "native", add, log));
   }
   if (worst != base::Status::success) {
     throw base::ReportedFailure{worst};

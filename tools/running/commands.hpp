@@ -12,6 +12,7 @@ int record(const Arguments& arguments, std::ostream& log);
 int replay(const Arguments& arguments, std::ostream& log);
 int prune(const Arguments& arguments, std::ostream& log);
 
+void ship(const Arguments& arguments, std::ostream& log);
 void merge_recordings(const Arguments& arguments, std::ostream& log);
 
 /// Gives the exit status if the command line is one that runs an application.

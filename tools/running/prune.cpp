@@ -3,6 +3,7 @@
 #include "recording/files/images.hpp"
 #include "tools/recordings/each_program.hpp"
 #include "tools/running/commands.hpp"
+#include "tools/running/poses.hpp"
 #include "tools/running/under_layer.hpp"
 
 namespace clpc::tools {
@@ -45,12 +46,17 @@ int prune(const Arguments& arguments, std::ostream& log) {
   setenv("CLPC_CACHE_DIR", "", 1);
   setenv(layer::variable::strict, "0", 1);
   Use use;
-  const LayerRun run = run_under_layer(arguments, log, folder);
-  if (run.status != 0) {
-    log << "clpc: error: nothing was dropped, since the command failed\n";
+  const int status = run_as_each(find_poses(arguments.running.poses), log, [&] {
+    const LayerRun run = run_under_layer(arguments, log, folder);
+    if (run.status == 0) {
+      add_use(run, use);
+    }
     return run.status;
+  });
+  if (status != 0) {
+    log << "clpc: error: nothing was dropped, since the command failed\n";
+    return status;
   }
-  add_use(run, use);
 
   std::set<std::string> unused;
   std::size_t elsewhere = 0;

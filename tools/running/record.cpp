@@ -3,6 +3,7 @@
 #include "base/process/scratch.hpp"
 #include "tools/recordings/each_program.hpp"
 #include "tools/running/commands.hpp"
+#include "tools/running/poses.hpp"
 #include "tools/running/under_layer.hpp"
 
 namespace clpc::tools {
@@ -16,6 +17,14 @@ void summarise(const LayerRun& run, const std::string& folder, std::ostream& log
   }
   for (const std::string& warning : run.details_of(EventKind::warning)) {
     base::warn(log, warning);
+  }
+  if (const std::set<std::string> kernels = run.details_of(EventKind::not_run); !kernels.empty()) {
+    base::warn(log, "launches of " + counted(kernels.size(), "kernel") +
+                        " did not run on this machine's driver, so the application's results are "
+                        "wrong, and it may have stopped early:");
+    for (const std::string& kernel : kernels) {
+      log << "  " << kernel << '\n';
+    }
   }
   std::set<std::string> keys;
   for (const Event& event : run.of_kind(EventKind::recorded)) {
@@ -49,13 +58,14 @@ int record_once(const Arguments& arguments, std::ostream& log) {
 
 int record(const Arguments& arguments, std::ostream& log) {
   require_application(arguments);
+  const std::vector<devices::Description> poses = find_poses(arguments.running.poses);
   const std::filesystem::path folder = recording::FolderWriter{arguments.inputs[0]}.folder();
   process::check_writable(folder / "a program");
   setenv(layer::variable::record, absolute(folder).c_str(), 1);
   const mode_t mask = umask(0);
   umask(mask);
   setenv(layer::variable::umask, std::to_string(mask).c_str(), 1);
-  return record_once(arguments, log);
+  return run_as_each(poses, log, [&] { return record_once(arguments, log); });
 }
 
 }  // namespace clpc::tools

@@ -1,3 +1,4 @@
+#include <cmath>
 #include "base/files.hpp"
 #include "base/process/scratch.hpp"
 #include "base/text.hpp"
@@ -5,6 +6,7 @@
 #include "tools/recordings/each_program.hpp"
 #include "tools/running/commands.hpp"
 #include "tools/running/under_layer.hpp"
+#include "tools/running/verdicts.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -22,7 +24,7 @@ Json seconds_saved(const Event& hit, const std::string& folder) try {
     if (device.description.name == hit.device && !device.is_posed &&
         device.build_milliseconds != 0) {
       return (static_cast<double>(device.build_milliseconds) -
-              static_cast<double>(hit.microseconds / 1000)) /
+              std::round(static_cast<double>(hit.microseconds) / 1000)) /
              1000;
     }
   }
@@ -122,14 +124,26 @@ int replay(const Arguments& arguments, std::ostream& log) {
     process::check_writable(arguments.output);
   }
   setenv(layer::variable::strict, arguments.running.strict ? "1" : "0", 1);
+  if (arguments.running.verifies) {
+    setenv(layer::variable::verify, std::to_string(arguments.running.tolerance).c_str(), 1);
+  }
   const LayerRun run = run_under_layer(arguments, log, folder);
 
   summarise(run, arguments, log);
+  const std::vector<Verdict> verdicts = verdicts_of(run);
+  if (arguments.running.verifies) {
+    print_verdicts(verdicts, log);
+  }
   if (!arguments.output.empty()) {
-    base::write_file(arguments.output, devices::json_text(report_of(run, folder)) + "\n");
+    Json report = report_of(run, folder);
+    if (arguments.running.verifies) {
+      report["kernels"] = verdicts_json(verdicts);
+    }
+    base::write_file(arguments.output, devices::json_text(report) + "\n");
   }
   const bool has_missed = run.events.empty() || !run.of_kind(EventKind::missed).empty();
-  return arguments.running.strict && has_missed ? 1 : run.status;
+  const bool has_differed = !run.of_kind(EventKind::different).empty();
+  return (arguments.running.strict && has_missed) || has_differed ? 1 : run.status;
 }
 
 }  // namespace clpc::tools

@@ -253,6 +253,8 @@ int main(int argc, char** argv) try {
                                                                 {"commands", use_command_buffer},
                                                                 {"function", ask_for_function},
                                                                 {"probe", probe},
+                                                                {"by-device", build_by_device},
+                                                                {"pictures", use_pictures},
                                                                 {"show", show},
                                                                 {"specialise", specialise},
                                                                 {"sub-devices", use_sub_devices},

@@ -23,5 +23,9 @@ void specialise(const Words& arguments);
 void use_variable(const Words& arguments);
 /// Asks for the function of this name between two builds.
 void ask_for_function(const Words& arguments);
+/// Builds one program for all devices, and one with the device's largest work-group.
+void build_by_device(const Words& arguments);
+/// Adds a picture to a buffer and doubles that through a sub-buffer.
+void use_pictures(const Words& arguments);
 void use_command_buffer(const Words& arguments);
 void use_sub_devices(const Words& arguments);

@@ -48,6 +48,50 @@ void ask_for_function(const Words& arguments) {
   std::cout << value_of(first) << ' ' << value_of(second) << '\n';
 }
 
+void build_by_device(const Words& /*arguments*/) {
+  char name[200] = {};
+  std::size_t most = 0;
+  clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, nullptr);
+  clGetDeviceInfo(devices[0], CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof most, &most, nullptr);
+  std::cout << name;
+  for (const std::size_t value : {std::size_t{1}, most}) {
+    cl_program program = create(simple);
+    build(program, "-DVALUE=" + std::to_string(value));
+    std::cout << ' ' << value_of(program);
+  }
+  std::cout << '\n';
+}
+
+void use_pictures(const Words& /*arguments*/) {
+  cl_program program = create(R"(kernel void k(global int* a, global int* b, read_only image2d_t in,
+                                               local int* tile) {
+    *tile = read_imagei(in, (int2)(1, 0)).x;
+    *a += *tile;
+    *b *= 2;
+  })");
+  build(program, "");
+  cl_int values[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+  const cl_image_format format{CL_RGBA, CL_SIGNED_INT32};
+  cl_image_desc shape{};
+  shape.image_type = CL_MEM_OBJECT_IMAGE2D;
+  shape.image_width = 2;
+  shape.image_height = 1;
+  const cl_buffer_region start{0, 8};
+  cl_mem whole = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, nullptr);
+  const cl_mem arguments[] = {
+      whole, clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &start, nullptr),
+      clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, values, nullptr)};
+  cl_kernel kernel = clCreateKernel(program, "k", nullptr);
+  for (cl_uint i = 0; i < 3; ++i) {
+    clSetKernelArg(kernel, i, sizeof(cl_mem), static_cast<const void*>(&arguments[i]));
+  }
+  clSetKernelArg(kernel, 3, sizeof(cl_int), nullptr);
+  cl_command_queue queue = clCreateCommandQueue(context, devices[0], 0, nullptr);
+  clEnqueueTask(queue, kernel, 0, nullptr, nullptr);
+  clEnqueueReadBuffer(queue, whole, CL_TRUE, 0, sizeof values, values, 0, nullptr, nullptr);
+  std::cout << values[0] << '\n';
+}
+
 void use_command_buffer(const Words& /*arguments*/) {
   cl_program program = create(simple);
   build(program, "-DVALUE=4");

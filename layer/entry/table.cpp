@@ -1,10 +1,18 @@
-#include "layer/hooks/hooks.hpp"
+#include "layer/entry/table.hpp"
 
+#include "layer/hooks/hooks.hpp"
 #include "layer/hooks/objects.hpp"
+#include "layer/hooks/serving.hpp"
+#include "layer/posing/posing.hpp"
+#include "layer/verifying/verifying.hpp"
 
 namespace clpc::layer {
 
 const cl_icd_dispatch& start() {
+  if (settings().pose) {
+    pose(next);
+    stop_serving("the device is only posed");
+  }
   // The runtime's own calls must not come back through the layer.
   static detail::Api below;
 #define CLPC_COPY(name) below.name = next.name;
@@ -21,6 +29,9 @@ const cl_icd_dispatch& start() {
   }
   if (!settings().record.empty() || (settings().replays && !settings().events.empty())) {
     hook_launches(table);
+  }
+  if (settings().tolerance) {
+    hook_verifying(table);
   }
   report({EventKind::started});
   return table;
