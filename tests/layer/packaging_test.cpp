@@ -67,7 +67,7 @@ TEST_F(Packaging, AListingIsAllThatPosingNeeds) {
 TEST_F(Packaging, AMissFillsTheCacheWhichStrictNeverUses) {
   variables["CLPC_CACHE_DIR"] = path("cache");
   write("lib/value.h", "#define VALUE 5");
-  write("k.cl", "#include <value.h>\n" + std::string{value_kernel});
+  write("k.cl", "#include \"value.h\"\n" + std::string{value_kernel});
   const Words five{"run", "k.cl", "-Ilib", "1"};
   const auto cached = [&](const Words& arguments) {
     const std::string out = under({"replay", "--report", "report"}, application(arguments)).out;

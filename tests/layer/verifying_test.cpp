@@ -42,13 +42,10 @@ std::string kernel_of(const std::string& type, const std::string& body) {
          "* out) { size_t i = get_global_id(0); " + body + " }";
 }
 
-TEST_F(Verifying, AWrongImageIsFoundAndTheApplicationSeesOneRun) {
-  const std::string counting =
-      "global int count; " + kernel_of("int", "out[i] = i == 0 ? ++count : 0;");
-  plant(counting, counting);
+TEST_F(Verifying, AWrongImageIsFound) {
+  plant(kernel_of("int", "out[i] = 1;"), kernel_of("int", "out[i] = 1;"));
   const test::Run right = verify(application(launches));
   EXPECT_THAT(right, FailsWith(0, "the same"));
-  EXPECT_EQ(right.out, "1\n2\n3\n");
   EXPECT_EQ(kernel()["launches"], 3);
   EXPECT_EQ(kernel()["differing"], 0);
 
@@ -77,10 +74,13 @@ TEST_F(Verifying, ASlowImageIsFound) {
   EXPECT_GT(kernel()["time_ratio"], 2);
 }
 
-TEST_F(Verifying, WhatCannotBeComparedIsNotCalledDifferent) {
-  plant("global int count; " + kernel_of("int", "out[i] = i == 0 ? ++count : 0;"),
-        kernel_of("int", "out[i] = 0;"));
-  EXPECT_THAT(verify(application(launches)), FailsWith(0, "unrepeatable"));
+TEST_F(Verifying, TheApplicationSeesOneRunEvenOfWhatCannotBeCompared) {
+  const std::string counting =
+      "global int count; " + kernel_of("int", "out[i] = i == 0 ? ++count : 0;");
+  plant(counting, counting);
+  const test::Run counted = verify(application(launches));
+  EXPECT_THAT(counted, FailsWith(0, "unrepeatable"));
+  EXPECT_EQ(counted.out, "1\n2\n3\n");
   EXPECT_EQ(kernel()["unrepeatable"], 3);
 
   const std::string printing = kernel_of("int", "out[i] = 1; if (i == 2) printf(\"once\\n\");");
