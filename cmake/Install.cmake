@@ -10,5 +10,5 @@ install(FILES cmake/AddOpenCLKernel.cmake cmake/HostCompiler.cmake cmake/KernelA
 
 clpc_install_pkg_config(cmake/clpc.pc.in)
 
-install(FILES README.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/clpc")
+install(FILES README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/clpc")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/clpc")

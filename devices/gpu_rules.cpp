@@ -18,7 +18,10 @@ std::string test_nvidia(const std::string& capability, const Description& device
   }
   const std::uint64_t built = leading_number(capability);
   const std::uint64_t actual = device.architecture;
-  if (built <= actual && (!same_major || built / 10 == actual / 10)) {
+  const bool is_in_family = built <= actual && built / 10 == actual / 10;
+  if (base::ends_with(capability, "a")                 ? built == actual
+      : same_major || base::ends_with(capability, "f") ? is_in_family
+                                                       : built <= actual) {
     return {};
   }
   return "it is for sm_" + capability + ", and the device is sm_" + std::to_string(actual);

@@ -52,37 +52,5 @@ TEST_F(Release, GivesTheSameSpirvAndPtxAsThisBuild) {
   }
 }
 
-/// The text of the page's next block in that language.
-std::string next_block(const std::string& page, std::size_t& at, const std::string& language) {
-  const std::size_t start = page.find("```" + language + "\n", at);
-  if (start == std::string::npos) {
-    return {};
-  }
-  const std::size_t first = page.find('\n', start) + 1;
-  at = page.find("\n```\n", first) + 1;
-  return page.substr(first, at - first);
-}
-
-/// Its `sh` blocks are one script, and each `output` block is part of what that prints.
-TEST_F(Release, TheTutorialWorksAsWritten) {
-  const std::string page = base::read_file(checked_in("docs/tutorial.md"));
-  const auto blocks = [&](const std::string& language) {
-    Words all;
-    for (std::size_t at = 0; !all.emplace_back(next_block(page, at, language)).empty();) {
-    }
-    all.pop_back();
-    return all;
-  };
-  write("tutorial.sh", base::join(blocks("sh"), ""));
-  const test::Run result = run({"bash", "-ec", "PATH=$PWD/clpc/bin:$PATH; . ./tutorial.sh 2>&1"});
-  ASSERT_THAT(result, Succeeds());
-  ASSERT_GT(blocks("output").size(), 3U);
-  std::size_t at = 0;
-  for (const std::string& expected : blocks("output")) {
-    at = result.out.find(expected, at);
-    ASSERT_NE(at++, std::string::npos) << expected << "is not in\n" << result.out;
-  }
-}
-
 }  // namespace
 }  // namespace clpc::test

@@ -58,7 +58,7 @@ std::set<std::string> sizes_in_cache(const std::string& kernel) {
   return sizes;
 }
 
-TEST_F(PoclBinary, AnUndeclaredSizeIsCompiledOnlyAtTheSecondLaunch) {
+TEST_F(PoclBinary, AnUndeclaredSizeIsCompiledAtItsLaunch) {
   // A name that no earlier run has left in PoCL's cache.
   const std::string name = "turn_" + std::to_string(std::random_device{}());
   const Bundle bundle = compile(
@@ -78,25 +78,7 @@ TEST_F(PoclBinary, AnUndeclaredSizeIsCompiledOnlyAtTheSecondLaunch) {
 
   program.run(name, Range{6}.local(3), values, Local<int>{3}, 10);
   EXPECT_THAT(values.read(queue), ElementsAre(11, 12, 10, 14, 15, 13));
-  EXPECT_THAT(sizes_in_cache(name), Not(has_size_three));
-
-  program.run(name, Range{6}.local(3), values, Local<int>{3}, 10);
-  EXPECT_THAT(values.read(queue), ElementsAre(22, 20, 21, 25, 23, 24));
   EXPECT_EQ(testing::Value(sizes_in_cache(name), has_size_three), is_pocl);
-}
-
-TEST_F(PoclBinary, AVariableLastsFromTheFirstLaunchToTheSecond) {
-  if (Driver::current().name.rfind("pocl", 0) != 0) {
-    return;
-  }
-  const Bundle bundle = compile(
-      "global int count = 5;\nkernel void k(global int* out) { *out = ++count; }",
-      {"-t", "native", "-w", Driver::current().name == "pocl" ? "-cl-std=CL2.0" : "-cl-std=CL3.0"});
-  const AnyProgram program{bundle, queue, Options{}.image("native")};
-  const Buffer<int> out{queue, 1};
-  program.run("k", Range{1}, out);
-  program.run("k", Range{1}, out);
-  EXPECT_THAT(out.read(queue), ElementsAre(7));
 }
 
 }  // namespace

@@ -70,6 +70,13 @@ TEST_F(GpuMatching, NvidiaTakesTheNearestCubinOfItsMajorVersionOrElsePtx) {
   EXPECT_THAT(on_gpu({"list"}, nvidia(8, 9)).out, HasSubstr("-t nvidia:sm_89\n"));
 }
 
+TEST_F(GpuMatching, NvidiaGivesCodeWithASuffixOnlyToThatGpuOrItsFamily) {
+  build("nvidia:sm_90a,nvidia:sm_100f", without_cuda);
+  EXPECT_EQ(chosen(nvidia(9, 0)), "nvidia:sm_90a:ptx");
+  EXPECT_EQ(chosen(nvidia(10, 3)), "nvidia:sm_100f:ptx");
+  EXPECT_EQ(chosen(nvidia(12, 0)), "source");
+}
+
 TEST_F(GpuMatching, AmdTakesItsProcessorWithNoOtherSetting) {
   build("amd:gfx906,amd:gfx906:xnack-,amd:gfx90a:sramecc-,amd:gfx1030");
   EXPECT_EQ(chosen(amd("gfx906:sramecc+:xnack-")), "amd:gfx906:xnack-");

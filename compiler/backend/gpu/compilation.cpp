@@ -95,7 +95,7 @@ Compilation::Compilation(const Job& job, std::string target, Processor processor
                                          "-fdebug-compilation-dir=."};
   // Real kernels pass on vectors that they have not set in full, and read one type as another.
   clang_options.insert(clang_options.end(), {"-no-enable-noundef-analysis", "-relaxed-aliasing"});
-  if (relaxes_maths() || options_.has_opencl_option("-cl-mad-enable")) {
+  if (processor_.always_fuses || relaxes_maths() || options_.has_opencl_option("-cl-mad-enable")) {
     clang_options.emplace_back("-ffp-contract=fast-honor-pragmas");
   }
   module_ = generate_ir(job.input, job.environment, clang_options, context_, log);
@@ -193,7 +193,7 @@ void Compilation::refuse_undefined(const std::set<std::string>& provided) {
   }
 }
 
-std::string Compilation::finish(llvm::CodeGenFileType type) {
+std::string Compilation::finish(llvm::CodeGenFileType type, void (*optimise)(Compilation&)) {
   if (!refusals_.empty()) {
     throw base::ReportedFailure{};
   }
@@ -229,7 +229,7 @@ std::string Compilation::finish(llvm::CodeGenFileType type) {
   llvm::raw_string_ostream faults{llvm_errors_};
   llvm::SmallString<0> bytes;
   if (!llvm::verifyModule(*module_, &faults)) {
-    run(options_.optimises() ? "default<O3>" : "default<O0>,globaldce");
+    options_.optimises() ? optimise(*this) : run("default<O0>,globaldce");
     llvm::raw_svector_ostream stream{bytes};
     llvm::legacy::PassManager passes;
     if (machine_->addPassesToEmitFile(passes, stream, nullptr, type)) {

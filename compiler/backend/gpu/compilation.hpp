@@ -18,6 +18,8 @@ struct Processor {
   std::string name;
   /// As LLVM spells them: "+ptx78".
   std::string features;
+  /// Its vendor's compiler fuses a product and a sum across expressions, with no option.
+  bool always_fuses = false;
 };
 
 class Compilation {
@@ -55,8 +57,9 @@ class Compilation {
   /// Refuses each call of a function that still has no body, unless the driver provides it.
   void refuse_undefined(const std::set<std::string>& provided = {});
 
-  /// Optimises, and gives the back end's output. Throws if anything was refused.
-  std::string finish(llvm::CodeGenFileType type);
+  /// Gives the back end's output. Throws if anything was refused. `optimise` is called unless the
+  /// options forbid it.
+  std::string finish(llvm::CodeGenFileType type, void (*optimise)(Compilation&));
 
  private:
   void link_module(std::unique_ptr<llvm::Module> source, const std::string& name);

@@ -206,7 +206,9 @@ class Amd : public Target {
     for (llvm::Function& function : compilation.module()) {
       function.addFnAttr("amdgpu-no-completion-action");
     }
-    std::string bytes = link_code_object(compilation.finish(llvm::CodeGenFileType::ObjectFile));
+    const auto optimise = [](gpu::Compilation& each) { each.run("default<O3>"); };
+    std::string bytes =
+        link_code_object(compilation.finish(llvm::CodeGenFileType::ObjectFile, optimise));
     hide_local_size_parameter(bytes);
     bundle::Image image =
         gpu::make_image(job, name(), {devices::condition::amd_target, text_}, bytes);

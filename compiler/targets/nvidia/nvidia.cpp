@@ -4,10 +4,10 @@
 #include "base/text.hpp"
 #include "compiler/backend/gpu/images.hpp"
 #include "compiler/backend/target.hpp"
+#include "compiler/targets/nvidia/inline_ptx.hpp"
 #include "compiler/targets/nvidia/toolkit.hpp"
 #include "compiler/targets/nvidia/translation.hpp"
 #include "devices/fit.hpp"
-#include "devices/tools/ptxas.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -51,32 +51,37 @@ class Nvidia : public Target {
   }
 
   std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
-    const std::string capability = std::to_string(architecture_.capability);
-    const std::string text = nvidia::translate(job, architecture_, toolkit_, log);
+    auto [text, has_asm] = nvidia::translate(job, architecture_, toolkit_, log);
     // In this driver the version macro follows the language, whatever the device's version.
     Job fixed = job;
     std::erase_if(fixed.macro_conditions, [](const bundle::Setting& each) {
       return each.name == devices::condition::opencl_version;
     });
-    // The driver's own PTX ends in a NUL.
-    bundle::Image ptx = gpu::make_image(fixed, name() + ":ptx",
-                                        {devices::condition::nvidia_ptx, capability}, text + '\0');
+    const auto image_of = [&](const char* kind, const char* condition, std::string bytes) {
+      bundle::Image image = gpu::make_image(fixed, name() + kind,
+                                            {condition, architecture_.number()}, std::move(bytes));
+      image.preference = architecture_.capability;
+      return image;
+    };
+    bundle::Image ptx = image_of(":ptx", devices::condition::nvidia_ptx, "");
     ptx.kind = bundle::ImageKind::assembly;
-    ptx.preference = architecture_.capability;
-    if (!obstacle_.empty()) {
-      return {ptx};
+    std::vector<bundle::Image> images;
+    if (obstacle_.empty()) {
+      devices::Cubin cubin =
+          nvidia::assemble_raising_version(text, toolkit_, architecture_, ptx.options, time_limit_);
+      if (base::has_word(ptx.options, "-cl-nv-verbose")) {
+        log << cubin.report;
+      }
+      images.push_back(
+          image_of(":cubin", devices::condition::nvidia_cubin, std::move(cubin.bytes)));
+      images.back().usage = std::move(cubin.usage);
+    } else if (has_asm) {
+      nvidia::raise_to_newest_version(text);
     }
-    devices::Cubin assembled =
-        devices::assemble(toolkit_.ptxas, text, architecture_.name(), ptx.options, time_limit_);
-    if (base::has_word(ptx.options, "-cl-nv-verbose")) {
-      log << assembled.report;
-    }
-    bundle::Image cubin =
-        gpu::make_image(fixed, name() + ":cubin", {devices::condition::nvidia_cubin, capability},
-                        std::move(assembled.bytes));
-    cubin.preference = architecture_.capability;
-    cubin.usage = std::move(assembled.usage);
-    return {cubin, ptx};
+    // The driver's own PTX ends in a NUL.
+    ptx.payload = bundle::Payload::of(text + '\0');
+    images.push_back(std::move(ptx));
+    return images;
   }
 
  private:

@@ -4,17 +4,19 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "compiler/targets/nvidia/inline_ptx.hpp"
+
 namespace clpc::compiler::nvidia {
 namespace {
 
 bool is_in_range(const Architecture& architecture) {
   return architecture.capability >= shared_architecture().capability &&
-         architecture.capability <= 90;
+         architecture.capability <= 90 && *architecture.suffix == '\0';
 }
 
 bool depends_on_architecture(const llvm::Instruction& instruction) {
   if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
-    return call->isInlineAsm() || call->getCalledOperand()->getName().contains("nvvm");
+    return call->getCalledOperand()->getName().contains("nvvm");
   }
   const auto* allocation = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
   return allocation != nullptr && !allocation->isStaticAlloca();
@@ -32,7 +34,7 @@ Architecture shared_architecture() {
 }
 
 bool can_share_ptx(const llvm::Module& module, const Architecture& architecture) {
-  return is_in_range(architecture) && module.getModuleInlineAsm().empty() &&
+  return is_in_range(architecture) && !has_inline_ptx(module) &&
          llvm::none_of(module, [](const llvm::Function& function) {
            return llvm::any_of(llvm::instructions(function), depends_on_architecture);
          });

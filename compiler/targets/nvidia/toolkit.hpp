@@ -11,11 +11,15 @@ struct Architecture {
   /// The oldest PTX that has it and OpenCL's images, so that the oldest drivers take it: 71
   /// for 7.1.
   unsigned ptx_version;
+  /// "a" adds the instructions of this very GPU, and "f" those of its family.
+  const char* suffix = "";
 
   /// Takes "sm_86". Throws, with the valid names, on any other.
   static Architecture named(const std::string& name);
 
-  std::string name() const { return "sm_" + std::to_string(capability); }
+  std::string name() const { return "sm_" + number(); }
+  /// "90a"
+  std::string number() const { return std::to_string(capability) + suffix; }
 };
 
 /// A path is empty if this machine lacks the file.

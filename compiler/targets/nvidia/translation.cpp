@@ -7,6 +7,8 @@
 #include "compiler/backend/ir_steps.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
 #include "compiler/targets/nvidia/initialisers.hpp"
+#include "compiler/targets/nvidia/inline_ptx.hpp"
+#include "compiler/targets/nvidia/optimisation.hpp"
 #include "compiler/targets/nvidia/shared_ptx.hpp"
 #include "interface/encoding.hpp"
 
@@ -89,17 +91,6 @@ void choose_precision(gpu::Compilation& compilation, const SourceOptions& option
                                      compilation.flushes_subnormals() ? 1U : 0U);
 }
 
-/// Brings loops close to what NVIDIA's compiler makes of them. bench/application shows the effect.
-void tune_optimiser() {
-  // A filter's window is unrolled whole, so that its weights are computed once for each row and
-  // column.
-  set_llvm_option("unroll-threshold", "600");
-  // Only copies with no branches can be merged after that.
-  set_llvm_option("two-entry-phi-node-folding-threshold", "16");
-  // ptxas unrolls loops of unknown length itself, and overlaps the reads of their last rounds.
-  set_llvm_option("unroll-runtime", "0");
-}
-
 std::string generate_ptx(gpu::Compilation& compilation, const Job& job,
                          const Architecture& architecture, const Toolkit& toolkit) {
   llvm::Module& module = compilation.module();
@@ -122,8 +113,7 @@ std::string generate_ptx(gpu::Compilation& compilation, const Job& job,
   choose_precision(compilation, job.input.options);
   const unsigned version = std::max(ptx_version(job, architecture), ptx_version_for_warps(module));
   compilation.set_processor({architecture.name(), "+ptx" + std::to_string(version)});
-  tune_optimiser();
-  return declare_images(compilation.finish(llvm::CodeGenFileType::AssemblyFile), images);
+  return declare_images(compilation.finish(llvm::CodeGenFileType::AssemblyFile, optimise), images);
 }
 
 }  // namespace
@@ -137,18 +127,19 @@ void define_arithmetic(gpu::Compilation& compilation, bool has_libdevice) {
   define_conversions(module);
 }
 
-std::string translate(const Job& job, const Architecture& architecture, const Toolkit& toolkit,
-                      std::ostream& log) {
+Ptx translate(const Job& job, const Architecture& architecture, const Toolkit& toolkit,
+              std::ostream& log) {
   std::string ptx = twins_ptx(job, architecture);
   if (ptx.empty()) {
     gpu::Compilation compilation{
-        job, "nvidia:" + architecture.name(), {architecture.name(), ""}, log};
+        job, "nvidia:" + architecture.name(), {architecture.name(), "", true}, log};
     if (!can_share_ptx(compilation.module(), architecture)) {
-      return generate_ptx(compilation, job, architecture, toolkit);
+      const bool has_asm = has_inline_ptx(compilation.module());
+      return {generate_ptx(compilation, job, architecture, toolkit), has_asm};
     }
     ptx = std::string{shared_mark} + generate_ptx(compilation, job, shared_architecture(), toolkit);
   }
-  return with_heading(std::move(ptx), architecture, ptx_version(job, architecture));
+  return {with_heading(std::move(ptx), architecture, ptx_version(job, architecture)), false};
 }
 
 }  // namespace clpc::compiler::nvidia

@@ -46,8 +46,8 @@ void print_program(cl_program program, const std::vector<cl_device_id>& devices,
     std::string log(10000, '\0');
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, log.size(), log.data(), nullptr);
     log.resize(log.find('\0'));
-    std::cout << "log: " << std::regex_replace(log, std::regex{"[^ \n]*tempfile[^ :]*"}, "")
-              << '\n';
+    std::cout << "log: "
+              << std::regex_replace(log, std::regex{"[^ \n]*tempfile[^ :]*|\n[0-9]+:"}, "") << '\n';
   }
 }
 

@@ -1,0 +1,125 @@
+#include "compiler/targets/nvidia/optimisation.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "compiler/backend/ir_steps.hpp"
+#include "compiler/targets/nvidia/large_copies.hpp"
+#include "compiler/targets/nvidia/tables.hpp"
+
+namespace clpc::compiler::nvidia {
+namespace {
+
+void set_thresholds() {
+  // A call keeps each array that it is given out of registers, and hides which memory a pointer
+  // is to. NVIDIA's compiler leaves only calls of functions with thousands of instructions.
+  set_llvm_option("inline-threshold", "10000");
+  // A filter's window is unrolled whole, so that its weights are computed once for each row and
+  // column.
+  set_llvm_option("unroll-threshold", "600");
+  // Only copies with no branches can be merged after that.
+  set_llvm_option("two-entry-phi-node-folding-threshold", "16");
+  // ptxas unrolls loops of unknown length itself, and overlaps the reads of their last rounds.
+  set_llvm_option("unroll-runtime", "0");
+}
+
+bool indexes_private_array(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  for (llvm::BasicBlock* block : loop.blocks()) {
+    for (llvm::Instruction& instruction : *block) {
+      llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
+      if (address != nullptr && llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address)) &&
+          evolution.hasComputableLoopEvolution(evolution.getSCEV(address), &loop)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+/// As in `for (i = get_global_id(0); i < n; i += get_global_size(0))`.
+bool has_variable_step(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  const llvm::ICmpInst* test = loop.getLatchCmpInst();
+  return test != nullptr && llvm::any_of(test->operands(), [&](llvm::Value* operand) {
+           const auto* counter = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(operand));
+           return counter != nullptr && counter->getLoop() == &loop && counter->isAffine() &&
+                  !llvm::isa<llvm::SCEVConstant>(counter->getStepRecurrence(evolution));
+         });
+}
+
+/// Overlapping several rounds' reads is what makes such a loop fast, and a store would forbid it.
+bool only_reads(const llvm::Loop& loop) {
+  bool reads = false;
+  for (const llvm::BasicBlock* block : loop.blocks()) {
+    for (const llvm::Instruction& instruction : *block) {
+      if (instruction.mayHaveSideEffects()) {
+        return false;
+      }
+      reads |= instruction.mayReadFromMemory();
+    }
+  }
+  return reads;
+}
+
+void choose_unrolling(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  constexpr std::size_t most_for_an_array = 2000;
+  constexpr std::size_t most_in_a_short_loop = 40;
+  constexpr const char* unroll_count = "llvm.loop.unroll.count";
+  std::size_t size = 0;
+  for (const llvm::BasicBlock* block : loop.blocks()) {
+    size += block->size();
+  }
+  const unsigned rounds = evolution.getSmallConstantTripCount(&loop);
+  if (rounds != 0 && rounds * size <= most_for_an_array && indexes_private_array(loop, evolution)) {
+    // An array can be in registers only if every index is a constant.
+    llvm::addStringMetadataToLoop(&loop, unroll_count, rounds);
+  } else if (size <= most_in_a_short_loop && has_variable_step(loop, evolution) &&
+             only_reads(loop)) {
+    // ptxas leaves this one. LLVM can count its rounds if it may assume that the loop ends.
+    llvm::addStringMetadataToLoop(&loop, "llvm.loop.mustprogress", 1);
+    llvm::addStringMetadataToLoop(&loop, unroll_count, 4);
+  }
+}
+
+void choose_unrolling(llvm::Function& function) {
+  llvm::DominatorTree dominators{function};
+  llvm::LoopInfo loops{dominators};
+  const llvm::TargetLibraryInfoImpl no_functions{function.getParent()->getTargetTriple()};
+  llvm::TargetLibraryInfo library{no_functions};
+  llvm::AssumptionCache assumptions{function};
+  llvm::ScalarEvolution evolution{function, library, assumptions, dominators, loops};
+  for (llvm::Loop* loop : loops.getLoopsInPreorder()) {
+    if (loop->isInnermost() && llvm::hasUnrollTransformation(loop) == llvm::TM_Unspecified) {
+      choose_unrolling(*loop, evolution);
+    }
+  }
+}
+
+}  // namespace
+
+void optimise(gpu::Compilation& compilation) {
+  set_thresholds();
+  // Far enough for loops to know their lengths and their arrays.
+  compilation.run(
+      "nvvm-reflect,always-inline,function(sroa,instcombine<no-verify-fixpoint>,simplifycfg),"
+      "cgscc(inline,function(sroa,instcombine<no-verify-fixpoint>,simplifycfg)),globaldce,"
+      "function(loop-mssa(loop-rotate,licm))");
+  for (llvm::Function& function : compilation.module()) {
+    if (!function.isDeclaration()) {
+      choose_unrolling(function);
+    }
+  }
+  compilation.run("default<O3>");
+  if (split_large_copies(compilation.module())) {
+    compilation.run("function(sroa)");
+  }
+  if (move_scattered_table_reads(compilation.module())) {
+    compilation.run("function(instcombine<no-verify-fixpoint>),globaldce");
+  }
+}
+
+}  // namespace clpc::compiler::nvidia
