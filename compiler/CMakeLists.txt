@@ -7,7 +7,7 @@ find_package(fmt REQUIRED)
 
 # All that a command needs if the cache has its programs.
 clpc_add_library(clpc_without_llvm -O2 GLOB options/*.cpp cache/*.cpp emit/*.cpp
-                 USES clpc_compressor clpc_device_tools clpc_interface clpc_source)
+                 USES clpc_compressor clpc_device_tools clpc_interface clpc_sanitizer clpc_source)
 
 # A part of the compiler. HEADERS are precompiled, since reading them is most of a file's time.
 function(clpc_compiler_part target)
@@ -34,6 +34,7 @@ target_compile_options(clpc_front_end PRIVATE -Wno-nonnull)
 
 clpc_compiler_part(
   clpc_targets GLOB backend/*.cpp backend/*/*.cpp targets/*.cpp targets/*/*.cpp targets/*/*/*.cpp
+                    instrumenting/*.cpp
   USES clpc_front_end SPIRV-Tools-static
   HEADERS <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
 include(targets/spirv/binary/Grammar.cmake)

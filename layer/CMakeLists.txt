@@ -7,8 +7,9 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
 
-clpc_add_library(clpc_layer_hooks -O1 GLOB hooks/*.cpp posing/*.cpp verifying/*.cpp
-                 USES clpc_layer_events clpc_recording_files clpc_internal)
+clpc_add_library(clpc_layer_hooks -O1 GLOB hooks/*.cpp posing/*.cpp verifying/*.cpp sanitizing/*.cpp
+                 USES clpc_layer_events clpc_recording_files clpc_internal clpc_process
+                      clpc_sanitizer)
 
 # It exports the layer's functions, and the loader's own under their versions.
 file(STRINGS hooks/entry_points.inc entries REGEX "^CLPC_ENTRY")

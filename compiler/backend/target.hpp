@@ -1,6 +1,7 @@
 // What `-t` names. A new target is a folder in targets/ and a row in targets/table.cpp.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <ostream>
 #include <string>
@@ -8,6 +9,10 @@
 
 #include "bundle/contents.hpp"
 #include "compiler/frontend/frontend.hpp"
+
+namespace llvm {
+class Module;
+}
 
 namespace clpc::compiler {
 
@@ -31,6 +36,8 @@ struct Job {
   bool may_fail = false;
   /// The earlier targets for which the front end reads the very same program.
   std::vector<std::string> twins = {};
+  /// If set, it is given Clang's IR, with lines, before the target works on that.
+  std::function<void(llvm::Module&)> rewrite = {};
 };
 
 class Target {

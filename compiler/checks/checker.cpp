@@ -122,8 +122,7 @@ void name_what_is_lacking(Survey& found, const std::vector<Input>& units, const 
 
 bool covers(const Suppression& comment, const Finding& finding) {
   return comment.file == finding.location.file && finding.name != compile_error &&
-         (comment.line == 0 || comment.line == finding.location.line) &&
-         (comment.names.empty() || std::ranges::count(comment.names, finding.name) != 0);
+         comment.covers(finding.location.line, finding.name);
 }
 
 /// Clang has applied the options to its own warnings.

@@ -13,4 +13,10 @@ std::unique_ptr<llvm::Module> generate_ir(const Input& input, const Environment&
                                           const std::vector<std::string>& clang_options,
                                           llvm::LLVMContext& context, std::ostream& log);
 
+/// Clang's options for lines in the IR. Directives alone, since ptxas takes more as a request not
+/// to optimise.
+inline std::vector<std::string> with_lines() {
+  return {"-debug-info-kind=line-directives-only", "-fdebug-compilation-dir=."};
+}
+
 }  // namespace clpc::compiler

@@ -4,6 +4,7 @@
 #include "layer/hooks/objects.hpp"
 #include "layer/hooks/serving.hpp"
 #include "layer/posing/posing.hpp"
+#include "layer/sanitizing/sanitizing.hpp"
 #include "layer/verifying/verifying.hpp"
 
 namespace clpc::layer {
@@ -32,6 +33,9 @@ const cl_icd_dispatch& start() {
   }
   if (settings().tolerance) {
     hook_verifying(table);
+  }
+  if (settings().sanitizes) {
+    hook_sanitizing(table);
   }
   report({EventKind::started});
   return table;

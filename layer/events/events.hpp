@@ -21,6 +21,8 @@ inline constexpr const char* umask = "CLPC_LAYER_UMASK";
 inline constexpr const char* pose = "CLPC_LAYER_POSE";
 /// Turns verifying on, with this tolerance in units in the last place.
 inline constexpr const char* verify = "CLPC_LAYER_VERIFY";
+/// A file with the packed settings of the sanitizer.
+inline constexpr const char* sanitize = "CLPC_LAYER_SANITIZE";
 }  // namespace variable
 
 enum class EventKind : std::uint8_t {
@@ -38,6 +40,10 @@ enum class EventKind : std::uint8_t {
   unprepared_launch,
   /// The driver that stands in for a posed device cannot run the kernel.
   not_run,
+  /// The sanitizer has run a launch, found a fault, or had to leave something out.
+  checked,
+  fault,
+  not_checked,
   /// From here on: one launch was compared with the source's, or could not be.
   same,
   different,
@@ -70,11 +76,14 @@ struct Event {
   std::uint64_t image_nanoseconds = 0;
   std::uint64_t largest_ulp = 0;
 
+  /// For a fault, packed.
+  std::string observation = {};
+
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
     visit(self.kind, self.key, self.detail, self.kernels, self.device, self.folder,
           self.microseconds, self.key_in_format_1, self.nearest, self.difference,
-          self.source_nanoseconds, self.image_nanoseconds, self.largest_ulp);
+          self.source_nanoseconds, self.image_nanoseconds, self.largest_ulp, self.observation);
   }
 
   /// For a log.

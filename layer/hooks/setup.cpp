@@ -41,6 +41,18 @@ Settings read_settings() {
   if (const std::string ulp = base::environment(variable::verify); !ulp.empty() && read.replays) {
     read.tolerance = std::strtoull(ulp.c_str(), nullptr, 10);
   }
+  if (const std::string path = base::trusted_environment(variable::sanitize); !path.empty()) {
+    try {
+      read.sanitizer = base::unpack<sanitizer::Settings>(base::read_file(path));
+    } catch (const Error&) {
+      return read;  // The command that started this process has ended.
+    }
+    // It must see the driver's own programs.
+    read.sanitizes = true;
+    read.replays = false;
+    read.tolerance.reset();
+    read.record.clear();
+  }
   return read;
 }
 

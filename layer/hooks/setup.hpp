@@ -9,6 +9,7 @@
 
 #include "devices/description.hpp"
 #include "layer/events/events.hpp"
+#include "sanitizer/messages.hpp"
 
 namespace clpc::layer {
 
@@ -28,6 +29,8 @@ struct Settings {
   std::optional<devices::Description> pose;
   /// In units in the last place. Nothing unless launches are to be verified.
   std::optional<std::uint64_t> tolerance;
+  bool sanitizes = false;
+  sanitizer::Settings sanitizer;
 };
 
 const Settings& settings();

@@ -39,6 +39,11 @@ std::string unmet_option(const Request& request) {
   return {};
 }
 
+/// `clpc sanitize` instruments a program from its source.
+bool is_sanitized() {
+  return !base::environment("CLPC_LAYER_SANITIZE").empty();
+}
+
 using Images = std::vector<std::reference_wrapper<const bundle::Image>>;
 
 /// Not `stable_partition`, for which Clang warns inside libstdc++ 12.
@@ -46,7 +51,9 @@ Images in_order_of_loading(const Request& request) {
   Images images;
   for (const bool is_late : {false, true}) {
     for (const bundle::Image& image : request.variant.images) {
-      if (devices::comes_after_source(image, request.device) == is_late) {
+      const bool comes_later = is_sanitized() ? image.kind != ImageKind::source
+                                              : devices::comes_after_source(image, request.device);
+      if (comes_later == is_late) {
         images.emplace_back(image);
       }
     }
@@ -67,7 +74,7 @@ class Loader {
     for (const bundle::UnknownImage& unknown : request_.variant.unknown_images) {
       pass_over(unknown.image.name, "this runtime is older than that kind of image");
     }
-    bool cache_was_tried = false;
+    bool cache_was_tried = is_sanitized();
     for (const bundle::Image& image : in_order_of_loading(request_)) {
       if (image.kind != ImageKind::machine_code && !std::exchange(cache_was_tried, true) &&
           try_cache()) {

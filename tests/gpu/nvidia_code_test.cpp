@@ -58,7 +58,8 @@ TEST_F(NvidiaCode, ATableIsReadFromGlobalMemoryWhereWorkItemsDiffer) {
 TEST_F(NvidiaCode, ALoopThatStepsByTheRangeHasSeveralReadsUnderWay) {
   const std::string ptx = ptx_of(R"(kernel void k(global float* x, int n) {
     float sum = 0;
-    for (int i = get_global_id(0); i < n; i += get_global_size(0)) { sum += x[i]; }
+    const int step = get_global_size(0);
+    for (int i = get_global_id(0); i < n; i += step) { sum += x[i]; }
     x[get_global_id(0)] = sum;
   })");
   EXPECT_THAT(ptx, testing::ContainsRegex("(ld[.]global[^$]*){4}"));
@@ -81,7 +82,9 @@ TEST_F(NvidiaCode, InlinePtxGetsTheNewestVersionIfNoAssemblerCanTell) {
 
 TEST_F(NvidiaCode, InlinePtxGetsTheVersionThatTheAssemblerAsksFor) {
   if (devices::find_ptxas("").empty()) {
-    GTEST_SKIP() << "SKIPPED: ptxas is not on PATH";
+    // As the tests that need the GPU itself, this may be skipped anywhere.
+    std::cout << "SKIPPED: it needs CUDA's ptxas\n";
+    std::exit(77);  // NOLINT(concurrency-mt-unsafe)
   }
   EXPECT_THAT(ptx_of(elect, "sm_90", {}), HasSubstr(".version 8.0"));
   EXPECT_THAT(

@@ -20,11 +20,14 @@ const std::map<std::string, std::string> layers{
     {"bundle", "base"},
     {"interface", "base bundle"},
     {"devices", "base bundle nlohmann"},
+    {"sanitizer", "devices"},
     {"recording", "base source bundle devices nlohmann"},
     {"runtime", "base source bundle devices recording CL"},
-    {"compiler", "base source bundle interface devices clang llvm llvm-c spirv-tools"},
-    {"layer", "base source bundle devices recording runtime CL nlohmann"},
-    {"tools", "base source bundle interface devices recording runtime compiler layer CLI nlohmann"},
+    {"compiler", "base source bundle interface devices sanitizer clang llvm llvm-c spirv-tools"},
+    {"layer", "base source bundle devices recording sanitizer runtime CL nlohmann"},
+    {"tools",
+     "base source bundle interface devices recording sanitizer runtime compiler layer CLI "
+     "nlohmann"},
     {"compat", "base source bundle interface devices runtime compiler tools CL llvm"},
 };
 constexpr const char* restricted_libraries = "CL CLI clang llvm llvm-c nlohmann spirv-tools";

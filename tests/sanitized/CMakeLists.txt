@@ -31,7 +31,8 @@ target_link_libraries(host_under_tsan PRIVATE runtime_under_tsan OpenCL::OpenCL)
 file(GLOB_RECURSE layer_sources "${PROJECT_SOURCE_DIR}/layer/*.cpp")
 add_library(layer_under_tsan MODULE ${layer_sources})
 clpc_under_tsan(layer_under_tsan)
-target_link_libraries(layer_under_tsan PRIVATE clpc_recording_files runtime_under_tsan)
+target_link_libraries(layer_under_tsan PRIVATE clpc_recording_files clpc_process clpc_sanitizer
+                                              runtime_under_tsan)
 target_link_options(layer_under_tsan PRIVATE
                     "LINKER:--version-script=${PROJECT_BINARY_DIR}/layer/exports.map")
 

@@ -283,17 +283,8 @@ void print(const Report& report, const Files& profiles, const Arguments& argumen
   const std::string& format = arguments.check.format;
   const std::string& path = arguments.output;
   const bool is_structured = format == "json" || format == "sarif";
-  const bool colour = arguments.source.colour && path.empty();
-  const std::string text = format == "json"     ? checks::as_json(report, profiles)
-                           : format == "sarif"  ? checks::as_sarif(report, profiles)
-                           : format == "github" ? checks::as_annotations(report)
-                                                : checks::as_text(report, colour);
   log << base::join(report.remarks, "");
-  if (path.empty()) {
-    (format == "text" ? log : out) << text;
-  } else {
-    base::write_file(path, text);
-  }
+  write_findings(report, profiles, arguments, out, log);
   if (!is_structured || !path.empty()) {
     log << checks::summary_line(report);
     out << (arguments.check.report ? checks::resource_table(report) : "");

@@ -113,6 +113,11 @@ int run(const Arguments& arguments) {
       return replay(arguments, std::cerr);
     case Command::prune:
       return prune(arguments, std::cerr);
+    case Command::sanitize:
+      return sanitize(arguments, std::cout, std::cerr);
+    case Command::instrument:
+      instrument(arguments);
+      break;
     case Command::devices:
       list_devices(arguments, std::cout, std::cerr);
       break;

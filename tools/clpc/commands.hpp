@@ -14,6 +14,9 @@ base::Status check(const Arguments& arguments, std::ostream& out, std::ostream& 
 void inspect(const Arguments& arguments, std::ostream& out);
 void inspect_recording(const Arguments& arguments, std::ostream& out);
 base::Status precompile(const Arguments& arguments, std::ostream& log);
+/// Gives 1 if it finds anything, and else the application's exit status.
+int sanitize(const Arguments& arguments, std::ostream& out, std::ostream& log);
+void instrument(const Arguments& arguments);
 
 /// The whole program, on the standard streams. Gives its exit status.
 int run_clpc(const std::vector<std::string>& words, TargetTable targets);

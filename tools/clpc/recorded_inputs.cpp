@@ -21,21 +21,6 @@ bool is_hint(const std::string& option) {
   return std::ranges::any_of(starts, [&](const char* start) { return option.starts_with(start); });
 }
 
-SourceOptions source_options_of(const std::string& options, const recording::Location& location) {
-  std::vector<std::string> words;
-  for (const bundle::BuildOption& option : bundle::parse_options(options)) {
-    if (!is_hint(option.word())) {
-      words.push_back(option.word());
-    }
-  }
-  Arguments parsed;
-  if (const auto unknown = take_compiler_options(words, parsed); !unknown.empty()) {
-    throw base::kernel_failure("'" + location.file(".json") + "' has the option '" + unknown[0] +
-                               "', which only its driver knows");
-  }
-  return parsed.source;
-}
-
 void require_one_meaning(const recording::Unit& unit, const recording::Location& location) {
   if (unit.is_spirv) {
     throw base::kernel_failure("'" + location.file("") +
@@ -52,6 +37,21 @@ void require_one_meaning(const recording::Unit& unit, const recording::Location&
 }
 
 }  // namespace
+
+SourceOptions source_options_of(const std::string& options, const std::string& subject) {
+  std::vector<std::string> words;
+  for (const bundle::BuildOption& option : bundle::parse_options(options)) {
+    if (!is_hint(option.word())) {
+      words.push_back(option.word());
+    }
+  }
+  Arguments parsed;
+  if (const auto unknown = take_compiler_options(words, parsed); !unknown.empty()) {
+    throw base::kernel_failure(subject + " has the option '" + unknown[0] +
+                               "', which only its driver knows");
+  }
+  return parsed.source;
+}
 
 RecordedInputs::RecordedInputs(const recording::Location& location,
                                const recording::Recorded& program) {
@@ -83,7 +83,7 @@ Input RecordedInputs::lay_out(const recording::Unit& unit, const recording::Loca
                                      : recording::stored_path(location.folder, text));
   };
   Input input{folder / "source" / (location.key + ".cl"),
-              source_options_of(layout.options(), location)};
+              source_options_of(layout.options(), "'" + location.file(".json") + "'")};
   write(input.path, unit.text);
   for (const recording::Header& header : unit.headers) {
     write(folder / "headers" / header.name, header.text);

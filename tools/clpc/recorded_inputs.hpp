@@ -6,6 +6,9 @@
 
 namespace clpc::tools {
 
+/// From what a driver was given. Throws "SUBJECT has the option…" on one that only a driver knows.
+SourceOptions source_options_of(const std::string& options, const std::string& subject);
+
 /// A recorded program as clpc's own compiler takes it, with its files laid out for as long as this
 /// lives.
 class RecordedInputs {

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
+#include "base/files.hpp"
 #include "compiler/checks/report/text.hpp"
 
 namespace clpc::devices {
@@ -31,6 +32,30 @@ json placed(const Location& location, json object) {
                  {"column", location.column},
                  {"source", location.text}});
   return object;
+}
+
+/// With the sanitizer's details, if it has them.
+json observed(const Finding& finding, json object) {
+  for (const sanitizer::Observation& seen : finding.observed) {
+    object.update({{"kernel", seen.kernel}, {"count", seen.count}});
+    if (!seen.work_item.empty()) {
+      object["work_item"] = seen.work_item;
+    }
+    if (!seen.parameter.empty()) {
+      object["parameter"] = seen.parameter;
+    }
+    if (seen.size != 0) {
+      object.update({{"offset", seen.offset}, {"size", seen.size}});
+    }
+  }
+  return object;
+}
+
+Check rule_for(const Finding& finding, const std::string& fix) {
+  return finding.observed.empty()
+             ? Check{finding.name, Severity::warning, "A warning of Clang's.", fix}
+             : Check{finding.name, Severity::error, kind_of(finding.observed[0].fault).summary,
+                     fix};
 }
 
 json kernels_of(const Report& report) {
@@ -90,8 +115,6 @@ json sarif_rule(const Check& check) {
           {"defaultConfiguration", {{"level", name_of(check.severity)}}}};
 }
 
-}  // namespace
-
 std::string as_json(const Report& report, const std::vector<std::string>& profiles) {
   json findings = json::array();
   for (const Finding& finding : report.findings) {
@@ -107,11 +130,13 @@ std::string as_json(const Report& report, const std::vector<std::string>& profil
                                                  {"variants", finding.variants},
                                                  {"limits", finding.excesses},
                                                  {"notes", notes}}));
+    findings.back() = observed(finding, findings.back());
   }
   return printed({{"profiles", profiles},
                   {"errors", report.count(Severity::error)},
                   {"warnings", report.count(Severity::warning)},
                   {"findings", findings},
+                  {"not_checked", report.gaps},
                   {"kernels", kernels_of(report)}});
 }
 
@@ -136,21 +161,21 @@ std::string as_sarif(const Report& report, const std::vector<std::string>& profi
       location.update({{"id", related.size()}, {"message", sarif_message(note.message)}});
       related.push_back(location);
     }
-    results.push_back(
-        {{"ruleId", finding.name},
-         {"ruleIndex",
-          index_of({finding.name, Severity::warning, "A warning of Clang's.", finding.fix()})},
-         {"level", name_of(finding.severity)},
-         {"message", sarif_message(explanation(finding))},
-         {"locations", json::array({sarif_location(finding.location)})},
-         {"relatedLocations", related},
-         {"properties", {{"profiles", finding.profiles}, {"variants", finding.variants}}}});
+    results.push_back({{"ruleId", finding.name},
+                       {"ruleIndex", index_of(rule_for(finding, finding.fix()))},
+                       {"level", name_of(finding.severity)},
+                       {"message", sarif_message(explanation(finding))},
+                       {"locations", json::array({sarif_location(finding.location)})},
+                       {"relatedLocations", related},
+                       {"properties", observed(finding, {{"profiles", finding.profiles},
+                                                         {"variants", finding.variants}})}});
   }
   const json run{
       {"tool", {{"driver", {{"name", "clpc"}, {"version", CLPC_VERSION}, {"rules", rules}}}}},
       {"columnKind", "unicodeCodePoints"},
       {"results", results},
-      {"properties", {{"profiles", profiles}, {"kernels", kernels_of(report)}}}};
+      {"properties",
+       {{"profiles", profiles}, {"kernels", kernels_of(report)}, {"not_checked", report.gaps}}}};
   return printed({{"$schema",
                    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
                    "sarif-schema-2.1.0.json"},
@@ -158,4 +183,25 @@ std::string as_sarif(const Report& report, const std::vector<std::string>& profi
                   {"runs", json::array({run})}});
 }
 
+}  // namespace
 }  // namespace clpc::compiler::checks
+
+namespace clpc::tools {
+
+void write_findings(const checks::Report& report, const std::vector<std::string>& profiles,
+                    const Arguments& arguments, std::ostream& out, std::ostream& log) {
+  const std::string& format = arguments.check.format;
+  const std::string& path = arguments.output;
+  const bool colour = arguments.source.colour && path.empty();
+  const std::string text = format == "json"     ? checks::as_json(report, profiles)
+                           : format == "sarif"  ? checks::as_sarif(report, profiles)
+                           : format == "github" ? checks::as_annotations(report)
+                                                : checks::as_text(report, colour);
+  if (path.empty()) {
+    (format == "text" ? log : out) << text;
+  } else {
+    base::write_file(path, text);
+  }
+}
+
+}  // namespace clpc::tools

@@ -1,11 +1,13 @@
-// A report as JSON.
 #pragma once
 
 #include "compiler/checks/report/findings.hpp"
+#include "tools/command_line/arguments.hpp"
 
-namespace clpc::compiler::checks {
+namespace clpc::tools {
 
-std::string as_json(const Report& report, const std::vector<std::string>& profiles);
-std::string as_sarif(const Report& report, const std::vector<std::string>& profiles);
+/// In the format of `--format`, to the file of `-o`. Without one, text goes to `log`, like a
+/// compiler's, and the other formats to `out`.
+void write_findings(const checks::Report& report, const std::vector<std::string>& profiles,
+                    const Arguments& arguments, std::ostream& out, std::ostream& log);
 
-}  // namespace clpc::compiler::checks
+}  // namespace clpc::tools

@@ -8,6 +8,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "sanitizer/faults.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -19,6 +20,7 @@ Usage:
   clpc [options] FILE.cl... --out-dir DIR --emit EXT [-j N]      a program for each file
   clpc FILE.clpb -o OUTPUT                         a header, or one image, from a bundle
   clpc record | precompile | replay | prune | ship DIR      for programs that build kernels themselves
+  clpc sanitize -- COMMAND...                      finds the bugs of its kernels as they run
   clpc check | devices | targets | inspect | merge | cache       each has --help
 
 OUTPUT is a .hpp, .h, .clpb, .spv, .ptx, .cubin, .hsaco or .bin file.)";
@@ -132,6 +134,13 @@ void describe_compile(CLI::App& app, Arguments& arguments) {
       ->excludes(folder);
 }
 
+void add_findings_options(CLI::App& app, Arguments& arguments) {
+  app.add_option("--format", arguments.check.format, "text, json, sarif or github (text)")
+      ->type_name("FORMAT")
+      ->check(CLI::IsMember({"text", "json", "sarif", "github"}).description(""));
+  app.add_option("-o", arguments.output, "Write the findings to this file")->type_name("FILE");
+}
+
 void describe_check(CLI::App& app, Arguments& arguments) {
   CheckOptions& check = arguments.check;
   app.add_option("files", arguments.inputs, "Kernel sources, each a program, or recordings")
@@ -139,10 +148,7 @@ void describe_check(CLI::App& app, Arguments& arguments) {
   add_repeatable(app, "--profile", check.profiles, "A shipped profile, or a .json file (desktop)")
       ->type_name("P");
   app.add_flag("--list-profiles", check.list_profiles, "Show the shipped profiles");
-  app.add_option("--format", check.format, "text, json, sarif or github (text)")
-      ->type_name("FORMAT")
-      ->check(CLI::IsMember({"text", "json", "sarif", "github"}).description(""));
-  app.add_option("-o", arguments.output, "Write the findings to this file")->type_name("FILE");
+  add_findings_options(app, arguments);
   app.add_flag("--report", check.report, "Show each kernel's resources beside the limits");
   app.add_option("--name", arguments.name, "Link the files into one program")->type_name("NAME");
   app.add_flag("--concatenate", arguments.concatenates, "Read the files as one text");
@@ -187,6 +193,35 @@ void describe_cache(CLI::App& app, Arguments& arguments) {
   });
 }
 
+void add_stand_in(CLI::App& app, Arguments& arguments) {
+  app.add_flag("--stand-in", arguments.running.stand_in,
+               "Take the place of libOpenCL.so.1 even if that has layers");
+}
+
+void describe_sanitize(CLI::App& app, Arguments& arguments) {
+  SanitizeOptions& options = arguments.sanitizing;
+  std::vector<std::string> names;
+  for (const sanitizer::FaultKind& kind : sanitizer::fault_kinds()) {
+    names.emplace_back(kind.name);
+  }
+  app.footer("The command follows: clpc sanitize -- COMMAND...\nThe checks are " +
+             base::join(names, ", ") + ".");
+  add_findings_options(app, arguments);
+  for (CLI::Option* option :
+       {add_repeatable(app, "--only", options.only, "These checks, and out-of-bounds"),
+        add_repeatable(app, "--skip", options.skipped, "All checks but these")}) {
+    option->type_name("A,B")->delimiter(',')->check(CLI::IsMember(names).description(""));
+  }
+  app.add_option("--groups", options.groups,
+                 "How many work-groups of a launch are checked for races (16)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 4096).description(""));
+  add_repeatable(app, "--source-dir", options.source_folders, "Where the files of a bundle are")
+      ->type_name("DIR")
+      ->check(CLI::ExistingDirectory.description(""));
+  add_stand_in(app, arguments);
+}
+
 void describe_run(CLI::App& app, Arguments& arguments) {
   app.footer("The command follows: " + app.get_name() + " DIR -- COMMAND...");
   app.add_option("folder", arguments.inputs, "The recording")
@@ -194,8 +229,7 @@ void describe_run(CLI::App& app, Arguments& arguments) {
       ->required()
       ->expected(1)
       ->allow_extra_args(false);
-  app.add_flag("--stand-in", arguments.running.stand_in,
-               "Take the place of libOpenCL.so.1 even if that has layers");
+  add_stand_in(app, arguments);
 }
 
 void describe_posed_run(CLI::App& app, Arguments& arguments) {
@@ -279,12 +313,19 @@ constexpr Subcommand subcommands[] = {
      describe_posed_run},
     {"ship", Command::ship, "Makes a folder that replays a recording on machines with no clpc.",
      describe_ship},
+    {"sanitize", Command::sanitize,
+     "Runs a command, and finds the bugs of its kernels as they run.", describe_sanitize},
+    {"instrument", Command::instrument,
+     "Compiles a kernel for 'clpc sanitize'. It is not for users.",
+     [](CLI::App& app, Arguments& arguments) {
+       app.add_option("files", arguments.inputs)->required()->expected(2);
+     }},
 };
 
 }  // namespace
 
 bool runs_application(const std::string& word) {
-  return base::has_word("record replay prune", word);
+  return base::has_word("record replay prune sanitize", word);
 }
 
 Input Arguments::input_for(const std::string& path) const {

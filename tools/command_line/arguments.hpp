@@ -26,7 +26,9 @@ enum class Command : std::uint8_t {
   precompile,
   replay,
   prune,
-  ship
+  ship,
+  sanitize,
+  instrument
 };
 
 struct DepfileOptions {
@@ -62,6 +64,14 @@ struct RunOptions {
   bool with_source = false;
 };
 
+/// What only `clpc sanitize` takes. Its format is that of `CheckOptions`.
+struct SanitizeOptions {
+  std::vector<std::string> only;
+  std::vector<std::string> skipped;
+  std::uint64_t groups = 16;
+  std::vector<std::string> source_folders;
+};
+
 struct Arguments {
   Command command = Command::compile;
   std::vector<std::string> inputs;
@@ -95,6 +105,7 @@ struct Arguments {
   CheckOptions check;
 
   RunOptions running;
+  SanitizeOptions sanitizing;
 
   bool json = false;
   bool clear = false;

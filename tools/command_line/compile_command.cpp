@@ -49,7 +49,7 @@ std::string request_key(const Output& output, const Arguments& arguments) {
   const auto& [command, inputs, source, language_given, depfile, target_table, targets, tools,
                local_sizes, variants, vendor_macros, concatenates, no_source, no_cache, format,
                path, output_folder, emit, data_file, embed, name, name_space, jobs, check, running,
-               json, clear, selector, shown_image] = arguments;
+               sanitizing, json, clear, selector, shown_image] = arguments;
   const auto& [ptxas, timeout_seconds, verbose] = tools;
   const bool is_one_of_several = inputs.size() > 1 && !output_folder.empty();
   return base::pack(program_name(output, arguments), targets, ptxas, verbose, local_sizes,

@@ -5,7 +5,7 @@
 namespace clpc::tools {
 
 std::optional<int> run_application(const std::vector<std::string>& command) {
-  if (command.size() < 2 || !runs_application(command[1])) {
+  if (command.size() < 2 || !runs_application(command[1]) || command[1] == "sanitize") {
     return std::nullopt;
   }
   const Arguments arguments = parse_arguments({command.begin() + 1, command.end()}, {}, std::cout);

@@ -15,7 +15,7 @@ int prune(const Arguments& arguments, std::ostream& log);
 void ship(const Arguments& arguments, std::ostream& log);
 void merge_recordings(const Arguments& arguments, std::ostream& log);
 
-/// Gives the exit status if the command line is one that runs an application.
+/// Gives the exit status if the command line is `record`, `replay` or `prune`.
 std::optional<int> run_application(const std::vector<std::string>& command);
 
 }  // namespace clpc::tools

@@ -89,16 +89,16 @@ Compilation::Compilation(const Job& job, std::string target, Processor processor
       target_{std::move(target)},
       processor_{std::move(processor)},
       log_{log} {
-  // Lines are always recorded, for `refuse`. Directives alone, since ptxas takes more as a request
-  // not to optimise.
-  std::vector<std::string> clang_options{"-debug-info-kind=line-directives-only",
-                                         "-fdebug-compilation-dir=."};
+  std::vector<std::string> clang_options = with_lines();  // For `refuse`.
   // Real kernels pass on vectors that they have not set in full, and read one type as another.
   clang_options.insert(clang_options.end(), {"-no-enable-noundef-analysis", "-relaxed-aliasing"});
   if (processor_.always_fuses || relaxes_maths() || options_.has_opencl_option("-cl-mad-enable")) {
     clang_options.emplace_back("-ffp-contract=fast-honor-pragmas");
   }
   module_ = generate_ir(job.input, job.environment, clang_options, context_, log);
+  if (job.rewrite) {
+    job.rewrite(*module_);
+  }
   context_.setDiagnosticHandlerCallBack(collect_error, &llvm_errors_);
   machine_ = make_machine(module_->getTargetTriple(), processor_, options_.optimises());
   evaluate_global_constructors(*module_);

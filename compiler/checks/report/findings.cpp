@@ -49,6 +49,9 @@ std::string Finding::full_message() const {
 }
 
 std::string Finding::fix() const {
+  if (!observed.empty()) {
+    return kind_of(observed[0].fault).fix;
+  }
   const Check* check = find_check(name);
   return check != nullptr
              ? std::string{check->fix}

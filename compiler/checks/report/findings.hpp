@@ -8,6 +8,7 @@
 
 #include "compiler/options/check_catalogue.hpp"
 #include "devices/description.hpp"
+#include "sanitizer/faults.hpp"
 
 namespace clpc::compiler::checks {
 
@@ -62,6 +63,8 @@ struct Finding {
   std::vector<Excess> excesses = {};
   /// Such as "TILE=32". Empty if the program has no variants.
   std::vector<std::string> variants = {};
+  /// One if the sanitizer found it, and else none.
+  std::vector<sanitizer::Observation> observed = {};
 
   /// The message, with the amounts and limits in it.
   std::string full_message() const;
@@ -70,7 +73,7 @@ struct Finding {
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
     visit(self.name, self.location, self.message, self.notes, self.severity, self.profiles,
-          self.excesses, self.variants);
+          self.excesses, self.variants, self.observed);
   }
 };
 
@@ -100,6 +103,8 @@ struct Report {
   std::vector<std::string> files;
   /// What Clang said about the options themselves.
   std::vector<std::string> remarks;
+  /// What the sanitizer could not check.
+  std::vector<std::string> gaps = {};
 
   /// What both reports have is kept once, with the profiles and variants of both.
   void absorb(Report other);
@@ -109,7 +114,7 @@ struct Report {
 
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
-    visit(self.findings, self.kernels, self.files, self.remarks);
+    visit(self.findings, self.kernels, self.files, self.remarks, self.gaps);
   }
 };
 

@@ -51,8 +51,17 @@ std::string diagnostic(const Location& location, const std::string& kind, const 
   return text;
 }
 
+std::string occasion_text(const sanitizer::Observation& seen) {
+  const std::vector<std::uint64_t>& id = seen.work_item;
+  return fmt::format("kernel '{}'{}{}", seen.kernel,
+                     id.empty() ? "" : fmt::format(", work-item ({}, {}, {})", id[0], id[1], id[2]),
+                     seen.count == 1 ? "" : fmt::format("; {} times in all", seen.count));
+}
+
 std::vector<std::string> details(const Finding& finding) {
-  std::vector<std::string> lines{"profiles: " + base::join(finding.profiles, ", ")};
+  std::vector<std::string> lines{finding.observed.empty()
+                                     ? "profiles: " + base::join(finding.profiles, ", ")
+                                     : occasion_text(finding.observed[0])};
   if (!finding.variants.empty()) {
     lines.push_back("variants: " + base::join(finding.variants, "; "));
   }
@@ -98,7 +107,8 @@ unsigned character_column(const Location& location) {
 std::string as_text(const Report& report, bool colour) {
   std::string text;
   for (const Finding& finding : report.findings) {
-    const std::string tag = (finding.name == compile_error ? " [" : " [-W") + finding.name + "]";
+    const bool has_option = finding.name != compile_error && finding.observed.empty();
+    const std::string tag = (has_option ? " [-W" : " [") + finding.name + "]";
     text += diagnostic(finding.location, name_of(finding.severity),
                        finding.severity == Severity::error ? red : magenta,
                        finding.full_message() + tag, colour);

@@ -148,33 +148,17 @@ class CommentReader : public clang::CommentHandler {
 
   bool HandleComment(clang::Preprocessor& preprocessor, clang::SourceRange range) override {
     const clang::SourceManager& sources = preprocessor.getSourceManager();
-    llvm::StringRef text = clang::Lexer::getSourceText(clang::CharSourceRange::getCharRange(range),
-                                                       sources, preprocessor.getLangOpts());
-    text = text.ltrim("/* \t").rtrim("/* \t\r");
-    if (!text.consume_front("clpc:")) {
-      return false;
+    const auto [file, offset] = sources.getDecomposedLoc(range.getBegin());
+    const llvm::StringRef text = sources.getBufferData(file);
+    if (auto found =
+            suppression_in(text.slice(offset, sources.getFileOffset(range.getEnd())), text)) {
+      found->file = path_of(sources, file);
+      suppressions_.push_back(std::move(*found));
     }
-    std::vector<std::string> words = base::split(text, " \t\r\n,:;");
-    if (words.empty() || (words[0] != "ignore" && words[0] != "ignore-file")) {
-      return false;
-    }
-    const Location start = locate(sources, range.getBegin());
-    const bool is_alone = start.text.find_first_not_of(" \t") + 1 == start.column &&
-                          rest_is_blank(sources.getCharacterData(range.getEnd()));
-    const unsigned line = words[0] == "ignore-file" ? 0
-                          : is_alone ? sources.getSpellingLineNumber(range.getEnd()) + 1
-                                     : start.line;
-    words.erase(words.begin());
-    suppressions_.push_back({start.file, line, std::move(words)});
     return false;
   }
 
  private:
-  static bool rest_is_blank(const char* text) {
-    const char next = text[std::strspn(text, " \t")];
-    return next == '\r' || next == '\n' || next == '\0';
-  }
-
   std::vector<Suppression>& suppressions_;
 };
 

@@ -4,17 +4,9 @@
 #include <vector>
 
 #include "compiler/checks/report/findings.hpp"
+#include "compiler/checks/syntax/suppressions.hpp"
 
 namespace clpc::compiler::checks {
-
-/// A `clpc: ignore` comment.
-struct Suppression {
-  std::string file;
-  /// 0 for the whole file.
-  unsigned line = 0;
-  /// Empty for any name.
-  std::vector<std::string> names;
-};
 
 /// What an error of Clang's involves that a device may lack.
 enum class Subject : std::uint8_t { other, generic_pointer, double_type, half_type };

@@ -41,12 +41,13 @@ bool indexes_private_array(const llvm::Loop& loop, llvm::ScalarEvolution& evolut
   return false;
 }
 
-/// As in `for (i = get_global_id(0); i < n; i += get_global_size(0))`.
+/// As in `for (int i = first; i < n; i += step)`. If the sum may wrap, nobody can count the rounds.
 bool has_variable_step(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
   const llvm::ICmpInst* test = loop.getLatchCmpInst();
   return test != nullptr && llvm::any_of(test->operands(), [&](llvm::Value* operand) {
            const auto* counter = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(operand));
            return counter != nullptr && counter->getLoop() == &loop && counter->isAffine() &&
+                  counter->getNoWrapFlags() != llvm::SCEV::FlagAnyWrap &&
                   !llvm::isa<llvm::SCEVConstant>(counter->getStepRecurrence(evolution));
          });
 }

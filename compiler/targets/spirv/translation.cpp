@@ -21,8 +21,12 @@ bool has_loop(const llvm::Function& function) {
 
 Written write_program(const Input& input, const Job& job, unsigned minor, std::ostream& log) {
   llvm::LLVMContext context;
-  // SPIR-V has no place for what types may alias.
-  const auto program = generate_ir(input, job.environment, {"-relaxed-aliasing"}, context, log);
+  std::vector<std::string> options = job.rewrite ? with_lines() : std::vector<std::string>{};
+  options.emplace_back("-relaxed-aliasing");  // SPIR-V has no place for what types may alias.
+  const auto program = generate_ir(input, job.environment, options, context, log);
+  if (job.rewrite) {
+    job.rewrite(*program);
+  }
   lower(*program, minor);
   Written written = write_module(*program, read_interface(job.variant), input.options, minor);
   written.has_loops = llvm::any_of(*program, has_loop);

@@ -39,7 +39,8 @@ std::vector<llvm::Type*> kernel_pointees(const llvm::Function& kernel, const Int
   const Signature* signature = interface.find(kernel.getName().str());
   std::vector<llvm::Type*> pointees;
   for (const llvm::Argument& argument : kernel.args()) {
-    const bool is_declared = signature != nullptr && argument.getType()->isPointerTy();
+    const bool is_declared = signature != nullptr && argument.getType()->isPointerTy() &&
+                             argument.getArgNo() < signature->parameters.size();
     pointees.push_back(
         argument.hasByValAttr() ? argument.getParamByValType()
         : is_declared

@@ -1,0 +1,6 @@
+if(OpenCL_FOUND)
+  add_executable(timed_kernels timed_kernels.cpp)
+  clpc_set_warnings(timed_kernels)
+  clpc_link_static_cxx_library(timed_kernels)
+  target_link_libraries(timed_kernels PRIVATE OpenCL::OpenCL)
+endif()

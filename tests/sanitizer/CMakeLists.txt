@@ -1,0 +1,5 @@
+add_executable(sanitized_host host.cpp)
+clpc_test_part(sanitized_host)
+clpc_link_static_cxx_library(sanitized_host)
+target_link_libraries(sanitized_host PRIVATE OpenCL::OpenCL)
+add_dependencies(clpc_tests sanitized_host)
