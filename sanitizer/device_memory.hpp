@@ -6,14 +6,16 @@
 
 namespace clpc::sanitizer {
 
-/// The first buffer starts with this, and then has an `Extent` for each object.
+/// The first buffer starts with this, and then has an `Extent` for each object and the marks of
+/// local memory.
 struct Header {
   /// The kernel sets these two.
   std::uint64_t has_records = 0;
   std::uint64_t groups = 0;
-  /// The third buffer has this many slots, each for one work-group and of this size.
+  /// This many work-groups get a slot: tables in the third buffer, and marks for their local
+  /// memory.
   std::uint64_t slots = 0;
-  std::uint64_t slot_size = 0;
+  std::uint64_t marks_per_slot = 0;
 };
 
 inline constexpr std::uint64_t untracked = ~std::uint64_t{0};
@@ -25,7 +27,8 @@ struct Extent {
   /// For races. Objects that overlap have addresses that do, and all are below `address_limit`.
   std::uint64_t address = untracked;
   /// A mark is a byte that is not 0 once the object's byte has been written. This is where they
-  /// start: within the slot for local memory, and else within the parameter's buffer of marks.
+  /// start: in the first buffer for the first slot's local memory, and else in the parameter's
+  /// buffer of marks.
   std::uint64_t marks = untracked;
   std::uint64_t is_local = 0;
 };
@@ -44,7 +47,7 @@ struct Record {
 
 inline constexpr std::uint64_t several_work_items = 0x3fff;
 
-/// A slot starts with two tables of this many cells: who last wrote an address, and who read it.
+/// A slot has two tables of this many cells: who last wrote an address, and who read it.
 inline constexpr std::uint64_t race_cells = 1 << 15;
 inline constexpr std::uint64_t race_tables_size = 2 * race_cells * sizeof(std::uint64_t);
 

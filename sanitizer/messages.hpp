@@ -44,36 +44,38 @@ struct Unit {
 };
 
 struct Request {
-  Settings settings;
-  devices::Description device;
   std::string kernel;
-  std::vector<Unit> units;
-  std::string working_folder;
+  /// Otherwise only the signature is wanted.
+  bool wants_code = false;
+  /// Empty unless the code is only for launches with this size.
+  std::vector<std::uint64_t> local_size = {};
+  Settings settings = {};
+  devices::Description device = {};
+  std::vector<Unit> units = {};
+  std::string working_folder = {};
   /// Covers the units and every file that they can include. Empty if they must not be cached.
-  std::string key;
+  std::string key = {};
 
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
-    visit(self.settings, self.device, self.kernel, self.units, self.working_folder, self.key);
+    visit(self.settings, self.device, self.kernel, self.wants_code, self.local_size, self.units,
+          self.working_folder, self.key);
   }
 };
 
 struct Reply {
-  /// Whether the plan has at least the kernel's place and parameters.
-  bool has_signature = false;
   Plan plan;
-  /// Why there is no code.
+  /// Why there is nothing else.
   std::string obstacle;
   /// SPIR-V, or else a binary.
-  std::string code;
+  std::string code = {};
   bool is_spirv = false;
-  std::string options;
+  std::string options = {};
   bool is_from_cache = false;
 
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
-    visit(self.has_signature, self.plan, self.obstacle, self.code, self.is_spirv, self.options,
-          self.is_from_cache);
+    visit(self.plan, self.obstacle, self.code, self.is_spirv, self.options, self.is_from_cache);
   }
 };
 

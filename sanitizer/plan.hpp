@@ -66,6 +66,7 @@ struct Plan {
   /// Of the kernel's name.
   Place place;
   std::vector<Parameter> parameters;
+  bool has_local_variables = false;
   std::vector<Object> objects;
   std::vector<Site> sites;
   std::vector<unsigned> marked_parameters;
@@ -79,8 +80,9 @@ struct Plan {
 
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
-    visit(self.place, self.parameters, self.objects, self.sites, self.marked_parameters,
-          self.samples_groups, self.finds_races, self.writes_unseen, self.gaps);
+    visit(self.place, self.parameters, self.has_local_variables, self.objects, self.sites,
+          self.marked_parameters, self.samples_groups, self.finds_races, self.writes_unseen,
+          self.gaps);
   }
 };
 

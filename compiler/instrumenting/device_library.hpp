@@ -20,7 +20,7 @@ inline constexpr const char* device_library = R"(
 enum { WRITES = 1, IS_ATOMIC = 2, NEEDS_VALUE = 4 };
 
 typedef struct { ulong size, writable_size, address, marks, is_local; } Extent;
-typedef struct { ulong has_records, groups, slots, slot_size; } Header;
+typedef struct { ulong has_records, groups, slots, marks_per_slot; } Header;
 typedef struct { uint count, object; long offset; ulong detail, work_item[3]; } Record;
 
 ulong clpc_local_id(void) {
@@ -30,8 +30,8 @@ ulong clpc_local_id(void) {
 
 ulong clpc_local_size(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
 
-void clpc_report(global Header* header, global Record* records, uint site, uint object, long offset,
-                 ulong detail) {
+__attribute__((noinline)) void clpc_report(global Header* header, global Record* records, uint site,
+                                           uint object, long offset, ulong detail) {
   global Record* record = records + site;
   if (atomic_inc(&record->count) == 0) {
     header->has_records = 1;
@@ -44,7 +44,7 @@ void clpc_report(global Header* header, global Record* records, uint site, uint 
   }
 }
 
-// Where this work-group's slot starts. The groups that have one are evenly spread, and the first and
+// This work-group's slot. The groups that have one are evenly spread, and the first and
 // the last are among them.
 ulong clpc_find_slot(global Header* header) {
   const ulong groups = get_num_groups(0) * get_num_groups(1) * get_num_groups(2);
@@ -57,7 +57,7 @@ ulong clpc_find_slot(global Header* header) {
   const ulong step = (groups - 1) / max(last_slot, 1UL);
   const ulong slot = group == groups - 1 ? last_slot : group / max(step, 1UL);
   const bool has_one = group == groups - 1 || (slot * step == group && slot < last_slot);
-  return has_one ? slot * header->slot_size : UNTRACKED;
+  return has_one ? slot : UNTRACKED;
 }
 
 // A cell has 23 bits of the address, which with its index give the whole; 16 bits that count the
@@ -116,22 +116,22 @@ static bool update_marks(volatile global uchar* marks, ulong size, uint how) {
 }
 
 __attribute__((noinline)) void clpc_track(global Header* header, global Record* records,
-    global uchar* slots, ulong slot, global uchar* buffer_marks, uint race_site, uint unwritten_site,
+    global ulong* tables, ulong slot, global uchar* buffer_marks, uint race_site, uint unwritten_site,
     uint object, long offset, ulong size, uint how, uint local_barriers, uint global_barriers,
     ulong value) {
   global const Extent* extent = (global const Extent*)(header + 1) + object;
   const bool is_local = extent->is_local != 0;
   const uint barriers = is_local ? local_barriers : global_barriers;
   if (slot != UNTRACKED && extent->address != UNTRACKED && barriers <= 0xffff) {
-    const uint rival = find_rival((global ulong*)(slots + slot), extent->address + offset, size, how,
+    const uint rival = find_rival(tables + (slot << (CELL_BITS + 1)), extent->address + offset, size, how,
                                   barriers, value);
     if (rival != 0) {
       clpc_report(header, records, race_site, object, offset, rival);
     }
   }
   if (extent->marks != UNTRACKED && (slot != UNTRACKED || !is_local)) {
-    global uchar* marks = (is_local ? slots + slot : buffer_marks) + extent->marks + offset;
-    if (!update_marks(marks, size, how) && (how & NEEDS_VALUE) != 0) {
+    global uchar* marks = is_local ? (global uchar*)header + slot * header->marks_per_slot : buffer_marks;
+    if (!update_marks(marks + extent->marks + offset, size, how) && (how & NEEDS_VALUE) != 0) {
       clpc_report(header, records, unwritten_site, object, offset, size);
     }
   }

@@ -6,6 +6,8 @@
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/backend/loop_analyses.hpp"
+
 namespace clpc::compiler::instrumenting {
 namespace {
 
@@ -63,7 +65,9 @@ void guard(Kernel& kernel, Origins& origins, const LocatedAccess& access, bool c
     builder.SetInsertPoint(&instruction);
   }
   Value* inside =
-      is_within(builder, offset, access.size, origins.limit(builder, object, access.writes));
+      access.is_surely_inside
+          ? builder.getTrue()
+          : is_within(builder, offset, access.size, origins.limit(builder, object, access.writes));
   Value* aligned =
       checks_alignment ? is_aligned(builder, offset, access.alignment) : builder.getTrue();
   if (is_always_true(inside) && is_always_true(aligned)) {
@@ -81,6 +85,18 @@ void guard(Kernel& kernel, Origins& origins, const LocatedAccess& access, bool c
 
 }  // namespace
 
+void assume_local_size(Kernel& kernel, const std::vector<std::uint64_t>& size) {
+  for (const auto& [call, name] : builtin_calls(kernel.function())) {
+    const auto* axis = name == "get_local_id"
+                           ? llvm::dyn_cast<llvm::ConstantInt>(call->getArgOperand(0))
+                           : nullptr;
+    if (axis != nullptr && axis->getZExtValue() < size.size()) {
+      const unsigned bits = call->getType()->getIntegerBitWidth();
+      call->addRangeRetAttr({llvm::APInt{bits, 0}, llvm::APInt{bits, size[axis->getZExtValue()]}});
+    }
+  }
+}
+
 std::vector<LocatedAccess> locate_accesses(Kernel& kernel, Origins& origins) {
   std::vector<LocatedAccess> located;
   for (const Access& access : find_accesses(kernel)) {
@@ -89,6 +105,15 @@ std::vector<LocatedAccess> locate_accesses(Kernel& kernel, Origins& origins) {
       origin.offset = llvm::IRBuilder<>{access.instruction}.CreateAdd(origin.offset, access.offset);
     }
     located.push_back({access, origin});
+  }
+  LoopAnalyses analyses{kernel.function()};
+  for (LocatedAccess& access : located) {
+    const sanitizer::Object* object = origins.fixed_object(access.origin);
+    const std::uint64_t size = access.fixed_size();
+    access.is_surely_inside =
+        object != nullptr && size != 0 && size <= object->size &&
+        analyses.evolution.getUnsignedRangeMax(analyses.evolution.getSCEV(access.origin.offset))
+            .ule(object->size - size);
   }
   return located;
 }

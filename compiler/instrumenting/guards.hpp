@@ -9,7 +9,12 @@ namespace clpc::compiler::instrumenting {
 /// An access, with the origin of its first byte.
 struct LocatedAccess : Access {
   Origin origin;
+  /// It is within a variable whatever the arguments are, and so needs no check of that.
+  bool is_surely_inside = false;
 };
+
+/// Lets more checks be left out, since the ids in a work-group of this size are known to be small.
+void assume_local_size(Kernel& kernel, const std::vector<std::uint64_t>& size);
 
 std::vector<LocatedAccess> locate_accesses(Kernel& kernel, Origins& origins);
 

@@ -133,6 +133,8 @@ void add_checks(Kernel& kernel, sanitizer::Faults checks) {
   allow_for_collectives(kernel, checks);
   kernel.plan().finds_races = checks.has(Fault::data_race);
   narrow_vector_accesses(kernel.function());
+  // With the test at its end, a loop's counter is known to stay below the bound.
+  run_passes(*kernel.function().getParent(), "function(loop(loop-rotate))");
   if (checks.has(Fault::division_by_zero)) {
     guard_divisions(kernel);
   }
@@ -160,6 +162,9 @@ sanitizer::Plan describe_kernel(const llvm::Module& module, const Job& job,
   }
   sanitizer::Plan plan;
   plan.place = place_of(*kernel);
+  plan.has_local_variables = llvm::any_of(module.globals(), [&](const llvm::GlobalVariable& each) {
+    return each.getAddressSpace() == local_space && each.getName().starts_with(name + ".");
+  });
   for (const Parameter& each : signature->parameters) {
     plan.parameters.push_back({each.name, each.declaration, passing_of(each.kind),
                                each.kind == ParameterKind::value ? each.type->size : 0});
@@ -167,8 +172,10 @@ sanitizer::Plan describe_kernel(const llvm::Module& module, const Job& job,
   return plan;
 }
 
-sanitizer::Plan instrument(llvm::Module& module, const Job& job, const std::string& name,
-                           sanitizer::Faults checks, std::ostream& log) {
+sanitizer::Plan instrument(llvm::Module& module, const Job& job, const sanitizer::Request& request,
+                           std::ostream& log) {
+  const std::string& name = request.kernel;
+  const sanitizer::Faults checks = request.settings.checks;
   sanitizer::Plan plan = describe_kernel(module, job, name);
   for (unsigned i = 0; i < plan.parameters.size(); ++i) {
     if (plan.parameters[i].passing == Passing::buffer && checks.has(Fault::uninitialized)) {
@@ -179,6 +186,7 @@ sanitizer::Plan instrument(llvm::Module& module, const Job& job, const std::stri
   require_no_shared_state(*module.getFunction(name));
   link_device_library(module, job, log);
   Kernel kernel{*module.getFunction(name), plan};
+  assume_local_size(kernel, request.local_size);
   add_checks(kernel, checks);
 
   // So that on NVIDIA's GPUs it still runs in the largest work-groups.

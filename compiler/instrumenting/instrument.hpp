@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/backend/target.hpp"
-#include "sanitizer/plan.hpp"
+#include "sanitizer/messages.hpp"
 
 namespace clpc::compiler::instrumenting {
 
@@ -11,7 +11,7 @@ sanitizer::Plan describe_kernel(const llvm::Module& module, const Job& job,
                                 const std::string& name);
 
 /// Drops the other kernels. Throws, with the reason, if this one cannot be instrumented.
-sanitizer::Plan instrument(llvm::Module& module, const Job& job, const std::string& name,
-                           sanitizer::Faults checks, std::ostream& log);
+sanitizer::Plan instrument(llvm::Module& module, const Job& job, const sanitizer::Request& request,
+                           std::ostream& log);
 
 }  // namespace clpc::compiler::instrumenting

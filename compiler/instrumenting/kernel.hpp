@@ -29,7 +29,7 @@ class Kernel {
 
   Value* header() const { return added_parameter(0); }
   Value* records() const { return added_parameter(1); }
-  Value* slots() const { return added_parameter(2); }
+  Value* race_tables() const { return added_parameter(2); }
   Value* marks(std::size_t index) const { return added_parameter(3 + index); }
 
   /// What is inserted here runs once, before any of the user's code.

@@ -11,12 +11,8 @@ namespace {
 
 class Instrumenting : public Target {
  public:
-  Instrumenting(std::shared_ptr<const Target> inner, devices::Description device,
-                std::string kernel, sanitizer::Faults checks)
-      : inner_{std::move(inner)},
-        device_{std::move(device)},
-        kernel_{std::move(kernel)},
-        checks_{checks} {}
+  Instrumenting(std::shared_ptr<const Target> inner, sanitizer::Request request)
+      : inner_{std::move(inner)}, request_{std::move(request)} {}
 
   std::string name() const override { return "the sanitizer"; }
   std::string vendor() const override { return inner_ ? inner_->vendor() : ""; }
@@ -25,7 +21,8 @@ class Instrumenting : public Target {
   }
 
   Environment environment(std::ostream& log) const override {
-    return vendor().empty() ? Environment::of(device_) : inner_->environment(log).as_on(device_);
+    return vendor().empty() ? Environment::of(request_.device)
+                            : inner_->environment(log).as_on(request_.device);
   }
 
   std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
@@ -35,14 +32,12 @@ class Instrumenting : public Target {
     image.kind = bundle::ImageKind::machine_code;
     if (inner_) {
       Job own = job;
-      own.rewrite = [&](llvm::Module& module) {
-        plan = instrument(module, job, kernel_, checks_, log);
-      };
+      own.rewrite = [&](llvm::Module& module) { plan = instrument(module, job, request_, log); };
       image = inner_->build(own, log).at(0);
     } else {
       llvm::LLVMContext context;
       plan = describe_kernel(*generate_ir(job.input, job.environment, with_lines(), context, log),
-                             job, kernel_);
+                             job, request_.kernel);
     }
     image.answers = base::pack(plan);
     return {image};
@@ -50,18 +45,14 @@ class Instrumenting : public Target {
 
  private:
   std::shared_ptr<const Target> inner_;
-  devices::Description device_;
-  std::string kernel_;
-  sanitizer::Faults checks_;
+  sanitizer::Request request_;
 };
 
 }  // namespace
 
 std::shared_ptr<const Target> make_target(std::shared_ptr<const Target> inner,
-                                          devices::Description device, std::string kernel,
-                                          sanitizer::Faults checks) {
-  return std::make_shared<Instrumenting>(std::move(inner), std::move(device), std::move(kernel),
-                                         checks);
+                                          sanitizer::Request request) {
+  return std::make_shared<Instrumenting>(std::move(inner), std::move(request));
 }
 
 }  // namespace clpc::compiler::instrumenting

@@ -1,9 +1,11 @@
 #include "compiler/instrumenting/tracking.hpp"
 
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/instrumenting/barriers.hpp"
 #include "compiler/instrumenting/device_library.hpp"
+#include "sanitizer/device_memory.hpp"
 
 namespace clpc::compiler::instrumenting {
 namespace {
@@ -52,6 +54,13 @@ class Tracker {
 
   void track(const LocatedAccess& access) const {
     llvm::IRBuilder<> builder{access.instruction};
+    Value* marks = marks_of(builder, access.origin.object);
+    // Most groups have no slot, and most buffers that are read have no marks.
+    Value* is_wanted =
+        builder.CreateOr(builder.CreateICmpNE(slot_, builder.getInt64(sanitizer::untracked)),
+                         builder.CreateIsNotNull(marks));
+    builder.SetInsertPoint(
+        llvm::SplitBlockAndInsertIfThen(is_wanted, access.instruction->getIterator(), false));
     const auto site = [&](Fault fault, bool writes) {
       return kernel_.site({fault, {}, writes, access.fixed_size()}, *access.instruction);
     };
@@ -59,11 +68,11 @@ class Tracker {
         (access.writes ? how::writes : 0) | (access.is_atomic ? how::is_atomic : 0) |
         (access.needs_value ? how::needs_value : 0) | shift_ << how::first_free_bit;
     kernel_.call(builder, "clpc_track",
-                 {kernel_.header(), kernel_.records(), kernel_.slots(), slot_,
-                  marks_of(builder, access.origin.object), site(Fault::data_race, access.writes),
-                  site(Fault::uninitialized, false), access.origin.object, access.origin.offset,
-                  access.size, builder.getInt32(manner), barriers_so_far(builder, 0),
-                  barriers_so_far(builder, 1), digest_of_value(kernel_, builder, access)});
+                 {kernel_.header(), kernel_.records(), kernel_.race_tables(), slot_, marks,
+                  site(Fault::data_race, access.writes), site(Fault::uninitialized, false),
+                  access.origin.object, access.origin.offset, access.size, builder.getInt32(manner),
+                  barriers_so_far(builder, 0), barriers_so_far(builder, 1),
+                  digest_of_value(kernel_, builder, access)});
   }
 
  private:
@@ -71,10 +80,10 @@ class Tracker {
     return builder.CreateLoad(builder.getInt32Ty(), barriers_.at(fence));
   }
 
-  /// Any buffer will do for an object that has none.
+  /// Null for an object that has no buffer of them.
   Value* marks_of(llvm::IRBuilder<>& builder, Value* object) const {
     const sanitizer::Plan& plan = kernel_.plan();
-    Value* marks = kernel_.slots();
+    Value* marks = llvm::Constant::getNullValue(kernel_.header()->getType());
     for (unsigned number = 0; number < plan.objects.size(); ++number) {
       const Object& each = plan.objects[number];
       const auto marked = llvm::find(plan.marked_parameters, each.parameter);

@@ -20,8 +20,8 @@ sanitizer::Reply ask_compiler(const sanitizer::Request& request) {
     throw Error{outcome.failure_text("clpc's compiler")};
   }
   auto reply = base::unpack<sanitizer::Reply>(bytes);
-  base::log("layer: instrumented " + request.kernel +
-            (reply.is_from_cache ? ", from the cache" : ""));
+  base::log((request.wants_code ? "layer: instrumented " : "layer: read the signature of ") +
+            request.kernel + (reply.is_from_cache ? ", from the cache" : ""));
   return reply;
 }
 

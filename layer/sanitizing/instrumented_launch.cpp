@@ -3,6 +3,7 @@
 #include "clpc/error.hpp"
 #include "layer/sanitizing/launch.hpp"
 #include "layer/sanitizing/observations.hpp"
+#include "layer/sanitizing/race_tables.hpp"
 #include "layer/sanitizing/reports.hpp"
 #include "runtime/loading/driver_options.hpp"
 #include "runtime/recording/building.hpp"
@@ -14,12 +15,6 @@ using detail::check;
 using sanitizer::Extent;
 using sanitizer::Object;
 using sanitizer::Record;
-
-/// A multiple of every alignment.
-std::uint64_t padded(std::uint64_t size) {
-  constexpr std::uint64_t unit = 128;
-  return (size + unit - 1) / unit * unit;
-}
 
 void load(Instrumented& code, const std::string& name, const Launch& launch) {
   const detail::LiveDevice& device = detail::LiveDevice::of(launch.device());
@@ -39,22 +34,24 @@ void load(Instrumented& code, const std::string& name, const Launch& launch) {
 class CheckedLaunch {
  public:
   CheckedLaunch(const Launch& launch, const Kernel& kernel, const Instrumented& code)
-      : launch_{launch}, kernel_{kernel}, code_{code}, plan_{code.plan} {
-    header_.slot_size = sanitizer::race_tables_size;
+      : launch_{launch},
+        kernel_{kernel},
+        code_{code},
+        plan_{code.plan},
+        header_{0, 0,
+                plan_.samples_groups ? std::min(settings().sanitizer.groups, most_groups()) : 0},
+        tables_{RaceTables::for_launch(launch, plan_.finds_races ? header_.slots : 0)} {
     for (const Object& object : plan_.objects) {
       extents_.push_back(extent_of(object));
     }
-    header_.slots = plan_.samples_groups ? std::min(settings().sanitizer.groups, most_groups()) : 0;
   }
 
   Handle<cl_event> run() {
     std::string state{reinterpret_cast<const char*>(&header_), sizeof header_};
     state.append(reinterpret_cast<const char*>(extents_.data()), extents_.size() * sizeof(Extent));
+    state.append(header_.slots * header_.marks_per_slot, '\0');
     const Handle<cl_mem> state_buffer = launch_.create_buffer(state.size(), state.data());
-    const std::uint64_t slots_size = std::max<std::uint64_t>(header_.slots * header_.slot_size, 8);
-    const Handle<cl_mem> slots = launch_.create_buffer(slots_size);
-    clear(slots.get(), slots_size);
-    set_arguments({state_buffer.get(), code_.records.get(), slots.get()});
+    set_arguments({state_buffer.get(), code_.records.get(), tables_.buffer()});
 
     Handle<cl_event> event = launch_.run(code_.kernel.get());
     try {
@@ -107,10 +104,10 @@ class CheckedLaunch {
   }
 
   Extent local_extent(std::uint64_t size) {
-    Extent extent{size, size, take_addresses(size), header_.slot_size, 1};
-    header_.slot_size += padded(size);
-    extent.marks = follows_marks() ? extent.marks : sanitizer::untracked;
-    return extent;
+    const std::uint64_t marks =
+        sizeof header_ + plan_.objects.size() * sizeof(Extent) + header_.marks_per_slot;
+    header_.marks_per_slot += size;
+    return {size, size, take_addresses(size), follows_marks() ? marks : sanitizer::untracked, 1};
   }
 
   Extent buffer_extent(cl_uint parameter, const Memory& memory,
@@ -138,10 +135,7 @@ class CheckedLaunch {
   bool follows_marks() const { return is_checked(Fault::uninitialized) && !plan_.writes_unseen; }
 
   std::uint64_t take_addresses(std::uint64_t size) {
-    if (!plan_.finds_races || next_address_ + size > sanitizer::address_limit) {
-      return sanitizer::untracked;
-    }
-    return std::exchange(next_address_, next_address_ + padded(size));
+    return plan_.finds_races ? tables_.take_addresses(size) : sanitizer::untracked;
   }
 
   /// Null for one that was released.
@@ -185,21 +179,13 @@ class CheckedLaunch {
         "read its findings");
   }
 
-  void clear(cl_mem buffer, std::size_t size) const {
-    const cl_ulong zero = 0;
-    check(next.clEnqueueFillBuffer(launch_.queue, buffer, &zero, sizeof zero, 0, size, 0, nullptr,
-                                   nullptr),
-          "clear a buffer");
-  }
-
   void report_records() {
     if (header_.has_records == 0) {
       return;
     }
     std::vector<Record> records(plan_.sites.size());
     read(code_.records.get(), records.data(), records.size() * sizeof(Record));
-    clear(code_.records.get(), records.size() * sizeof(Record));
-    check(next.clFinish(launch_.queue), "clear a buffer");
+    launch_.clear(code_.records.get(), records.size() * sizeof(Record));
     if (report_observations(kernel_, plan_, extents_, records)) {
       for (const auto& [storage, address] : addresses_) {
         storage->note_unknown_write();
@@ -212,8 +198,8 @@ class CheckedLaunch {
   const Instrumented& code_;
   const sanitizer::Plan& plan_;
   sanitizer::Header header_;
+  RaceTables& tables_;
   std::vector<Extent> extents_;
-  std::uint64_t next_address_ = 0;
   std::map<std::shared_ptr<Storage>, std::uint64_t> addresses_;
   /// By parameter.
   std::map<cl_uint, Handle<cl_mem>> marks_;

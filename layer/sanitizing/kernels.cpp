@@ -121,7 +121,7 @@ cl_int set_argument(cl_kernel handle, cl_uint index, size_t size, const void* va
   if (!kernel) {
     return next.clSetKernelArg(handle, index, size, value);
   }
-  const Instrumented& known = kernel->executable->instrumented(kernel->name, kernel->device);
+  const sanitizer::Reply& known = kernel->executable->signature(kernel->name, kernel->device);
   const sanitizer::Plan& plan = known.plan;
   Argument argument = argument_of(size, value);
   Mismatch mismatch;
@@ -133,7 +133,7 @@ cl_int set_argument(cl_kernel handle, cl_uint index, size_t size, const void* va
                       "'" + parameter.declaration + "' is given " + mismatch.given);
     }
     argument.memory = parameter.passing != Passing::value ? argument.memory : nullptr;
-  } else if (known.has_signature) {
+  } else if (known.obstacle.empty()) {
     report_argument(Fault::wrong_argument, *kernel, plan, index,
                     "argument " + std::to_string(index) + " is set, and the kernel has " +
                         std::to_string(plan.parameters.size()) + ", from 0");

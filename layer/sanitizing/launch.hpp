@@ -41,6 +41,15 @@ struct Launch {
     detail::check(status, "create a buffer");
     return buffer;
   }
+
+  /// The size is a multiple of 8.
+  void clear(cl_mem buffer, std::size_t size) const {
+    const cl_ulong zero = 0;
+    detail::check(
+        next.clEnqueueFillBuffer(queue, buffer, &zero, sizeof zero, 0, size, 0, nullptr, nullptr),
+        "clear a buffer");
+    detail::check(next.clFinish(queue), "clear a buffer");
+  }
 };
 
 Handle<cl_event> run_instrumented(const Launch& launch, const Kernel& kernel, Instrumented& code);

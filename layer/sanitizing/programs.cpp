@@ -116,13 +116,13 @@ Executable::Executable(std::vector<Unit> units, std::string obstacle)
   }
 }
 
-sanitizer::Reply Executable::compile(const std::string& kernel, cl_device_id device) const {
-  sanitizer::Request request{settings().sanitizer,
-                             devices::describe_fully(detail::LiveDevice::of(device).asker()),
-                             kernel,
-                             {},
-                             working_folder_,
-                             ""};
+sanitizer::Reply Executable::compile(sanitizer::Request request, cl_device_id device) const try {
+  if (!obstacle_.empty()) {
+    return {{}, obstacle_};
+  }
+  request.settings = settings().sanitizer;
+  request.device = devices::describe_fully(detail::LiveDevice::of(device).asker());
+  request.working_folder = working_folder_;
   const bool is_unchanged =
       std::all_of(captured_.begin(), captured_.end(), recording::is_unchanged);
   for (std::size_t i = 0; i < units_.size(); ++i) {
@@ -139,23 +139,36 @@ sanitizer::Reply Executable::compile(const std::string& kernel, cl_device_id dev
     request.key += captured_.empty() ? "" : base::pack(captured_[i].key(), units_[i].options);
   }
   return ask_compiler(request);
+} catch (const std::exception& error) {
+  return {{}, error.what()};
 }
 
-Instrumented& Executable::instrumented(const std::string& kernel, cl_device_id device) {
+const sanitizer::Reply& Executable::signature(const std::string& kernel, cl_device_id device) {
   const std::lock_guard lock{mutex_};
-  const auto [entry, is_new] = kernels_.try_emplace({kernel, device});
-  Instrumented& result = entry->second;
+  const auto [entry, is_new] = signatures_.try_emplace({kernel, device});
   if (is_new) {
-    result.obstacle = obstacle_;
-    try {
-      if (obstacle_.empty()) {
-        static_cast<sanitizer::Reply&>(result) = compile(kernel, device);
-      }
-    } catch (const std::exception& error) {
-      result.obstacle = error.what();
-    }
+    entry->second = compile({kernel}, device);
   }
-  return result;
+  return entry->second;
+}
+
+Instrumented& Executable::instrumented(const std::string& kernel, cl_device_id device,
+                                       std::vector<std::uint64_t> local_size) {
+  constexpr std::size_t most_sizes = 4;
+  const sanitizer::Reply& known = signature(kernel, device);
+  const std::lock_guard lock{mutex_};
+  Variants& variants = kernels_[{kernel, device}];
+  // Knowing the size spares checks of local arrays, and each size costs a compile.
+  if (!known.plan.has_local_variables ||
+      (variants.size() >= most_sizes && variants.count(local_size) == 0) ||
+      std::count(local_size.begin(), local_size.end(), 0) != 0) {
+    local_size.clear();
+  }
+  const auto [entry, is_new] = variants.try_emplace(local_size);
+  if (is_new) {
+    entry->second = {known.obstacle.empty() ? compile({kernel, true, local_size}, device) : known};
+  }
+  return entry->second;
 }
 
 std::shared_ptr<Executable> executable_of(cl_program handle) {

@@ -25,11 +25,15 @@ class Executable {
 
   const std::vector<Unit>& units() const { return units_; }
 
-  /// Asks the compiler the first time.
-  Instrumented& instrumented(const std::string& kernel, cl_device_id device);
+  /// These two ask the compiler the first time. `local_size` is empty if the driver is to choose.
+  const sanitizer::Reply& signature(const std::string& kernel, cl_device_id device);
+  Instrumented& instrumented(const std::string& kernel, cl_device_id device,
+                             std::vector<std::uint64_t> local_size);
 
  private:
-  sanitizer::Reply compile(const std::string& kernel, cl_device_id device) const;
+  using Variants = std::map<std::vector<std::uint64_t>, Instrumented>;
+
+  sanitizer::Reply compile(sanitizer::Request request, cl_device_id device) const;
 
   std::vector<Unit> units_;
   std::string obstacle_;
@@ -37,7 +41,8 @@ class Executable {
   /// With their files as they were at the build. None if those cannot be known.
   std::vector<Unit> captured_;
   std::mutex mutex_;
-  std::map<std::pair<std::string, cl_device_id>, Instrumented> kernels_;
+  std::map<std::pair<std::string, cl_device_id>, sanitizer::Reply> signatures_;
+  std::map<std::pair<std::string, cl_device_id>, Variants> kernels_;
 };
 
 /// Never null.

@@ -75,10 +75,14 @@ void note_unknown_writes(const Kernel& kernel) {
 }
 
 /// Null if neither way of checking could run it. `gap` then follows "not checked: ".
-Handle<cl_event> run_checked(const Launch& launch, const Kernel& kernel, Instrumented& code,
-                             const ArgumentFaults& faults, std::string& gap) {
+Handle<cl_event> run_checked(const Launch& launch, const Kernel& kernel,
+                             const sanitizer::Reply& signature, const ArgumentFaults& faults,
+                             std::string& gap) {
   static std::mutex& one_at_a_time = *new std::mutex;
   const std::lock_guard lock{one_at_a_time};
+  Instrumented& code = kernel.executable->instrumented(
+      kernel.name, launch.device(),
+      {launch.local, launch.local + (launch.local != nullptr ? launch.dimensions : 0)});
   std::string obstacle = code.obstacle;
   try {
     if (obstacle.empty()) {
@@ -90,9 +94,9 @@ Handle<cl_event> run_checked(const Launch& launch, const Kernel& kernel, Instrum
   note_unknown_writes(kernel);
   try {
     if (!faults.has_released_buffer) {
-      Handle<cl_event> event = run_between_guard_bands(launch, kernel, code.plan);
+      Handle<cl_event> event = run_between_guard_bands(launch, kernel, signature.plan);
       report_gap(kernel.name, std::string{"all but "} +
-                                  (code.has_signature ? "arguments" : "released buffers") +
+                                  (signature.obstacle.empty() ? "arguments" : "released buffers") +
                                   " and writes just past a buffer's ends, since " + obstacle);
       return event;
     }
@@ -115,8 +119,8 @@ cl_int launch_kernel(const Launch& launch, const Waits& waits) {
   if (!kernel || device == nullptr || launch.global == nullptr || launch.dimensions > 3) {
     return as_it_is();
   }
-  Instrumented& code = kernel->executable->instrumented(kernel->name, device);
-  const ArgumentFaults faults = check_arguments(*kernel, launch.handle, code.plan);
+  const sanitizer::Reply& signature = kernel->executable->signature(kernel->name, device);
+  const ArgumentFaults faults = check_arguments(*kernel, launch.handle, signature.plan);
   if (faults.is_missing) {
     return CL_INVALID_KERNEL_ARGS;
   }
@@ -125,7 +129,7 @@ cl_int launch_kernel(const Launch& launch, const Waits& waits) {
   if (gap.empty() && !faults.has_released_image &&
       (waits.count == 0 || next.clWaitForEvents(waits.count, waits.events) == CL_SUCCESS) &&
       next.clFinish(launch.queue) == CL_SUCCESS) {
-    if (Handle<cl_event> event = run_checked(launch, *kernel, code, faults, gap);
+    if (Handle<cl_event> event = run_checked(launch, *kernel, signature, faults, gap);
         event.get() != nullptr) {
       report({EventKind::checked, "", "", {kernel->name}});
       if (waits.result != nullptr) {

@@ -61,8 +61,7 @@ std::shared_ptr<const Target> code_target(const devices::Description& device,
 }
 
 Plan plan_for(const Request& request, std::shared_ptr<const Target> inner) {
-  const auto target = instrumenting::make_target(std::move(inner), request.device, request.kernel,
-                                                 request.settings.checks);
+  const auto target = instrumenting::make_target(std::move(inner), request);
   std::ostringstream warnings;
   Plan plan;
   plan.targets = {{target, target->environment(warnings)}};
@@ -83,12 +82,8 @@ Reply compile_kernel(const Request& request, const Plan& plan) {
   try {
     const BuiltProgram built = build_program("program", inputs, plan, log);
     const bundle::Image& image = built.contents.variants.at(0).images.at(0);
-    return {true,
-            base::unpack<sanitizer::Plan>(image.answers),
-            "",
-            image.payload.copy(),
-            image.kind == bundle::ImageKind::spirv,
-            image.options};
+    return {base::unpack<sanitizer::Plan>(image.answers), "", image.payload.copy(),
+            image.kind == bundle::ImageKind::spirv, image.options};
   } catch (const base::Failure& failure) {
     constexpr std::string_view after_target = " for the sanitizer: ";
     std::string reason = failure.what();
@@ -111,7 +106,7 @@ Reply cached_or_compiled(const Request& request, const Plan& plan) {
   const bool is_cached = !request.key.empty() && !compiler.empty();
   const std::string key = base::pack(std::string{"instrumented"}, compiler, tools_identity(plan),
                                      driver_identity(request.device), request.settings.checks,
-                                     request.kernel, request.key);
+                                     request.kernel, request.local_size, request.key);
   if (const auto found = is_cached ? store.find(key).value : std::nullopt) {
     auto reply = base::unpack<Reply>(*found);
     reply.is_from_cache = true;
@@ -127,22 +122,15 @@ Reply cached_or_compiled(const Request& request, const Plan& plan) {
 Reply reply_to(const Request& request, const Arguments& arguments) {
   std::error_code gone;
   fs::current_path(request.working_folder, gone);
-  std::string obstacle = "its driver takes neither SPIR-V nor NVIDIA's code";
-  Reply reply;
   try {
-    if (const auto target = code_target(request.device, arguments)) {
-      return cached_or_compiled(request, plan_for(request, target));
+    const auto target = request.wants_code ? code_target(request.device, arguments) : nullptr;
+    if (request.wants_code && !target) {
+      throw Error{"its driver takes neither SPIR-V nor NVIDIA's code"};
     }
+    return cached_or_compiled(request, plan_for(request, target));
   } catch (const std::exception& error) {
-    obstacle = error.what();
+    return {{}, error.what()};
   }
-  try {
-    reply = cached_or_compiled(request, plan_for(request, nullptr));
-  } catch (const std::exception& error) {
-    obstacle = error.what();
-  }
-  reply.obstacle = obstacle;
-  return reply;
 }
 
 }  // namespace

@@ -1,14 +1,11 @@
 #include "compiler/targets/nvidia/optimisation.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/backend/ir_steps.hpp"
+#include "compiler/backend/loop_analyses.hpp"
 #include "compiler/targets/nvidia/large_copies.hpp"
 #include "compiler/targets/nvidia/tables.hpp"
 
@@ -87,15 +84,10 @@ void choose_unrolling(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
 }
 
 void choose_unrolling(llvm::Function& function) {
-  llvm::DominatorTree dominators{function};
-  llvm::LoopInfo loops{dominators};
-  const llvm::TargetLibraryInfoImpl no_functions{function.getParent()->getTargetTriple()};
-  llvm::TargetLibraryInfo library{no_functions};
-  llvm::AssumptionCache assumptions{function};
-  llvm::ScalarEvolution evolution{function, library, assumptions, dominators, loops};
-  for (llvm::Loop* loop : loops.getLoopsInPreorder()) {
+  LoopAnalyses analyses{function};
+  for (llvm::Loop* loop : analyses.loops.getLoopsInPreorder()) {
     if (loop->isInnermost() && llvm::hasUnrollTransformation(loop) == llvm::TM_Unspecified) {
-      choose_unrolling(*loop, evolution);
+      choose_unrolling(*loop, analyses.evolution);
     }
   }
 }
