@@ -22,9 +22,9 @@ inline constexpr std::uint64_t untracked = ~std::uint64_t{0};
 
 struct Extent {
   std::uint64_t size = 0;
-  /// 0 for a read-only buffer.
-  std::uint64_t writable_size = 0;
-  /// For races. Objects that overlap have addresses that do, and all are below `address_limit`.
+  std::uint64_t is_read_only = 0;
+  /// For races, each `Plan::race_unit` bytes have an address, and this is the first. Objects that
+  /// overlap have addresses that do, and all are below `address_limit`.
   std::uint64_t address = untracked;
   /// A mark is a byte that is not 0 once the object's byte has been written. This is where they
   /// start: in the first buffer for the first slot's local memory, and else in the parameter's

@@ -73,6 +73,8 @@ struct Plan {
   /// It keeps, for some work-groups, who touched what.
   bool samples_groups = false;
   bool finds_races = false;
+  /// Every access covers whole units of this many bytes.
+  std::uint64_t race_unit = 1;
   /// Something that clpc cannot follow may write to its memory, so no mark can be trusted.
   bool writes_unseen = false;
   /// Each is a phrase that follows "not checked: ".
@@ -81,8 +83,8 @@ struct Plan {
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
     visit(self.place, self.parameters, self.has_local_variables, self.objects, self.sites,
-          self.marked_parameters, self.samples_groups, self.finds_races, self.writes_unseen,
-          self.gaps);
+          self.marked_parameters, self.samples_groups, self.finds_races, self.race_unit,
+          self.writes_unseen, self.gaps);
   }
 };
 

@@ -19,7 +19,7 @@ inline constexpr const char* device_library = R"(
 #define SEVERAL 0x3fffU
 enum { WRITES = 1, IS_ATOMIC = 2, NEEDS_VALUE = 4 };
 
-typedef struct { ulong size, writable_size, address, marks, is_local; } Extent;
+typedef struct { ulong size, is_read_only, address, marks, is_local; } Extent;
 typedef struct { ulong has_records, groups, slots, marks_per_slot; } Header;
 typedef struct { uint count, object; long offset; ulong detail, work_item[3]; } Record;
 
@@ -86,13 +86,12 @@ static uint rival_of_read(volatile global ulong* written, volatile global ulong*
   return rival_in(*written, own);
 }
 
-static uint find_rival(global ulong* cells, ulong address, ulong size, uint how, uint barriers,
+static uint find_rival(global ulong* cells, ulong address, ulong units, uint how, uint barriers,
                        ulong value) {
-  const uint shift = how >> 3;
   const ulong who = (clpc_local_id() + 1) << 11 | ((how & IS_ATOMIC) != 0 ? 1 << 10 : 0) |
                     value * 0x9e3779b97f4a7c15UL >> 54;
   uint rival = 0;
-  for (ulong unit = address >> shift; unit < (address + size) >> shift; ++unit) {
+  for (ulong unit = address; unit < address + units; ++unit) {
     const ulong high = unit >> CELL_BITS;
     global ulong* written = cells + ((unit + high * 0x4f1b) & ((1 << CELL_BITS) - 1));
     global ulong* read = written + (1 << CELL_BITS);
@@ -123,8 +122,9 @@ __attribute__((noinline)) void clpc_track(global Header* header, global Record* 
   const bool is_local = extent->is_local != 0;
   const uint barriers = is_local ? local_barriers : global_barriers;
   if (slot != UNTRACKED && extent->address != UNTRACKED && barriers <= 0xffff) {
-    const uint rival = find_rival(tables + (slot << (CELL_BITS + 1)), extent->address + offset, size, how,
-                                  barriers, value);
+    const uint shift = how >> 3;
+    const uint rival = find_rival(tables + (slot << (CELL_BITS + 1)), extent->address + (offset >> shift),
+                                  size >> shift, how, barriers, value);
     if (rival != 0) {
       clpc_report(header, records, race_site, object, offset, rival);
     }

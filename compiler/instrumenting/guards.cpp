@@ -57,17 +57,25 @@ void guard(Kernel& kernel, Origins& origins, const LocatedAccess& access, bool c
                        instruction);
   };
   llvm::IRBuilder<> builder{&instruction};
-  if (origins.may_be_unknown() && !llvm::isa<llvm::Constant>(object)) {
-    Value* is_unknown = builder.CreateICmpEQ(object, builder.getInt32(sanitizer::unknown_object));
-    builder.SetInsertPoint(
-        llvm::SplitBlockAndInsertIfThen(is_unknown, instruction.getIterator(), false));
-    kernel.report(builder, site(Fault::unknown_pointer));
-    builder.SetInsertPoint(&instruction);
+  const auto report_if = [&](Value* condition, Fault fault) {
+    if (!llvm::isa<llvm::Constant>(condition)) {
+      builder.SetInsertPoint(
+          llvm::SplitBlockAndInsertIfThen(condition, instruction.getIterator(), false));
+      kernel.report(builder, site(fault), object, offset, access.size);
+      builder.SetInsertPoint(&instruction);
+    }
+  };
+  if (origins.may_be_unknown()) {
+    report_if(builder.CreateICmpEQ(object, builder.getInt32(sanitizer::unknown_object)),
+              Fault::unknown_pointer);
   }
-  Value* inside =
-      access.is_surely_inside
-          ? builder.getTrue()
-          : is_within(builder, offset, access.size, origins.limit(builder, object, access.writes));
+  // This one goes ahead. It harms no device, and what follows often relies on it.
+  if (access.writes) {
+    report_if(origins.is_read_only(builder, object), Fault::wrong_argument);
+  }
+  Value* inside = access.is_surely_inside
+                      ? builder.getTrue()
+                      : is_within(builder, offset, access.size, origins.size_of(builder, object));
   Value* aligned =
       checks_alignment ? is_aligned(builder, offset, access.alignment) : builder.getTrue();
   if (is_always_true(inside) && is_always_true(aligned)) {

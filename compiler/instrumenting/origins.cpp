@@ -205,7 +205,7 @@ Origin Origins::look_up_address(llvm::IRBuilder<>& builder, Value* pointer) {
   Value* is_at_an_end = builder.getFalse();
   for (Value* start : starts_in_reach(pointer->getType()->getPointerAddressSpace())) {
     const Origin within{number_of(start), builder.CreateSub(address, address_of(start))};
-    Value* size = limit(builder, within.object, false);
+    Value* size = size_of(builder, within.object);
     is_at_an_end = builder.CreateOr(builder.CreateICmpEQ(within.offset, size), is_at_an_end);
     Value* is_better = builder.CreateAnd(builder.CreateICmpULT(within.offset, size),
                                          builder.CreateICmpUGT(size, largest));
@@ -222,25 +222,35 @@ const Object* Origins::fixed_object(const Origin& origin) const {
   return fixed != nullptr ? &kernel_.plan().objects.at(fixed->getZExtValue()) : nullptr;
 }
 
-Value* Origins::limit(llvm::IRBuilder<>& builder, Value* object, bool for_writing) {
-  using sanitizer::Extent;
+Value* Origins::size_of(llvm::IRBuilder<>& builder, Value* object) {
   const Object* fixed = fixed_object({object});
-  if (fixed != nullptr && fixed->kind != Object::Kind::argument) {
-    return builder.getInt64(fixed->size);
-  }
+  return fixed != nullptr && fixed->kind != Object::Kind::argument
+             ? builder.getInt64(fixed->size)
+             : from_extent(builder, object, offsetof(sanitizer::Extent, size));
+}
+
+Value* Origins::is_read_only(llvm::IRBuilder<>& builder, Value* object) {
+  const Object* fixed = fixed_object({object});
+  const bool may_be_buffer =
+      fixed == nullptr ||
+      (fixed->kind == Object::Kind::argument &&
+       kernel_.plan().parameters[fixed->parameter].passing == sanitizer::Passing::buffer);
+  return may_be_buffer ? builder.CreateIsNotNull(from_extent(
+                             builder, object, offsetof(sanitizer::Extent, is_read_only)))
+                       : builder.getFalse();
+}
+
+Value* Origins::from_extent(llvm::IRBuilder<>& builder, Value* object, std::size_t member) {
   const auto load = [&](llvm::IRBuilder<>& at) {
-    const std::size_t first =
-        sizeof(sanitizer::Header) +
-        (for_writing ? offsetof(Extent, writable_size) : offsetof(Extent, size));
-    Value* bytes =
-        at.CreateMul(at.CreateZExt(object, at.getInt64Ty()), at.getInt64(sizeof(Extent)));
-    return at.CreateLoad(at.getInt64Ty(), at.CreatePtrAdd(kernel_.header(),
-                                                          at.CreateAdd(bytes, at.getInt64(first))));
+    Value* bytes = at.CreateMul(at.CreateZExt(object, at.getInt64Ty()),
+                                at.getInt64(sizeof(sanitizer::Extent)));
+    bytes = at.CreateAdd(bytes, at.getInt64(sizeof(sanitizer::Header) + member));
+    return at.CreateLoad(at.getInt64Ty(), at.CreatePtrAdd(kernel_.header(), bytes));
   };
-  if (fixed == nullptr) {
+  if (!llvm::isa<llvm::Constant>(object)) {
     return load(builder);
   }
-  Value*& loaded = limits_[{object, for_writing}];
+  Value*& loaded = loaded_[{object, member}];
   llvm::IRBuilder<> at_start{&kernel_.function().getEntryBlock().front()};
   return loaded = loaded != nullptr ? loaded : load(at_start);
 }

@@ -23,13 +23,15 @@ class Origins {
   /// Null unless the origin is always the same object.
   const sanitizer::Object* fixed_object(const Origin& origin) const;
 
-  /// How many of its bytes may be read, or written.
-  Value* limit(llvm::IRBuilder<>& builder, Value* object, bool for_writing);
+  Value* size_of(llvm::IRBuilder<>& builder, Value* object);
+  Value* is_read_only(llvm::IRBuilder<>& builder, Value* object);
 
   /// Whether some pointer had to be looked up by its address, which can fail.
   bool may_be_unknown() const { return may_be_unknown_; }
 
  private:
+  /// The member of its `Extent` at that offset.
+  Value* from_extent(llvm::IRBuilder<>& builder, Value* object, std::size_t member);
   Origin derive(Value* pointer);
   Origin merge(llvm::PHINode& phi);
   Origin look_up_address(llvm::IRBuilder<>& builder, Value* pointer);
@@ -41,7 +43,7 @@ class Origins {
   Kernel& kernel_;
   llvm::DenseMap<Value*, Origin> origins_;
   llvm::DenseMap<Value*, llvm::ConstantInt*> numbers_;
-  std::map<std::pair<Value*, bool>, Value*> limits_;
+  std::map<std::pair<Value*, std::size_t>, Value*> loaded_;
   /// The private variables whose addresses are stored or turned into integers.
   std::vector<Value*> escaped_;
   bool may_be_unknown_ = false;

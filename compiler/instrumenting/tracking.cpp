@@ -131,6 +131,7 @@ void track_accesses(Kernel& kernel, const Origins& origins, std::vector<LocatedA
     tracker.track(access);
   }
   kernel.plan().samples_groups = true;
+  kernel.plan().race_unit = std::uint64_t{1} << std::countr_zero(sizes);
 }
 
 }  // namespace clpc::compiler::instrumenting

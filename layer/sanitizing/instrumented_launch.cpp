@@ -84,7 +84,7 @@ class CheckedLaunch {
       return local_extent(object.size);
     }
     if (object.kind != Object::Kind::argument) {
-      return {object.size, object.size};
+      return {object.size};
     }
     const Argument& argument = kernel_.arguments.at(object.parameter);
     if (plan_.parameters.at(object.parameter).passing == sanitizer::Passing::local) {
@@ -100,24 +100,24 @@ class CheckedLaunch {
         unknown != nullptr
             ? detail::query<std::size_t>(next.clGetMemObjectInfo, unknown, CL_MEM_SIZE)
             : 0;
-    return {size, size};
+    return {size};
   }
 
   Extent local_extent(std::uint64_t size) {
     const std::uint64_t marks =
         sizeof header_ + plan_.objects.size() * sizeof(Extent) + header_.marks_per_slot;
     header_.marks_per_slot += size;
-    return {size, size, take_addresses(size), follows_marks() ? marks : sanitizer::untracked, 1};
+    return {size, 0, take_addresses(size), follows_marks() ? marks : sanitizer::untracked, 1};
   }
 
   Extent buffer_extent(cl_uint parameter, const Memory& memory,
                        const std::shared_ptr<Storage>& storage) {
-    Extent extent{memory.size,
-                  memory.is_read_only && is_checked(Fault::wrong_argument) ? 0 : memory.size};
+    Extent extent{memory.size, memory.is_read_only ? 1U : 0U};
     const auto [start, is_new] = addresses_.try_emplace(storage);
     start->second = is_new ? take_addresses(storage->size()) : start->second;
-    extent.address =
-        start->second == sanitizer::untracked ? start->second : start->second + memory.offset;
+    extent.address = start->second == sanitizer::untracked
+                         ? start->second
+                         : start->second + memory.offset / plan_.race_unit;
     if (!follows_marks() || may_have_unknown_writes()) {
       storage->note_unknown_write();
     }

@@ -30,9 +30,6 @@ void describe_access(sanitizer::Observation& observation, const Site& site, cons
   const std::string name = object.kind == Object::Kind::null ? "a null pointer"
                            : object.name.empty()             ? "a variable"
                                                              : "'" + object.name + "'";
-  const bool is_inside =
-      record.offset >= 0 &&
-      static_cast<std::uint64_t>(record.offset) + observation.size <= extent.size;
   std::string& message = observation.message;
   if (site.fault == Fault::misaligned) {
     message = access + " of " + name + " needs an alignment of " + to_string(site.alignment);
@@ -40,8 +37,7 @@ void describe_access(sanitizer::Observation& observation, const Site& site, cons
     message = access + " of " + name + " races with " + rival_text(record.detail);
   } else if (site.fault == Fault::uninitialized) {
     message = access + " of " + name + " finds what nothing has written";
-  } else if (is_inside) {
-    observation.fault = Fault::wrong_argument;
+  } else if (site.fault == Fault::wrong_argument) {
     message = access + " goes to " + name + ", whose buffer is read-only";
   } else if (extent.size == 0) {
     message = access + " goes through " + name +

@@ -19,9 +19,7 @@ RaceTables& RaceTables::for_launch(const Launch& launch, std::uint64_t slots) {
 }
 
 std::uint64_t RaceTables::take_addresses(std::uint64_t count) {
-  constexpr std::uint64_t any_alignment = 128;
-  const std::uint64_t end =
-      (next_address_ + count + any_alignment - 1) / any_alignment * any_alignment;
+  const std::uint64_t end = next_address_ + count;
   return end <= sanitizer::address_limit ? std::exchange(next_address_, end) : sanitizer::untracked;
 }
 

@@ -104,6 +104,26 @@ TEST_F(Sanitize, FlagsAndCommentsChooseTheChecks) {
   EXPECT_THAT(sanitize({}, {"sh", "-c", "exit 7"}), FailsWith(7, "the layer never started"));
 }
 
+TEST_F(Sanitize, OneLaunchLeavesNoTraceForTheNext) {
+  const auto kernel = [](const std::string& name, const std::string& body) {
+    return "kernel void " + name + "(global int* out, global int* in, local int* tile, int n) {" +
+           body + "}\n";
+  };
+  const std::string reads_bytes =
+      "for (int i = 0; i < 256; ++i) n += ((global volatile char*)out)[i];";
+  write("k.cl", kernel("a", reads_bytes) +
+                    kernel("b", "((global int4*)out)[get_local_id(0)] = 1;") +
+                    kernel("c", reads_bytes));
+  EXPECT_THAT(findings_of(host({"all-cleared", "k.cl", ""})), IsEmpty());
+}
+
+TEST_F(Sanitize, AWriteToAReadOnlyBufferIsStillMade) {
+  EXPECT_THAT(places_of(findings_of(in_kernel(
+                  "out[get_global_id(0)] = (in[get_global_id(0)] = 7, in[get_global_id(0)]);"))),
+              ElementsAre("wrong-argument at 2"));
+  EXPECT_THAT(printed, testing::StartsWith("7 7 7 "));
+}
+
 TEST_F(Sanitize, ASecondRunTakesTheCodeFromTheCacheUnlessAFileHasChanged) {
   variables.insert({{"CLPC_CACHE_DIR", path("cache")}, {"CLPC_LOG", "1"}});
   write("last.h", "#define LAST 63");
