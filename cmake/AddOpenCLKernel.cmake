@@ -5,6 +5,7 @@ cmake_policy(VERSION 3.21)
 
 include("${CMAKE_CURRENT_LIST_DIR}/HostCompiler.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/KernelArguments.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/SanitizedTest.cmake")
 
 set(CLPC_TARGETS "" CACHE STRING "What add_opencl_kernel() compiles for if it is given no TARGETS")
 # Xcode's generator refuses a target whose sources differ between configurations.

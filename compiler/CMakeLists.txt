@@ -34,7 +34,7 @@ target_compile_options(clpc_front_end PRIVATE -Wno-nonnull)
 
 clpc_compiler_part(
   clpc_targets GLOB backend/*.cpp backend/*/*.cpp targets/*.cpp targets/*/*.cpp targets/*/*/*.cpp
-                    instrumenting/*.cpp
+                    instrumenting/*.cpp simulation/*.cpp
   USES clpc_front_end SPIRV-Tools-static
   HEADERS <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
 include(targets/spirv/binary/Grammar.cmake)

@@ -85,6 +85,7 @@ Description nvidia() {
   add(device.features, "__opencl_c_images");
   add(device.unlisted_extensions, "cl_khr_fp16");
   device.errors = {};
+  device.faults = {"variadic-macros"};
   device.macros = {{"__NVPTX__", "1"},
                    {"__NV_64_BIT_POINTERS", "1"},
                    {"__NV_CL_C_VERSION", "__OPENCL_C_VERSION__"},

@@ -3,16 +3,18 @@
 Usage: gpu_kernels.py CLPC FOLDER NAME=COMMAND..., with only NVIDIA's driver in OCL_ICD_VENDORS.
 Each command is recorded into FOLDER. It is then replayed from the driver's own
 PTX and from clpc's. If it prints a speed, as `hashcat -b --machine-readable` does, that is compared
-too.
+too, and otherwise the time of the whole process.
 """
 import json
 import math
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any, Optional
 
@@ -21,11 +23,11 @@ FOLDER = Path(sys.argv[2]).resolve()
 SHORTEST_SECONDS = 50e-6
 
 
-def run(command: str, clpc: list[str]) -> Optional[float]:
-    """The driver keeps its cache, and the application does not. Gives the speed, if any."""
+def run(command: str, clpc: list[str], is_warm: bool = True) -> Optional[float]:
+    """The application's own cache is always empty. Gives the speed, if any."""
     with tempfile.TemporaryDirectory() as home:
         variables = {**os.environ, "HOME": home, "XDG_CACHE_HOME": home,
-                     "CUDA_CACHE_PATH": str(FOLDER / "driver")}
+                     "CUDA_CACHE_PATH": str(FOLDER / "driver") if is_warm else home}
         result = subprocess.run([*clpc, "sh", "-c", command], cwd=home, env=variables,
                                 stdout=subprocess.PIPE, text=True, check=False)
     speeds = re.findall(r"^\d+:\d+:.*:(\d+)$", result.stdout, re.MULTILINE)
@@ -39,6 +41,17 @@ def replay(command: str, recording: Path, *options: str) -> tuple[Optional[float
     return speed, json.loads(report.read_text())
 
 
+def first_run_ratio(command: str, recording: Path) -> float:
+    """A replayed run with the driver's cache empty, over a plain one with it warm."""
+    def seconds(clpc: list[str]) -> float:
+        start = time.monotonic()
+        run(command, clpc, is_warm=not clpc)
+        return time.monotonic() - start
+
+    return statistics.median(seconds([CLPC, "replay", str(recording), "--"]) / seconds([])
+                             for _ in range(5))
+
+
 def measure(name: str, command: str) -> list[Any]:
     drivers, own = FOLDER / name, FOLDER / (name + "-clpc")
     plain = run(command, [CLPC, "record", str(drivers), "--"])
@@ -49,11 +62,14 @@ def measure(name: str, command: str) -> list[Any]:
     cells = [name]
     for recording in [drivers, own] if plain else []:
         speed, report = replay(command, recording)
-        cells.append(f"{speed / plain:.2f}" if speed and plain and not report["missed"] else "failed")
+        is_served = not report["missed"]
+        cells.append(f"{speed / plain:.2f}" if speed and plain and is_served else "failed")
     kernels = replay(command, own, "--verify")[1]["kernels"]
     kernels = [each for each in kernels if each["time_ratio"] is not None
                and each["source_seconds"] / each["launches"] >= SHORTEST_SECONDS]
-    print("|", " | ".join(cells + ["", ""] * (not plain)), f"| {mean_ratio(kernels)} |", flush=True)
+    cells += [mean_ratio(kernels), ""] if plain else [
+        "", "", mean_ratio(kernels), f"{first_run_ratio(command, drivers):.2f}"]
+    print("|", " | ".join(cells), "|", flush=True)
     return [{**each, "application": name} for each in kernels]
 
 
@@ -62,8 +78,9 @@ def mean_ratio(kernels: list[Any]) -> str:
     return f"{math.exp(sum(logarithms) / len(logarithms)):.2f}" if kernels else "none"
 
 
-print("| application | speed from the driver's PTX | from clpc's | kernels' time from clpc's |")
-print("|---" * 4 + "|")
+print("| application | speed from the driver's PTX | from clpc's | kernels' time from clpc's "
+      "| first run |")
+print("|---" * 5 + "|")
 KERNELS = [each for word in sys.argv[3:] for each in measure(*word.split("=", 1))]
 print("\n| application | kernel | time from clpc's PTX over the driver's | launches that differ |")
 print("|---" * 4 + "|")

@@ -173,8 +173,12 @@ void settle_severities(Report& report, const SourceOptions& options, Severity fo
                 [](const Finding& finding) { return finding.severity == Severity::ignored; });
 }
 
-Report check_program(const std::vector<Input>& units, const Profile& profile) {
+Report check_program(const std::vector<Input>& units, const Profile& profile,
+                     FurtherChecks further) {
   Survey found = survey(units, profile, Reading::strict);
+  if (found.errors.empty() && units[0].options.shows_warnings()) {
+    append(found.findings, further(units, profile));
+  }
   if (!found.errors.empty()) {
     found = explain_errors(found, survey(units, profile, Reading::lenient));
     name_what_is_lacking(found, units, profile);

@@ -8,9 +8,14 @@
 
 namespace clpc::compiler::checks {
 
+/// For a program that compiles.
+using FurtherChecks = std::vector<Finding> (*)(const std::vector<Input>& units,
+                                               const Profile& profile);
+
 /// `units` are the files that are linked into the program, with the same options. The findings have
 /// their final severities, and none is one that the options or a comment turn off.
-Report check_program(const std::vector<Input>& units, const Profile& profile);
+Report check_program(const std::vector<Input>& units, const Profile& profile,
+                     FurtherChecks further);
 
 /// From a survey of a file that compiles: only the errors that a compiler lets through. The
 /// findings have yet to be given to `settle_severities`.

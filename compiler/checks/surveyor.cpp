@@ -1,6 +1,7 @@
 #include "compiler/checks/surveyor.hpp"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Sema/Lookup.h>
@@ -129,6 +130,11 @@ class Surveyor {
   void listen(clang::CompilerInstance& compiler) {
     collect_diagnostics(compiler.getDiagnostics(), units_[compilers_.size()].path, survey_);
     listeners_.push_back(collect_suppressions(compiler.getPreprocessor(), survey_.suppressions));
+    if (reading_ != Reading::errors_only &&
+        std::ranges::count(profile_.device.faults, "variadic-macros") != 0) {
+      compiler.getDiagnostics().setSeverity(clang::diag::ext_pp_opencl_variadic_macros,
+                                            clang::diag::Severity::Error, {});
+    }
     if (!hidden_.empty()) {
       hide_from_conditions(compiler.getPreprocessor(), hidden_);
     }
@@ -151,7 +157,7 @@ class Surveyor {
     check_kernels(program, compilers_, survey_);
     if (reading_ != Reading::errors_only) {
       check_expressions(program, profile_, survey_.findings);
-      check_barriers(program, survey_.findings);
+      check_barriers(program, profile_, survey_.findings);
     }
     if (units_[0].options.has_opencl_option("-cl-single-precision-constant")) {
       std::erase_if(survey_.findings,

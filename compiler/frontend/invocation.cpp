@@ -11,8 +11,8 @@
 #include "base/process/installed.hpp"
 #include "base/text.hpp"
 #include "compiler/frontend/built_in.hpp"
-#include "compiler/frontend/file_system.hpp"
 #include "compiler/frontend/corrected_macros.hpp"
+#include "compiler/frontend/file_system.hpp"
 #include "compiler/frontend/macro_limits.hpp"
 #include "compiler/frontend/vendor_builtins.hpp"
 #include "devices/extensions.hpp"
@@ -52,6 +52,7 @@ std::string environment_text(const Environment& environment, const SourceOptions
   }
   text += "#include \"" + builtins_header() + "\"\n";
   text += vendor_builtins;
+  text += extensions.contains("cl_qcom_reqd_sub_group_size") ? qualcomm_sub_group_size : "";
   text += corrected_macros;
   // Clang has macros only for the extensions that change the language, and drivers have them all.
   for (const std::string& extension : extensions) {

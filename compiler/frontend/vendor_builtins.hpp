@@ -55,4 +55,11 @@ uint __CLPC_PURE amd_sad4(uint4, uint4, uint);
 #endif
 )";
 
+/// Clang knows neither this extension's pragma nor its attribute.
+inline constexpr const char* qualcomm_sub_group_size = R"(
+#pragma OPENCL EXTENSION cl_qcom_reqd_sub_group_size : begin
+#pragma OPENCL EXTENSION cl_qcom_reqd_sub_group_size : end
+#define qcom_reqd_sub_group_size(size)
+)";
+
 }  // namespace clpc::compiler

@@ -33,25 +33,25 @@ bool is_only_written_back(const llvm::Instruction& load) {
 
 class AccessFinder {
  public:
-  explicit AccessFinder(Kernel& kernel) : kernel_{kernel} {}
+  explicit AccessFinder(llvm::Function& function) : function_{function} {}
 
-  std::vector<Access> find() {
-    for (const auto& [call, name] : builtin_calls(kernel_.function())) {
+  Accesses find() {
+    for (const auto& [call, name] : builtin_calls(function_)) {
       add_builtin(*call, name);
     }
-    for (llvm::Instruction& instruction : llvm::instructions(kernel_.function())) {
+    for (llvm::Instruction& instruction : llvm::instructions(function_)) {
       add_instruction(instruction);
     }
-    return std::move(found_);
+    return {std::move(found_), std::move(others_)};
   }
 
  private:
   Value* number(std::uint64_t value) const {
-    return llvm::ConstantInt::get(llvm::Type::getInt64Ty(kernel_.function().getContext()), value);
+    return llvm::ConstantInt::get(llvm::Type::getInt64Ty(function_.getContext()), value);
   }
 
   Value* size_of(llvm::Type* type) const {
-    return number(kernel_.function().getDataLayout().getTypeStoreSize(type));
+    return number(function_.getDataLayout().getTypeStoreSize(type));
   }
 
   void add_instruction(llvm::Instruction& instruction) {
@@ -122,15 +122,15 @@ class AccessFinder {
     }
   }
 
-  void note_if_given_memory(const llvm::CallInst& call, const std::string& subject) const {
+  void note_if_given_memory(const llvm::CallInst& call, const std::string& subject) {
     if (llvm::any_of(call.args(),
                      [](const Value* each) { return each->getType()->isPointerTy(); })) {
-      kernel_.note_gap("what " + subject + " does with a pointer, and so unwritten memory");
-      kernel_.plan().writes_unseen = true;
+      others_.insert(subject);
     }
   }
 
-  Kernel& kernel_;
+  llvm::Function& function_;
+  std::set<std::string> others_;
   llvm::Regex vector_function_{"^v(load|store)(a?)(_half)?([0-9]*)(_rt[ezpn])?$"};
   std::vector<Access> found_;
 };
@@ -234,8 +234,8 @@ void expand_asynchronous_copies(Kernel& kernel) {
   }
 }
 
-std::vector<Access> find_accesses(Kernel& kernel) {
-  return AccessFinder{kernel}.find();
+Accesses find_accesses(llvm::Function& function) {
+  return AccessFinder{function}.find();
 }
 
 }  // namespace clpc::compiler::instrumenting

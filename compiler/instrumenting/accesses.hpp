@@ -3,6 +3,8 @@
 
 #include <llvm/IR/ValueHandle.h>
 
+#include <set>
+
 #include "compiler/instrumenting/kernel.hpp"
 
 namespace clpc::compiler::instrumenting {
@@ -34,7 +36,12 @@ void narrow_vector_accesses(llvm::Function& function);
 /// Makes a loop of each asynchronous copy, and a barrier of each wait for one.
 void expand_asynchronous_copies(Kernel& kernel);
 
-/// Notes in the plan whatever else is given a pointer.
-std::vector<Access> find_accesses(Kernel& kernel);
+struct Accesses {
+  std::vector<Access> accesses;
+  /// Whatever else is given a pointer: "asm", or a function's name in quotes.
+  std::set<std::string> others;
+};
+
+Accesses find_accesses(llvm::Function& function);
 
 }  // namespace clpc::compiler::instrumenting

@@ -107,7 +107,12 @@ void assume_local_size(Kernel& kernel, const std::vector<std::uint64_t>& size) {
 
 std::vector<LocatedAccess> locate_accesses(Kernel& kernel, Origins& origins) {
   std::vector<LocatedAccess> located;
-  for (const Access& access : find_accesses(kernel)) {
+  const Accesses found = find_accesses(kernel.function());
+  for (const std::string& other : found.others) {
+    kernel.note_gap("what " + other + " does with a pointer, and so unwritten memory");
+    kernel.plan().writes_unseen = true;
+  }
+  for (const Access& access : found.accesses) {
     Origin origin = origins.of(access.pointer());
     if (access.offset != nullptr) {
       origin.offset = llvm::IRBuilder<>{access.instruction}.CreateAdd(origin.offset, access.offset);

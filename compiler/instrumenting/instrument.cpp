@@ -1,12 +1,9 @@
 #include "compiler/instrumenting/instrument.hpp"
 
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
@@ -14,6 +11,7 @@
 #include "compiler/frontend/code_generation.hpp"
 #include "compiler/instrumenting/barriers.hpp"
 #include "compiler/instrumenting/device_library.hpp"
+#include "compiler/instrumenting/inlining.hpp"
 #include "compiler/instrumenting/tracking.hpp"
 #include "interface/encoding.hpp"
 
@@ -38,50 +36,18 @@ Passing passing_of(ParameterKind kind) {
   }
 }
 
-/// Throws past the limit, to which recursion also leads.
-std::uint64_t size_once_inlined(const llvm::Function& function,
-                                std::map<const llvm::Function*, std::uint64_t>& sizes) {
+void isolate(llvm::Module& module, llvm::Function& kernel) {
   constexpr std::uint64_t limit = 2'000'000;
-  if (const auto [known, is_new] = sizes.emplace(&function, limit); !is_new) {
-    return known->second;
-  }
-  std::uint64_t size = function.getInstructionCount();
-  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call != nullptr && call->getCalledFunction() != nullptr) {
-      size += size_once_inlined(*call->getCalledFunction(), sizes);
-    }
-  }
-  if (size > limit) {
+  evaluate_global_constructors(module);
+  // Not SROA, which would drop an access that is plainly outside its array.
+  run_passes(module, "function(mem2reg)");
+  if (size_once_inlined(kernel, limit) > limit) {
     throw base::kernel_failure(
         "it is recursive, or has more instructions than the limit of 2,000,000 once its functions "
         "are inlined");
   }
-  return sizes[&function] = size;
-}
-
-/// With every function inlined, a pointer can be followed from its object to each use.
-void isolate(llvm::Module& module, llvm::Function& kernel) {
-  evaluate_global_constructors(module);
-  hide_all_but_kernels(module);
-  for (llvm::Function& function : module) {
-    if (!function.isDeclaration() && &function != &kernel) {
-      function.setLinkage(llvm::GlobalValue::InternalLinkage);
-      function.setComdat(nullptr);
-      always_inline(function);
-    }
-  }
-  // SROA would drop an access that is plainly outside its array.
-  run_passes(module, "globaldce,function(mem2reg)");
-  std::map<const llvm::Function*, std::uint64_t> sizes;
-  size_once_inlined(kernel, sizes);
-  run_passes(module, "always-inline,globaldce,function(mem2reg)");
-  llvm::removeUnreachableBlocks(kernel);
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(kernel))) {
-    if (instruction.isLifetimeStartOrEnd() || llvm::isa<llvm::NoAliasScopeDeclInst>(instruction)) {
-      instruction.eraseFromParent();
-    }
-  }
+  inline_into_kernels(module, [&](const llvm::Function& each) { return &each == &kernel; });
+  run_passes(module, "function(mem2reg)");
 }
 
 /// The instrumented kernel is in a program of its own.

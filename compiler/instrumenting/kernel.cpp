@@ -13,17 +13,6 @@ namespace {
 
 constexpr std::size_t shared_buffers = 3;
 
-/// Within one of clpc's or Clang's own functions, that is where the user calls it.
-const llvm::DILocation* users_location(const llvm::Instruction& instruction) {
-  const llvm::DILocation* location = instruction.getDebugLoc().get();
-  while (location != nullptr &&
-         (location->getLine() == 0 || location->getFilename() == environment_file ||
-          location->getFilename() == builtins_header())) {
-    location = location->getInlinedAt();
-  }
-  return location;
-}
-
 llvm::Function* with_more_buffers(llvm::Function& original, std::size_t count) {
   llvm::LLVMContext& context = original.getContext();
   std::vector<llvm::Type*> types = original.getFunctionType()->params();
@@ -53,6 +42,16 @@ llvm::Function* with_more_buffers(llvm::Function& original, std::size_t count) {
 }
 
 }  // namespace
+
+const llvm::DILocation* users_location(const llvm::Instruction& instruction) {
+  const llvm::DILocation* location = instruction.getDebugLoc().get();
+  while (location != nullptr &&
+         (location->getLine() == 0 || location->getFilename() == environment_file ||
+          location->getFilename() == builtins_header())) {
+    location = location->getInlinedAt();
+  }
+  return location;
+}
 
 sanitizer::Place place_of(const llvm::Function& kernel) {
   const llvm::DISubprogram& start = *kernel.getSubprogram();

@@ -16,6 +16,9 @@ using sanitizer::Fault;
 inline constexpr unsigned global_space = 1;
 inline constexpr unsigned local_space = 3;
 
+/// Within one of clpc's or Clang's own functions, that is where the user calls it. May be null.
+const llvm::DILocation* users_location(const llvm::Instruction& instruction);
+
 /// The kernel's line.
 sanitizer::Place place_of(const llvm::Function& kernel);
 

@@ -20,13 +20,6 @@ using sanitizer::Object;
 /// Every variable gets this, so that an offset which is aligned gives an address which is.
 constexpr llvm::Align variables_alignment = llvm::Align::Constant<16>();
 
-/// Clang calls a kernel's variable "KERNEL.NAME", and inlining adds ".i" to a private one.
-std::string declared_name(const Value& variable) {
-  std::vector<std::string> parts = base::split(variable.getName(), ".");
-  std::erase_if(parts, [](const std::string& part) { return !base::is_identifier(part); });
-  return parts.empty() ? "" : llvm::isa<llvm::AllocaInst>(variable) ? parts.front() : parts.back();
-}
-
 llvm::SmallVector<const Value*> sources_of(const Value* pointer) {
   llvm::SmallVector<const Value*> sources;
   llvm::getUnderlyingObjects(pointer, sources, nullptr, 0);
@@ -40,6 +33,13 @@ bool is_narrowing_call(const Value* pointer) {
 }
 
 }  // namespace
+
+/// Clang calls a kernel's variable "KERNEL.NAME", and inlining adds ".i" to a private one.
+std::string declared_name(const Value& variable) {
+  std::vector<std::string> parts = base::split(variable.getName(), ".");
+  std::erase_if(parts, [](const std::string& part) { return !base::is_identifier(part); });
+  return parts.empty() ? "" : llvm::isa<llvm::AllocaInst>(variable) ? parts.front() : parts.back();
+}
 
 Origins::Origins(Kernel& kernel) : kernel_{kernel} {
   kernel.plan().objects = {{Object::Kind::unknown, "", sanitizer::unknown_size},

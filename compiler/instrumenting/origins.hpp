@@ -6,6 +6,9 @@
 
 namespace clpc::compiler::instrumenting {
 
+/// As in the source. Empty if it has none.
+std::string declared_name(const Value& variable);
+
 struct Origin {
   /// Its number in the plan, as an `i32`. Mostly a constant.
   Value* object = nullptr;

@@ -62,8 +62,18 @@ constexpr Check checks[] = {
 
     {"divergent-barrier", warning, "Only some work-items of a group may reach a barrier.",
      "let every work-item reach it: put the work under the condition, and the barrier outside"},
-    {"array-bounds", warning, "A constant index is outside its array or vector.",
+    {"array-bounds", warning,
+     "An index that is a constant, or that follows from a work-item's id, is outside its array or "
+     "vector.",
      "use an index from 0 to one less than the number of elements"},
+    {"missing-barrier", warning,
+     "One work-item reads local memory that another writes, with no barrier between.",
+     "put barrier(CLK_LOCAL_MEM_FENCE) between the two. In a loop, one is also needed before the "
+     "next write"},
+    {"shared-write", warning, "Every work-item of a group writes its own value to one address.",
+     "index it by the work-item's id, let one work-item write it, or use an atomic function"},
+    {"unset-variable", warning, "A variable, or a component of it, is used though nothing sets it.",
+     "give it a value where it is declared"},
 };
 
 }  // namespace

@@ -75,6 +75,15 @@ TEST_F(Checks, OclgrindAgreesOnEveryBarrier) {
   }
 }
 
+TEST_F(Checks, AdrenoTakesItsOwnExtension) {
+  const std::string source =
+      "#pragma OPENCL EXTENSION cl_qcom_reqd_sub_group_size : enable\n"
+      "__attribute__((qcom_reqd_sub_group_size(\"half\"))) kernel void k() {}";
+  EXPECT_THAT(findings(source, {"--profile", "adreno"}), IsEmpty());
+  EXPECT_THAT(findings(source, {"--profile", "mali"}),
+              ElementsAre("warning ignored-pragmas", "warning unknown-attributes"));
+}
+
 TEST_F(Checks, ARequiredSizeMakesSomeConditionsUniform) {
   const std::string source = R"(
     __attribute__((reqd_work_group_size(`128, 2`64, 1`, 1))) kernel void k() {

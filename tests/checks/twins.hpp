@@ -130,6 +130,29 @@ inline constexpr Twins twins[] = {
     {"warning array-bounds", "",
      "kernel void k(global int* o) { int a[2] = {0}; *o = a[`-1`1`]; }"},
     {"warning array-bounds", "", "kernel void k(global int4* o) { o[0][`4`3`] = 1; }"},
+    {"warning array-bounds", "--local-size k=`16x17`16x16`",
+     "kernel void k() { local int a[16][16]; a[get_local_id(1)][get_local_id(0)] = 1; }",
+     "in a work-group of 16x17, work-item (0, 16, 0) writes at byte 1024 of 'a', which has 1024"},
+    {"warning missing-barrier", "",
+     "kernel void k(global int* o, local int* t) { int i = get_local_id(0); t[i] = o[i];"
+     " ``barrier(CLK_LOCAL_MEM_FENCE);` o[i] = t[i ^ 1]; }",
+     "reads an element of 't'"},
+    {"warning shared-write", "",
+     "kernel void k(global int* o, int n) { if (`n`get_local_id(0)` == 0) o[n] = get_global_id(0); "
+     "}"},
+    {"warning shared-write", "",
+     "kernel void k(local int* t) { t[get_local_id(`2`1`)] = get_global_id(0) + get_local_id(1); "
+     "}"},
+    {"warning unset-variable", "",
+     "kernel void k(global float4* o) { float4 v; v.xy = 1; v.`z`zw` = 2; *o = sin(v) * 2; }",
+     ".w comes from a part of 'v'"},
+    {"warning divergent-barrier", "--local-size k=`9`8`",
+     "kernel void k(int n) { const int first = get_group_id(0) * 32 + 4 * get_local_id(0);"
+     " if (first < n / 32 * 32) barrier(CLK_LOCAL_MEM_FENCE); }"},
+    {"warning divergent-barrier", "--local-size k=`8x2`16x1`",
+     "kernel void k(int n) { if (get_global_id(1) < n) barrier(CLK_LOCAL_MEM_FENCE); }"},
+    {"error compile-error", "--profile `nvidia`amd`",
+     "#define ALL(...) __VA_ARGS__\nkernel void k() {}", "'...'"},
 };
 
 /// `body` is that of `kernel void k(global int* o, int n)`, with `lid` and `gid` declared. `o`

@@ -46,6 +46,24 @@ TEST_F(AddOpenclKernel, CanKeepTheSameSourcesInAllConfigurationsAsXcodeNeeds) {
   EXPECT_THAT(run({build + "/Release/app"}), Prints("12"));
 }
 
+TEST_F(AddOpenclKernel, ASanitizedTestFailsAtAFinding) {
+  write_main();
+  source("k.cl", kernel_giving("out[1] = 1"));
+  ASSERT_THAT(
+      configure(app_with("SOURCES k.cl") +
+                "enable_testing()\n"
+                "add_opencl_sanitized_test(NAME app COMMAND app OPTIONS --only wrong-argument)"),
+      Succeeds());
+  rebuild();
+  const Words command{"ctest", "--test-dir", build, "--output-on-failure"};
+  const test::Run result = run(command);
+  EXPECT_THAT(result, Not(Succeeds()));
+  EXPECT_THAT(result.out, AllOf(HasSubstr(project + "/k.cl:1:"), HasSubstr("[out-of-bounds]")));
+  source("k.cl", kernel_giving("1"));
+  rebuild();
+  EXPECT_THAT(run(command), Succeeds());
+}
+
 TEST_F(AddOpenclKernel, WarnsOfFilesThatGiveOneName) {
   write_main();
   for (const char* name : {"x-y.cl", "x_y.cl", "xéy.cl", "z.cl"}) {

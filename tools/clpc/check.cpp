@@ -9,6 +9,7 @@
 #include "compiler/checks/checker.hpp"
 #include "compiler/checks/report/text.hpp"
 #include "compiler/emit/depfile.hpp"
+#include "compiler/simulation/ir_checks.hpp"
 #include "devices/extensions.hpp"
 #include "devices/profiles.hpp"
 #include "devices/vendors.hpp"
@@ -74,6 +75,23 @@ Report with_stored_paths(Report report, const RecordedInputs& recorded) {
   return report;
 }
 
+auto known_local_sizes(const std::vector<LocalSize>& declared, const recording::Ranges& recorded) {
+  decltype(Profile::local_sizes) sizes;
+  for (const auto& [kernel, size] : declared) {
+    sizes[kernel].insert(size);
+  }
+  for (const auto& [kernel, ranges] : recorded) {
+    for (const recording::Range& range : ranges) {
+      bundle::WorkSize size{1, 1, 1};
+      for (std::size_t i = 0; i < range.global.size(); ++i) {
+        size.at(i) = !range.local.empty() ? range.local[i] : range.global[i] == 1 ? 1 : 0;
+      }
+      sizes[kernel].insert(size);
+    }
+  }
+  return sizes;
+}
+
 std::vector<Profile> choose_profiles(const Arguments& arguments) {
   const auto content = [](const devices::Description& device) {
     return base::pack(device, device.macros, device.faults, device.unlisted_extensions,
@@ -120,6 +138,7 @@ class Checker {
   explicit Checker(const Arguments& arguments)
       : arguments_{arguments},
         profiles_{choose_profiles(arguments)},
+        declared_sizes_{parse_local_sizes(arguments.local_sizes)},
         variants_{parse_variants(arguments_.variants)},
         vendor_definitions_{parse_vendor_macros(arguments_.vendor_macros, variants_[0])} {}
 
@@ -209,11 +228,16 @@ class Checker {
       unit.options.check_options = arguments_.source.check_options;
     }
     return with_stored_paths(
-        check_units(units, arguments_.check.profiles.empty() ? profiles_of(program) : profiles_),
+        check_units(units, arguments_.check.profiles.empty() ? profiles_of(program) : profiles_,
+                    program.ranges),
         recorded);
   }
 
-  Report check_units(const std::vector<Input>& units, const std::vector<Profile>& profiles) const {
+  Report check_units(const std::vector<Input>& units, std::vector<Profile> profiles,
+                     const recording::Ranges& ranges = {}) const {
+    for (Profile& profile : profiles) {
+      profile.local_sizes = known_local_sizes(declared_sizes_, ranges);
+    }
     Report report;
     for (const Definitions& variant : variants_) {
       for (const Profile& profile : profiles) {
@@ -230,7 +254,7 @@ class Checker {
       unit = unit.with(variant).with(vendors != vendor_definitions_.end() ? vendors->second
                                                                           : Definitions{});
     }
-    Report report = checks::check_program(units, profile);
+    Report report = checks::check_program(units, profile, simulation::check_kernels);
     if (const std::string name = definitions_text(variant); !name.empty()) {
       for (checks::Finding& finding : report.findings) {
         finding.variants = {name};
@@ -244,6 +268,7 @@ class Checker {
 
   const Arguments& arguments_;
   std::vector<Profile> profiles_;
+  std::vector<LocalSize> declared_sizes_;
   std::vector<Definitions> variants_;
   VendorDefinitions vendor_definitions_;
 };

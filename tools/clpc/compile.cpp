@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <sstream>
 
@@ -19,33 +18,13 @@ namespace {
 
 using base::setup_failure;
 
-LocalSize parse_local_size(const std::string& text) {
-  const std::size_t equals = text.find('=');
-  const std::string size = equals == std::string::npos ? "" : text.substr(equals + 1);
-  const std::vector<std::string> sides = base::split(size, "x");
-  LocalSize result{text.substr(0, equals), {1, 1, 1}};
-  bool valid = !sides.empty() && sides.size() <= 3 && base::join(sides, "x") == size;
-  for (std::size_t i = 0; valid && i < sides.size(); ++i) {
-    std::uint16_t side = 0;
-    const char* end = sides[i].data() + sides[i].size();
-    valid = std::from_chars(sides[i].data(), end, side).ptr == end && side != 0;
-    result.size[i] = side;
-  }
-  if (!valid) {
-    throw setup_failure("--local-size takes KERNEL=64, KERNEL=16x16 or KERNEL=8x8x4, not '" + text +
-                        "'");
-  }
-  return result;
-}
-
 Plan make_plan(const Arguments& arguments, const OutputKind& kind, std::ostream& log) {
   Plan plan;
   plan.with_source = !arguments.no_source;
   plan.one_of_several = arguments.inputs.size() > 1 && !arguments.output_folder.empty();
   plan.variants = parse_variants(arguments.variants);
   plan.vendor_definitions = parse_vendor_macros(arguments.vendor_macros, plan.variants[0]);
-  std::ranges::transform(arguments.local_sizes, std::back_inserter(plan.local_sizes),
-                         parse_local_size);
+  plan.local_sizes = parse_local_sizes(arguments.local_sizes);
 
   std::vector<std::string> names = arguments.targets;
   if (names.empty() && kind.needs_target) {

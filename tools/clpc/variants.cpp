@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 #include "base/failure.hpp"
@@ -71,7 +72,32 @@ std::vector<Definitions> parse_alternatives(const std::string& option) {
   return alternatives;
 }
 
+compiler::LocalSize parse_local_size(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  const std::string size = equals == std::string::npos ? "" : text.substr(equals + 1);
+  const std::vector<std::string> sides = base::split(size, "x");
+  compiler::LocalSize result{text.substr(0, equals), {1, 1, 1}};
+  bool valid = !sides.empty() && sides.size() <= 3 && base::join(sides, "x") == size;
+  for (std::size_t i = 0; valid && i < sides.size(); ++i) {
+    std::uint16_t side = 0;
+    const char* end = sides[i].data() + sides[i].size();
+    valid = std::from_chars(sides[i].data(), end, side).ptr == end && side != 0;
+    result.size[i] = side;
+  }
+  if (!valid) {
+    throw base::setup_failure("--local-size takes KERNEL=64, KERNEL=16x16 or KERNEL=8x8x4, not '" +
+                              text + "'");
+  }
+  return result;
+}
+
 }  // namespace
+
+std::vector<compiler::LocalSize> parse_local_sizes(const std::vector<std::string>& options) {
+  std::vector<compiler::LocalSize> sizes;
+  std::ranges::transform(options, std::back_inserter(sizes), parse_local_size);
+  return sizes;
+}
 
 std::vector<Definitions> parse_variants(const std::vector<std::string>& options) {
   std::vector<Definitions> variants(1);

@@ -1,4 +1,4 @@
-// The command line's `--variant` and `--vendor-define`.
+// The command line's `--variant`, `--vendor-define` and `--local-size`.
 #pragma once
 
 #include <string>
@@ -21,5 +21,8 @@ std::vector<Definitions> parse_variants(const std::vector<std::string>& options)
 /// `variant` has.
 VendorDefinitions parse_vendor_macros(const std::vector<std::string>& options,
                                       const Definitions& variant = {});
+
+/// From options like `blur=16x16`. Throws on a malformed one.
+std::vector<compiler::LocalSize> parse_local_sizes(const std::vector<std::string>& options);
 
 }  // namespace clpc::tools

@@ -63,13 +63,16 @@ void add_no_compress(CLI::App& app, Arguments& arguments) {
       "Write format 1, which any runtime reads");
 }
 
-void add_definitions(CLI::App& app, Arguments& arguments, const std::string& verb) {
+void add_program_settings(CLI::App& app, Arguments& arguments, const std::string& verb) {
   add_repeatable(app, "--variant", arguments.variants,
                  verb + " for each value; also NAME:OTHER=A:X,B:Y")
       ->type_name("NAME=A,B");
   add_repeatable(app, "--vendor-define", arguments.vendor_macros,
                  "A definition for one vendor's devices")
       ->type_name("VENDOR:NAME[=VALUE]");
+  add_repeatable(app, "--local-size", arguments.local_sizes,
+                 "A work-group size that the kernel will run with")
+      ->type_name("KERNEL=XxY");
 }
 
 /// The options of a compile that have no bearing on a check.
@@ -85,9 +88,6 @@ void add_output_settings(CLI::App& app, Arguments& arguments) {
       ->type_name("FORM")
       ->check(CLI::IsMember({"auto", "array"}).description(""));
   app.add_flag("--no-cache", arguments.no_cache, "Neither read nor fill the compile cache");
-  add_repeatable(app, "--local-size", arguments.local_sizes,
-                 "A work-group size that the kernel will run with")
-      ->type_name("KERNEL=XxY");
   app.add_option("--ptxas", arguments.tools.ptxas, "NVIDIA's assembler")->type_name("PATH");
   add_timeout(app, arguments);
   app.add_flag("-v,--verbose", arguments.tools.verbose, "Show every driver's log");
@@ -122,7 +122,7 @@ void describe_compile(CLI::App& app, Arguments& arguments) {
       ->type_name("EXT");
   add_jobs(app, arguments, "Compile");
   add_output_settings(app, arguments);
-  add_definitions(app, arguments, "Build");
+  add_program_settings(app, arguments, "Build");
   app.add_option("--name", arguments.name, "The program's name (the first file's stem)")
       ->type_name("NAME")
       ->excludes(folder);
@@ -152,7 +152,7 @@ void describe_check(CLI::App& app, Arguments& arguments) {
   app.add_flag("--report", check.report, "Show each kernel's resources beside the limits");
   app.add_option("--name", arguments.name, "Link the files into one program")->type_name("NAME");
   app.add_flag("--concatenate", arguments.concatenates, "Read the files as one text");
-  add_definitions(app, arguments, "Check");
+  add_program_settings(app, arguments, "Check");
   app.add_option("--stamp", check.stamp, "Write this file if there is no error")->type_name("FILE");
   add_jobs(app, arguments, "Check");
   ignore_output_settings(app);

@@ -104,4 +104,14 @@ bool cancels(Operation operation, const Fact& left, const Fact& right,
   return false;
 }
 
+std::optional<Tile> tile_of(const Fact& value, std::optional<std::uint64_t> constant,
+                            const GroupSize& size) {
+  const std::uint64_t side = size[value.dimension];
+  if (side != 0 &&
+      (value.identity == Identity::local_id || value.identity == Identity::global_id)) {
+    return Tile{value.identity == Identity::global_id ? side : 0, side - 1};
+  }
+  return value.tile || value.spread != none ? value.tile : Tile{constant.value_or(1)};
+}
+
 }  // namespace clpc::compiler::checks::barriers

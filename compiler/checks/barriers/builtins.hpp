@@ -28,4 +28,8 @@ enum class Operation : std::uint8_t { subtract, divide, shift_right, less, less_
 bool cancels(Operation operation, const Fact& left, const Fact& right,
              std::optional<std::uint64_t> constant, const GroupSize& size);
 
+/// Nothing unless the integer is known to be within one tile for the whole group.
+std::optional<Tile> tile_of(const Fact& value, std::optional<std::uint64_t> constant,
+                            const GroupSize& size);
+
 }  // namespace clpc::compiler::checks::barriers

@@ -2,6 +2,8 @@
 
 #include <clang/AST/ExprCXX.h>
 
+#include <numeric>
+
 namespace clpc::compiler::checks::barriers {
 namespace {
 
@@ -226,7 +228,42 @@ Value Evaluator::evaluate_binary(const clang::BinaryOperator& binary) {
       return {};
     }
   }
-  return computed(first, second, binary.getType());
+  return on_tiles(binary, first, second).value_or(computed(first, second, binary.getType()));
+}
+
+/// `group * 32 + id * 4 < n / 32 * 32` is uniform, if the ids are below 8.
+std::optional<Value> Evaluator::on_tiles(const clang::BinaryOperator& binary, const Fact& first,
+                                         const Fact& second) const {
+  constexpr std::uint64_t largest = 1 << 20;
+  const clang::BinaryOperatorKind opcode = binary.getOpcode();
+  if (!llvm::is_contained({clang::BO_Add, clang::BO_Mul, clang::BO_LT, clang::BO_GE}, opcode) ||
+      !binary.getLHS()->getType()->isIntegerType() ||
+      !binary.getRHS()->getType()->isIntegerType()) {
+    return std::nullopt;
+  }
+  // In a sum of thousands of terms, evaluating each left side would take quadratic time.
+  const std::optional<std::uint64_t> before =
+      opcode == clang::BO_Mul ? constant_in(*binary.getLHS()) : std::nullopt;
+  const std::optional<std::uint64_t> after = constant_in(*binary.getRHS());
+  const std::optional<Tile> left = tile_of(first, before, size_);
+  const std::optional<Tile> right = tile_of(second, after, size_);
+  if (!left || !right || std::max({left->size, left->span, right->size, right->span}) > largest) {
+    return std::nullopt;
+  }
+  const std::uint64_t shared_size = std::gcd(left->size, right->size);
+  if (binary.isComparisonOp()) {
+    return right->span == 0 && left->span < shared_size ? std::optional{Value{}} : std::nullopt;
+  }
+  Fact result = combined(first, second);
+  if (opcode == clang::BO_Add) {
+    result.tile = {shared_size, left->span + right->span};
+  } else if (before || after) {
+    const Tile& scaled = after ? *left : *right;
+    const std::uint64_t factor = after ? right->size : left->size;
+    result.tile = {scaled.size * factor, scaled.span * factor};
+  }
+  result.targets.clear();
+  return whole(result);
 }
 
 Value Evaluator::evaluate_call(const clang::CallExpr& code) {

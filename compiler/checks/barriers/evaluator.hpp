@@ -50,6 +50,8 @@ class Evaluator {
   Value evaluate_cast(const clang::CastExpr& cast);
   Value evaluate_unary(const clang::UnaryOperator& unary);
   Value evaluate_binary(const clang::BinaryOperator& binary);
+  std::optional<Value> on_tiles(const clang::BinaryOperator& binary, const Fact& first,
+                                const Fact& second) const;
   Value evaluate_call(const clang::CallExpr& call);
   Value evaluate_builtin(const Call& call, const clang::CallExpr& code);
   Value evaluate_access(const clang::Expr& code);

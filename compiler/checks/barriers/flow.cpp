@@ -40,9 +40,13 @@ class Analysis {
  public:
   explicit Analysis(const Program& program) : program_{program} {}
 
-  void run_kernel(const FunctionDecl& kernel) {
-    size_ = required_size(kernel);
-    outcome_of(kernel, {});
+  void run_kernel(const FunctionDecl& kernel, const Profile& profile) {
+    const GroupSize required = required_size(kernel);
+    for (const bundle::WorkSize& size : profile.local_sizes_of(
+             kernel.getNameAsString(), {required[0], required[1], required[2]})) {
+      size_ = {size[0], size[1], size[2]};
+      outcome_of(kernel, {});
+    }
   }
 
   /// Gives nothing for a function that has no body, or that is being run already.
@@ -270,11 +274,11 @@ Finding describe(const Divergence& divergence) {
 }  // namespace
 }  // namespace barriers
 
-void check_barriers(const Program& program, Findings& findings) {
+void check_barriers(const Program& program, const Profile& profile, Findings& findings) {
   barriers::Analysis analysis{program};
   for (const clang::FunctionDecl* kernel : program.kernels()) {
     if (barriers::reaches_barrier(program, *kernel)) {
-      analysis.run_kernel(*kernel);
+      analysis.run_kernel(*kernel, profile);
     }
   }
   for (const auto& [place, divergence] : analysis.divergences) {

@@ -5,6 +5,6 @@
 namespace clpc::compiler::checks {
 
 /// Barriers that only some of a group's work-items may reach.
-void check_barriers(const Program& program, Findings& findings);
+void check_barriers(const Program& program, const Profile& profile, Findings& findings);
 
 }  // namespace clpc::compiler::checks

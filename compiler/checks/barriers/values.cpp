@@ -15,6 +15,7 @@ Fact combined(Fact first, const Fact& second) {
   }
   first.identity = Identity::unknown;
   first.dimension = 0;
+  first.tile.reset();
   first.targets.insert(second.targets.begin(), second.targets.end());
   return first;
 }

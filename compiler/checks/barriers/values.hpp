@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -38,6 +39,14 @@ struct Cell {
   auto operator<=>(const Cell&) const = default;
 };
 
+/// An integer that is a uniform multiple of `size`, plus a part from 0 to `span` that may differ.
+struct Tile {
+  /// 0 if the uniform part is 0.
+  std::uint64_t size = 1;
+  std::uint64_t span = 0;
+  auto operator<=>(const Tile&) const = default;
+};
+
 struct Fact {
   Spread spread = Spread::none;
   /// The call that the difference comes from.
@@ -46,6 +55,7 @@ struct Fact {
   unsigned dimension = 0;
   /// For a pointer, the private memory that it may point to.
   std::set<Cell> targets = {};
+  std::optional<Tile> tile = {};
   auto operator<=>(const Fact&) const = default;
 };
 

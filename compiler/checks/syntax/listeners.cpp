@@ -1,6 +1,7 @@
 #include "compiler/checks/syntax/listeners.hpp"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Preprocessor.h>
@@ -120,9 +121,15 @@ class DiagnosticCollector : public clang::DiagnosticConsumer {
                                    ->getDiagnosticIDs()
                                    ->getWarningOptionForDiag(diagnostic.getID())
                                    .str();
+    const bool is_refused_macro =
+        is_error && diagnostic.getID() == clang::diag::ext_pp_opencl_variadic_macros;
+    if (is_refused_macro) {
+      message = "the device's compiler takes no macro with '...'";
+    }
     const bool is_warning =
-        !is_error || !option.empty() ||
-        !diagnostic.getDiags()->getDiagnosticIDs()->isDefaultMappingAsError(diagnostic.getID());
+        !is_refused_macro &&
+        (!is_error || !option.empty() ||
+         !diagnostic.getDiags()->getDiagnosticIDs()->isDefaultMappingAsError(diagnostic.getID()));
     latest_ = nullptr;
     // The check of literals has its own rules, which are the same for all profiles.
     if (diagnostic.getID() != clang::diag::warn_double_const_requires_fp64) {

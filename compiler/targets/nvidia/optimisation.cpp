@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/backend/ir_steps.hpp"
@@ -43,8 +44,9 @@ bool has_variable_step(const llvm::Loop& loop, llvm::ScalarEvolution& evolution)
   const llvm::ICmpInst* test = loop.getLatchCmpInst();
   return test != nullptr && llvm::any_of(test->operands(), [&](llvm::Value* operand) {
            const auto* counter = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(operand));
+           const auto* sum = llvm::dyn_cast<llvm::AddOperator>(operand);
            return counter != nullptr && counter->getLoop() == &loop && counter->isAffine() &&
-                  counter->getNoWrapFlags() != llvm::SCEV::FlagAnyWrap &&
+                  sum != nullptr && sum->hasNoSignedWrap() &&
                   !llvm::isa<llvm::SCEVConstant>(counter->getStepRecurrence(evolution));
          });
 }
