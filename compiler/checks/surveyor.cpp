@@ -130,7 +130,7 @@ class Surveyor {
   void listen(clang::CompilerInstance& compiler) {
     collect_diagnostics(compiler.getDiagnostics(), units_[compilers_.size()].path, survey_);
     listeners_.push_back(collect_suppressions(compiler.getPreprocessor(), survey_.suppressions));
-    if (reading_ != Reading::errors_only &&
+    if (reading_ != Reading::errors_only && units_[0].options.language.version < 300 &&
         std::ranges::count(profile_.device.faults, "variadic-macros") != 0) {
       compiler.getDiagnostics().setSeverity(clang::diag::ext_pp_opencl_variadic_macros,
                                             clang::diag::Severity::Error, {});

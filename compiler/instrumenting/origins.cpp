@@ -78,6 +78,11 @@ llvm::ConstantInt* Origins::number_of(Value* start) {
     if (!is_memory && !argument->hasByValAttr()) {
       return nullptr;
     }
+    if (parameter.passing == sanitizer::Passing::local) {
+      const llvm::Align alignment =
+          std::max(argument->getParamAlign().valueOrOne(), variables_alignment);
+      argument->addAttr(llvm::Attribute::getWithAlignment(argument->getContext(), alignment));
+    }
     object = {is_memory ? Object::Kind::argument : Object::Kind::variable, parameter.name,
               parameter.size, argument->getArgNo()};
   } else if (auto* own = llvm::dyn_cast<llvm::AllocaInst>(start);
@@ -212,8 +217,9 @@ Origin Origins::look_up_address(llvm::IRBuilder<>& builder, Value* pointer) {
     largest = builder.CreateSelect(is_better, size, largest);
     found = choose(is_better, within, found);
   }
-  return choose(builder.CreateIsNull(pointer),
-                {number(sanitizer::null_object), builder.getInt64(0)},
+  // On some GPUs, local memory starts at the address 0.
+  Value* is_null = builder.CreateAnd(builder.CreateIsNull(pointer), builder.CreateIsNull(largest));
+  return choose(is_null, {number(sanitizer::null_object), builder.getInt64(0)},
                 choose(is_at_an_end, unknown, found));
 }
 

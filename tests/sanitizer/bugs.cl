@@ -118,7 +118,8 @@ KERNEL(word_among_bytes) {
   out[id] = *(global int*)((global char*)in + own * BUG(3, 4));  // finds: misaligned
 }
 KERNEL(long_in_local_memory) {
-  if (own == 0) *(local long*)(tile + BUG(1, 2)) = 1;  // finds: misaligned
+  local long pair[2];
+  if (own == 0) *(local long*)((local int*)pair + BUG(1, 2)) = 1;  // finds: misaligned
 }
 
 KERNEL(write_to_a_read_only_buffer) {
