@@ -21,8 +21,8 @@ target_include_directories(clpc_test_support PUBLIC .)
 target_compile_definitions(clpc_test_support PRIVATE CLPC_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
                                                      CLPC_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_definitions(clpc_test_support PUBLIC CLPC_TEST_NVIDIA="${CLPC_TEST_NVIDIA}")
-target_link_libraries(clpc_test_support PUBLIC clpc_internal clpc_device_tools GTest::gmock GTest::gtest
-                                               nlohmann_json::nlohmann_json)
+target_link_libraries(clpc_test_support PUBLIC clpc_internal clpc_device_tools GTest::gmock
+                                               GTest::gtest nlohmann_json::nlohmann_json)
 add_dependencies(clpc_test_support clpc_compiler clpc_offline)
 
 file(GENERATE OUTPUT public_headers CONTENT

@@ -35,6 +35,7 @@ foreach(file IN LISTS known_files)
   file(READ "${file}" json)
   string(APPEND known_devices "{\"${name}\", R\"json(${json})json\"},\n")
 endforeach()
+# cmake-lint: disable=E1126
 file(CONFIGURE OUTPUT known_devices.inc CONTENT "@known_devices@" @ONLY)
 target_include_directories(clpc_running PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 clpc_add_library(clpc_commands -Og GLOB clpc/*.cpp

@@ -84,7 +84,8 @@ print("|---" * 5 + "|")
 KERNELS = [each for word in sys.argv[3:] for each in measure(*word.split("=", 1))]
 print("\n| application | kernel | time from clpc's PTX over the driver's | launches that differ |")
 print("|---" * 4 + "|")
-for kernel in sorted(KERNELS, key=lambda each: -each["time_ratio"]):
+for kernel in sorted(KERNELS, key=lambda each: -float(each["time_ratio"])):
     print(f"| {kernel['application']} | `{kernel['name']}` | {kernel['time_ratio']:.2f} "
           f"| {kernel['differing']} |")
-print(f"\nThe geometric mean over {len(KERNELS)} kernels of 50 µs or more is {mean_ratio(KERNELS)}.")
+print(f"\nThe geometric mean over {len(KERNELS)} kernels of 50 µs or more is",
+      f"{mean_ratio(KERNELS)}.")

@@ -28,8 +28,9 @@ def print_row(title: str, ratios: list[float]) -> None:
 PLAIN = times([], 2048, 9)
 print("| time of |", " | ".join(f"`{name}`" for name in PLAIN), "| geometric mean |")
 print("|---" * (len(PLAIN) + 2) + "|")
-for row, options, count in [("bounds and arguments", ["--only", "wrong-argument"], 9),
-                            ("every check", [], 2)]:
+ROWS: list[tuple[str, list[str], int]] = [("bounds and arguments", ["--only", "wrong-argument"], 9),
+                                          ("every check", [], 2)]
+for row, options, count in ROWS:
     checked = times([*SANITIZE, *options, "--"], 2048, count)
     print_row(f"{row}, over a plain run", [checked[name] / PLAIN[name] for name in PLAIN])
 if shutil.which("oclgrind"):

@@ -7,8 +7,8 @@
 #include "base/process/child.hpp"
 #include "base/process/installed.hpp"
 #include "base/process/scratch.hpp"
-#include "devices/identity.hpp"
 #include "devices/driver_settings.hpp"
+#include "devices/identity.hpp"
 
 namespace clpc::devices {
 

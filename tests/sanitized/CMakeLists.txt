@@ -14,13 +14,14 @@ function(clpc_under_tsan target)
   target_compile_options(${target} PRIVATE -fsanitize=thread -O0 -g1)
   target_link_options(${target} PRIVATE -fsanitize=thread)
   clpc_link_static_cxx_library(${target})
-  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF
+                                             POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
 add_library(runtime_under_tsan STATIC ${runtime_sources})
 clpc_under_tsan(runtime_under_tsan)
-target_precompile_headers(runtime_under_tsan PRIVATE <algorithm> <atomic> <chrono> <functional> <map>
-                          <memory> <mutex> <optional> <stdexcept> <string> <vector>)
+target_precompile_headers(runtime_under_tsan PRIVATE <algorithm> <atomic> <chrono> <functional>
+                          <map> <memory> <mutex> <optional> <stdexcept> <string> <vector>)
 
 add_executable(host_under_tsan ../runtime/host/host.cpp)
 clpc_under_tsan(host_under_tsan)
@@ -72,6 +73,7 @@ add_fuzzer(bundle_fuzzer ${shared} base/files.cpp base/zstd/decompress.cpp base/
            base/zstd/literals.cpp base/zstd/sequences.cpp bundle/contents.cpp bundle/payload.cpp
            bundle/reader.cpp bundle/writer.cpp)
 add_fuzzer(recording_fuzzer ${shared} base/files.cpp devices/best_target.cpp devices/description.cpp
-           devices/driver_settings.cpp devices/drivers.cpp devices/gpu_rules.cpp devices/identity.cpp
-           devices/json/device_json.cpp devices/queries.cpp recording/answers.cpp
-           recording/files/recorded.cpp recording/ranges.cpp source/directives.cpp source/reading.cpp)
+           devices/driver_settings.cpp devices/drivers.cpp devices/gpu_rules.cpp
+           devices/identity.cpp devices/json/device_json.cpp devices/queries.cpp
+           recording/answers.cpp recording/files/recorded.cpp recording/ranges.cpp
+           source/directives.cpp source/reading.cpp)

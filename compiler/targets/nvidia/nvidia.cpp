@@ -41,7 +41,7 @@ class Nvidia : public Target {
     }
     Environment environment = gpu::environment_for(devices()[0], "nvptx64-nvidia-nvcl");
     environment.clang_options.insert(environment.clang_options.end(),
-                                     {"-target-cpu", architecture_.name(), "-target-feature",
+                                     {"-target-cpu", architecture_.clangs_name(), "-target-feature",
                                       fmt::format("+ptx{}", architecture_.ptx_version)});
     environment.macros[version_macro] = "__OPENCL_C_VERSION__";
     // Without these, a class can have no base and no static member.

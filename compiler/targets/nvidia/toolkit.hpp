@@ -18,6 +18,10 @@ struct Architecture {
   static Architecture named(const std::string& name);
 
   std::string name() const { return "sm_" + number(); }
+  /// Clang knows no families, and has the same built-ins for "sm_100a" as "sm_100f" needs.
+  std::string clangs_name() const {
+    return "sm_" + std::to_string(capability) + (*suffix == '\0' ? "" : "a");
+  }
   /// "90a"
   std::string number() const { return std::to_string(capability) + suffix; }
 };
