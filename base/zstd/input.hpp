@@ -39,7 +39,7 @@ inline std::uint64_t little_endian(std::string_view bytes) {
 /// Removes them from the start of `input`.
 inline std::string_view take(std::string_view& input, std::size_t count) {
   require(count <= input.size());
-  const std::string_view taken{input.data(), count};
+  const std::string_view taken = input.substr(0, count);
   input.remove_prefix(count);
   return taken;
 }

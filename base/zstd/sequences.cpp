@@ -140,6 +140,7 @@ std::string_view SequencesDecoder::execute(std::size_t count, std::string_view s
     }
 
     char* to = out.claim(literal_size + match_size);
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size follows.
     copy_in_pieces<piece_size>(to, take(literals, literal_size).data(), literal_size);
     to += literal_size;
     const std::size_t distance = resolve_offset(offset_value, literal_size != 0, recent);

@@ -83,7 +83,6 @@ TEST_F(OwnProgram, WhatCannotBeKnownIsLeftToTheDriver) {
   EXPECT_THAT(refusal("v = sizeof JOIN(__DA, TE__);"), StartsWith("12\nit uses __DATE__"));
   EXPECT_THAT(refusal("v = sizeof W;", "-DW=__FILE__"), HasSubstr("it uses __FILE__"));
   EXPECT_THAT(refusal("", "-include value.h"), StartsWith("0\nthe option '-include' may name"));
-  EXPECT_THAT(refusal("", "-s value.h"), HasSubstr("the option '-s' may name"));
   EXPECT_THAT(refusal("", "-I \"\" -DV=1"), HasSubstr("drivers differ in how they read"));
   EXPECT_THAT(refusal("#if JOIN(__has_, include)(\"value.h\")\nv = 1;\n#endif"),
               StartsWith("1\nit could paste"));
@@ -93,6 +92,8 @@ TEST_F(OwnProgram, WhatCannotBeKnownIsLeftToTheDriver) {
   EXPECT_EQ(replayed("#define WHERE __FILE__\nv = 2; // __TIME__"), "2\n");
   EXPECT_THAT(missed({"run", "k.cl", "-Ilib", "1"}, {{"OCLGRIND_BUILD_OPTIONS", "-Iother"}}),
               HasSubstr("files of its own"));
+  use("pocl");  // Oclgrind crashes on this option.
+  EXPECT_THAT(refusal("", "-s value.h"), HasSubstr("the option '-s' may name"));
 }
 
 TEST_F(OwnProgram, ABuildThatIsMeantToFailIsNoMiss) {

@@ -119,7 +119,8 @@ KERNEL(word_among_bytes) {
 }
 KERNEL(long_in_local_memory) {
   local long pair[2];
-  if (own == 0) *(local long*)((local int*)pair + BUG(1, 2)) = 1;  // finds: misaligned
+  local long* second = (local long*)((local int*)pair + BUG(1, 2));
+  if (own == 0) *second = 1;  // finds: misaligned
 }
 
 KERNEL(write_to_a_read_only_buffer) {

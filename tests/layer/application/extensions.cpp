@@ -104,8 +104,8 @@ void use_command_buffer(const Words& /*arguments*/) {
   const std::size_t items = 6;
   const std::size_t group = 3;
   using Sizes = const std::size_t*;
-  function_named<cl_int(void*, void*, void*, cl_kernel, cl_uint, Sizes, Sizes, Sizes, cl_uint,
-                        void*, void*, void*)>("clCommandNDRangeKernelKHR")(
+  function_named<cl_int(void*, cl_command_queue, const void*, cl_kernel, cl_uint, Sizes, Sizes,
+                        Sizes, cl_uint, const void*, void*, void*)>("clCommandNDRangeKernelKHR")(
       buffer, nullptr, nullptr, kernel, 1, nullptr, &items, &group, 0, nullptr, nullptr, nullptr);
   function_named<cl_int(void*)>("clFinalizeCommandBufferKHR")(buffer);
   function_named<cl_int(cl_uint, void*, void*, cl_uint, void*, void*)>("clEnqueueCommandBufferKHR")(
