@@ -92,6 +92,8 @@ struct Image {
   bool has_loops = false;
   /// In a recording's bundles, what the driver says of the program when it builds the source.
   std::string answers = {};
+  /// Its variant is the default on the devices that take it.
+  bool is_default = false;
 };
 
 /// An image of a kind that a later release added. It is kept apart, so that nothing takes it for
@@ -118,6 +120,8 @@ struct Variant {
   Payload interface_types;
   std::vector<Image> images;
   std::vector<UnknownImage> unknown_images = {};
+  /// Conditions on a device without which no image of it can run. There may be more.
+  std::vector<Setting> needs = {};
 };
 
 struct Contents {
@@ -125,6 +129,8 @@ struct Contents {
   /// Never empty. The first is the default.
   std::vector<Variant> variants;
   Format format = Format::plain;
+  /// Names the source and options without any definition. Only `--variant` gives it.
+  std::string source_digest = {};
 };
 
 /// Defined in a source image, this turns off the checks that the kernels have the signatures of the
@@ -142,6 +148,9 @@ Contents read_contents(const std::shared_ptr<const Storage>& storage,
                        Purpose purpose = Purpose::everything);
 /// As above, with the path in any error.
 Contents open_contents(const std::string& path, Purpose purpose = Purpose::everything);
+
+/// Each intact bundle that lies within other bytes, such as those of a program or a library.
+std::vector<Contents> find_contents(std::string_view bytes);
 
 /// Compresses nothing: payloads stay as they are, or are decompressed for `Format::plain`.
 std::string write_contents(const Contents& contents);

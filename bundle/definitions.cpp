@@ -1,5 +1,7 @@
 #include "bundle/definitions.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "clpc/error.hpp"
 
@@ -28,6 +30,18 @@ std::string definitions_text(const Definitions& definitions) {
     text += (text.empty() ? "" : " ") + definition.name + "=" + definition.value;
   }
   return text;
+}
+
+Definitions own_definitions(const Variant& variant, const Contents& contents) {
+  Definitions own;
+  for (const Setting& definition : variant.definitions) {
+    if (std::any_of(contents.variants.begin(), contents.variants.end(), [&](const Variant& other) {
+          return std::count(other.definitions.begin(), other.definitions.end(), definition) == 0;
+        })) {
+      own.push_back(definition);
+    }
+  }
+  return own;
 }
 
 }  // namespace clpc::bundle

@@ -16,4 +16,7 @@ Setting parse_definition(const std::string& text);
 /// "T=float TILE=8"
 std::string definitions_text(const Definitions& definitions);
 
+/// Those of the variant's definitions in which the bundle's variants differ.
+Definitions own_definitions(const Variant& variant, const Contents& contents);
+
 }  // namespace clpc::bundle

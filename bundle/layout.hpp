@@ -25,7 +25,7 @@ constexpr std::uint64_t aligned(std::uint64_t offset) {
 }
 
 namespace bundle_tag {
-enum : std::uint8_t { name = 1, variant };
+enum : std::uint8_t { name = 1, variant, source_digest };
 }
 namespace variant_tag {
 enum : std::uint8_t {
@@ -36,6 +36,7 @@ enum : std::uint8_t {
   kernel,
   interface_types,
   image,
+  need,
 };
 }
 namespace kernel_tag {
@@ -62,6 +63,7 @@ enum : std::uint8_t {
   proven,
   answers,
   has_loops,
+  is_default,
 };
 }
 namespace usage_tag {

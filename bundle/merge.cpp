@@ -1,6 +1,7 @@
 #include "bundle/merge.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "clpc/error.hpp"
 
@@ -64,6 +65,52 @@ void merge_variant(Variant& variant, const Variant& other) {
   }
 }
 
+bool have_same_definitions(const Contents& first, const Contents& second) {
+  return std::equal(first.variants.begin(), first.variants.end(), second.variants.begin(),
+                    second.variants.end(), [](const Variant& left, const Variant& right) {
+                      return left.definitions == right.definitions;
+                    });
+}
+
+/// So that the devices that it has machine code for keep their default among other variants.
+void mark_default(Contents& contents) {
+  std::set<std::string> marked;
+  for (const Variant& variant : contents.variants) {
+    for (const Image& image : variant.images) {
+      marked.insert(image.is_default ? image.name : "");
+    }
+  }
+  for (Image& image : contents.variants[0].images) {
+    image.is_default |= image.kind < ImageKind::spirv && marked.count(image.name) == 0;
+  }
+}
+
+void merge_other_variants(Contents& contents, Contents other) {
+  if (contents.source_digest != other.source_digest) {
+    throw Error{other.source_digest.empty() ? "they have different variants"
+                                            : "they were built from different sources or options"};
+  }
+  const std::vector<Setting>& own = contents.variants[0].definitions;
+  const std::vector<Setting>& others = other.variants[0].definitions;
+  if (!std::equal(
+          own.begin(), own.end(), others.begin(), others.end(),
+          [](const Setting& left, const Setting& right) { return left.name == right.name; })) {
+    throw Error{"their variants define different names"};
+  }
+  mark_default(contents);
+  mark_default(other);
+  for (const Variant& variant : other.variants) {
+    const auto same =
+        std::find_if(contents.variants.begin(), contents.variants.end(),
+                     [&](const Variant& each) { return each.definitions == variant.definitions; });
+    if (same != contents.variants.end()) {
+      merge_variant(*same, variant);
+    } else {
+      contents.variants.push_back(variant);
+    }
+  }
+}
+
 }  // namespace
 
 void add_image(Variant& variant, Image image) {
@@ -84,10 +131,14 @@ void merge_into(Contents& contents, const Contents& other) {
   if (contents.name != other.name) {
     throw Error{"they hold different programs, '" + contents.name + "' and '" + other.name + "'"};
   }
+  contents.format = std::max(contents.format, other.format);
+  if (!have_same_definitions(contents, other) && !contents.source_digest.empty()) {
+    merge_other_variants(contents, other);
+    return;
+  }
   if (contents.variants.size() != other.variants.size()) {
     throw Error{"they have different variants"};
   }
-  contents.format = std::max(contents.format, other.format);
   for (std::size_t i = 0; i < contents.variants.size(); ++i) {
     merge_variant(contents.variants[i], other.variants[i]);
   }

@@ -72,6 +72,7 @@ Image read_image(const Record& record, const PayloadArea& area) {
   image.payload = area.locate(record.record(image_tag::payload));
   image.proven = record.number(image_tag::proven) != 0;
   image.has_loops = record.number(image_tag::has_loops) != 0;
+  image.is_default = record.number(image_tag::is_default) != 0;
   image.answers = record.text(image_tag::answers);
   if (area.purpose == Purpose::everything) {
     image.usage = read_list(record, image_tag::usage, read_usage);
@@ -87,6 +88,7 @@ Variant read_variant(const Record& record, const PayloadArea& area) {
   variant.options = record.text(variant_tag::options);
   variant.kernels = read_list(record, variant_tag::kernel, read_kernel);
   variant.interface_types = area.locate(record.record(variant_tag::interface_types));
+  variant.needs = read_list(record, variant_tag::need, read_setting);
   std::uint64_t last_known_kind = 0;
   for (const Record& image : record.records(variant_tag::image)) {
     const std::uint64_t kind = image.number(image_tag::kind);
@@ -149,6 +151,7 @@ Contents read_contents(const std::shared_ptr<const Storage>& storage, Purpose pu
   Contents contents;
   contents.format = format;
   contents.name = record.text(bundle_tag::name);
+  contents.source_digest = record.text(bundle_tag::source_digest);
   contents.variants = read_list(record, bundle_tag::variant, read_variant, area);
   if (contents.variants.empty()) {
     report_damage("it holds no program");
@@ -166,6 +169,24 @@ Contents open_contents(const std::string& path, Purpose purpose) {
   } catch (const Error& error) {
     throw Error{"cannot read '" + path + "': " + error.what(), error.status()};
   }
+}
+
+std::vector<Contents> find_contents(std::string_view bytes) {
+  std::vector<Contents> found;
+  for (std::size_t at = 0; (at = bytes.find(magic, at)) != std::string_view::npos; ++at) {
+    const std::string_view rest = bytes.substr(at);
+    const std::uint64_t size =
+        rest.size() < header::size ? 0 : read_integer(rest, header::total_size, 8);
+    try {
+      if (size <= rest.size()) {
+        found.push_back(
+            read_contents(Storage::borrowing(rest.substr(0, static_cast<std::size_t>(size)))));
+      }
+    } catch (const Error&) {
+      continue;  // The runtime itself has these bytes, to compare with.
+    }
+  }
+  return found;
 }
 
 }  // namespace clpc::bundle

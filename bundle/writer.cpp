@@ -98,6 +98,9 @@ RecordWriter image_record(const Image& image, std::uint64_t kind, PayloadWriter&
   if (image.has_loops) {
     record.number(image_tag::has_loops, 1);
   }
+  if (image.is_default) {
+    record.number(image_tag::is_default, 1);
+  }
   if (!image.answers.empty()) {
     record.text(image_tag::answers, image.answers);
   }
@@ -114,6 +117,7 @@ RecordWriter variant_record(const Variant& variant, PayloadWriter& area) {
   for (const Kernel& kernel : variant.kernels) {
     record.record(variant_tag::kernel, kernel_record(kernel));
   }
+  add_settings(record, variant_tag::need, variant.needs);
   auto unknown = variant.unknown_images.begin();
   const auto add_unknown_before = [&](std::uint64_t kind) {
     for (; unknown != variant.unknown_images.end() && unknown->after_kind < kind; ++unknown) {
@@ -136,6 +140,9 @@ std::string write_contents(const Contents& contents) {
   PayloadWriter area{contents.format};
   RecordWriter index;
   index.text(bundle_tag::name, contents.name);
+  if (!contents.source_digest.empty()) {
+    index.text(bundle_tag::source_digest, contents.source_digest);
+  }
   for (const Variant& variant : contents.variants) {
     index.record(bundle_tag::variant, variant_record(variant, area));
   }

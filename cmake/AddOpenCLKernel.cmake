@@ -5,6 +5,7 @@ cmake_policy(VERSION 3.21)
 
 include("${CMAKE_CURRENT_LIST_DIR}/HostCompiler.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/KernelArguments.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/LinkRuntime.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/SanitizedTest.cmake")
 
 set(CLPC_TARGETS "" CACHE STRING "What add_opencl_kernel() compiles for if it is given no TARGETS")
@@ -160,7 +161,7 @@ function(_clpc_add_program name sources condition)
 
   # The header is only rewritten when a signature changes, so it cannot be the rule's output.
   set(header "${folder}/${name}.${extension}")
-  set(further_inputs "")
+  set(further_inputs ${embedded_runtime})
   _clpc_add_rule("${header}.cpp" "${header}" "Compiling the OpenCL program ${name}"
                  -o "${header}" --data "${header}.cpp")
 
@@ -197,12 +198,16 @@ function(_clpc_make_options)
   if(arg_CONCATENATE)
     list(APPEND options --concatenate)
   endif()
+  list(LENGTH arg_SOURCES count)
+  if(count GREATER 1 AND NOT DEFINED arg_NAME)
+    list(APPEND options --shared-options)
+  endif()
   set(options "${options}" PARENT_SCOPE)
 endfunction()
 
 # Compiles OpenCL sources into a target, and gives it their headers and the runtime.
 function(add_opencl_kernel target)
-  set(flags NO_SOURCE NO_COMPRESS CONCATENATE)
+  set(flags PRIVATE NO_SOURCE NO_COMPRESS CONCATENATE)
   set(values STANDARD NAME NAMESPACE LANGUAGE)
   set(list_keywords SOURCES TARGETS DEFINITIONS VENDOR_DEFINITIONS VARIANTS INCLUDE_DIRECTORIES
                     PROFILES OPTIONS)
@@ -231,6 +236,7 @@ function(add_opencl_kernel target)
   list(FILTER profile_files INCLUDE REGEX "/")
   _clpc_make_options()
   _clpc_find_compiler(compiler)
+  _clpc_link_runtime(${target} ${arg_PRIVATE} embedded_runtime)
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.clpc")
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
@@ -272,10 +278,20 @@ function(add_opencl_kernel target)
     add_dependencies(${target} ${builder})
   endif()
 
-  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
-  # As properties, since a target cannot mix the two forms of target_link_libraries().
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES clpc::runtime)
-  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES clpc::runtime)
+  if(arg_PRIVATE)
+    target_include_directories(${target} PRIVATE "${folder}")
+  else()
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  endif()
+
+  get_property(has_database TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS)
+  if((has_database OR CMAKE_EXPORT_COMPILE_COMMANDS) AND CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+    get_property(headers TARGET ${target} PROPERTY CLPC_HEADERS)
+    list(LENGTH headers count)
+    set(editor ${target}_for_editors_${count})
+    add_subdirectory("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/editor"
+                     "${CMAKE_CURRENT_BINARY_DIR}/${target}.clpc/editor${count}" EXCLUDE_FROM_ALL)
+  endif()
 endfunction()
 
 cmake_policy(POP)

@@ -4,10 +4,12 @@ include(CMakePackageConfigHelpers)
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/clpc")
 write_basic_package_version_file(clpcConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT clpc NAMESPACE clpc:: FILE clpcTargets.cmake DESTINATION "${package_folder}")
-install(FILES cmake/AddOpenCLKernel.cmake cmake/HostCompiler.cmake cmake/KernelArguments.cmake
+install(FILES cmake/AddOpenCLKernel.cmake cmake/EmbedRuntime.cmake cmake/HostCompiler.cmake
+              cmake/KernelArguments.cmake cmake/LinkRuntime.cmake
               cmake/SanitizedTest.cmake cmake/clpcConfig.cmake
               "${PROJECT_BINARY_DIR}/clpcConfigVersion.cmake"
         DESTINATION "${package_folder}")
+install(DIRECTORY cmake/editor DESTINATION "${package_folder}")
 
 clpc_install_pkg_config(cmake/clpc.pc.in)
 

@@ -6,7 +6,7 @@ find_package(SPIRV-Tools REQUIRED)
 find_package(fmt REQUIRED)
 
 # All that a command needs if the cache has its programs.
-clpc_add_library(clpc_without_llvm -O2 GLOB options/*.cpp cache/*.cpp emit/*.cpp
+clpc_add_library(clpc_without_llvm -O2 GLOB options/*.cpp cache/*.cpp emit/*.cpp usage/*.cpp
                  USES clpc_compressor clpc_device_tools clpc_interface clpc_sanitizer clpc_source)
 
 # A part of the compiler. HEADERS are precompiled, since reading them is most of a file's time.

@@ -43,7 +43,7 @@ constexpr Driver drivers[] = {
      intel_variables},
     {"Oclgrind",
      false,
-     bits_of({Quirk::takes_one_thread}),
+     bits_of({Quirk::takes_one_thread, Quirk::quotes_physical_lines}),
      {"OCLGRIND_BUILD_OPTIONS OCLGRIND_INTERACTIVE"}},
     // HSA_OVERRIDE_GFX_VERSION changes the device's name, on which every image is matched.
     {"AMD",

@@ -35,6 +35,8 @@ enum class Quirk : std::uint8_t {
   miscompiles_spirv_loops,
   /// It takes settings from a file in the current folder, as well as from variables.
   reads_intel_keys,
+  /// Its findings have the line number that `#line` gives, and quote that line of the whole text.
+  quotes_physical_lines,
 };
 
 bool has_quirk(const Description& device, Quirk quirk);

@@ -1,6 +1,7 @@
 #include "devices/fit.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/text.hpp"
 #include "devices/driver_settings.hpp"
@@ -55,6 +56,12 @@ std::string unless(bool holds, Text objection) {
   return holds ? "" : objection;
 }
 
+std::string test_limit(Text amount, const char* unit, std::uint64_t limit) {
+  return unless(
+      limit == 0 || std::strtoull(amount.c_str(), nullptr, 10) <= limit,
+      "it needs " + amount + " " + unit + ", and the device's limit is " + std::to_string(limit));
+}
+
 constexpr std::pair<const char*, Test> tests[] = {
     {condition::vendor,
      [](Text vendor, const Description& device) {
@@ -79,6 +86,14 @@ constexpr std::pair<const char*, Test> tests[] = {
        return unless(std::any_of(names.begin(), names.end(),
                                  [&](Text name) { return device.supports(name); }),
                      "it needs " + base::join(names, " or ") + ", which the device lacks");
+     }},
+    {condition::local_memory,
+     [](Text bytes, const Description& device) {
+       return test_limit(bytes, "bytes of local memory", device.limits.local_memory);
+     }},
+    {condition::work_group_size,
+     [](Text items, const Description& device) {
+       return test_limit(items, "work-items in a group", device.limits.work_group_size);
      }},
     {condition::defined,
      [](Text macro, const Description& device) {
@@ -131,7 +146,26 @@ bool assumes_default_settings(const bundle::Image& image) {
   return (has(condition::amd_target) || has(condition::intel_device)) && !has(settings_condition);
 }
 
+std::string first_unmet(const bundle::Variant& variant, const Description& device,
+                        const char* names) {
+  for (const bundle::Setting& need : variant.needs) {
+    std::string objection = base::has_word(names, need.name) ? objection_to(need, device, {}) : "";
+    if (!objection.empty()) {
+      return objection;
+    }
+  }
+  return {};
+}
+
 }  // namespace
+
+std::string unmet_need(const bundle::Variant& variant, const Description& device) {
+  return first_unmet(variant, device, "needs local_memory work_group_size");
+}
+
+std::string missing_feature(const bundle::Variant& variant, const Description& device) {
+  return first_unmet(variant, device, condition::needs);
+}
 
 std::string objection_to(const bundle::Image& image, const Description& device,
                          const CompilerTest& holds_in_compiler) {

@@ -16,6 +16,8 @@ inline constexpr const char* other_vendor = "other_vendor";
 inline constexpr const char* spirv = "spirv";
 inline constexpr const char* address_bits = "address_bits";
 inline constexpr const char* needs = "needs";
+inline constexpr const char* local_memory = "local_memory";
+inline constexpr const char* work_group_size = "work_group_size";
 inline constexpr const char* defined = "defined";
 inline constexpr const char* undefined = "undefined";
 inline constexpr const char* opencl_version = "opencl_version";
@@ -32,6 +34,11 @@ using CompilerTest = std::function<bool(const std::string& option, const std::st
 /// Why the device cannot take the image; empty if it can.
 std::string objection_to(const bundle::Image& image, const Description& device,
                          const CompilerTest& holds_in_compiler);
+
+/// Why the device cannot run the variant, as far as its `needs` tell; empty if they do not.
+std::string unmet_need(const bundle::Variant& variant, const Description& device);
+/// The same, but only for an extension or a feature, without which it does not even compile.
+std::string missing_feature(const bundle::Variant& variant, const Description& device);
 
 /// Whether the image, though it fits, is to be tried only after the source.
 bool comes_after_source(const bundle::Image& image, const Description& device);

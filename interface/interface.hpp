@@ -94,6 +94,8 @@ struct Signature {
   bool optional = false;
   /// "FILE:LINE:COLUMN". Not stored.
   std::string location;
+  /// Its doc comment, without the markers. Not stored, since bundles are shipped.
+  std::string comment;
 
   /// "kernel void saxpy(float a, global float* y)"
   std::string declaration() const;

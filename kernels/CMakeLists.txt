@@ -21,3 +21,6 @@ add_sample(square)
 add_sample(matmul)
 add_sample(reduce OPTIONS --local-size sum=64)
 add_sample(blur OPTIONS --local-size blur=8x8)
+
+set(VECTORS_TARGETS ${SAMPLE_TARGETS})
+add_subdirectory(library)

@@ -70,6 +70,10 @@ add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/classes.clcpp TARGETS spi
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/channels.cl ${kernels}/depth.cl
                   STANDARD CL2.0 TARGETS spirv)
 
+add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/sized.cl TARGETS spirv
+                  VARIANTS T=float,int,half COUNT=4,100000000 OPTIONS -cl-ext=+cl_khr_fp16 -w)
+add_dependencies(clpc_tests clpc_device_tests)
+
 add_test(NAME build_samples
          COMMAND "${CMAKE_COMMAND}" "-DCLPC_BUILD=${PROJECT_BINARY_DIR}"
                  "-DSAMPLES=${PROJECT_SOURCE_DIR}/kernels" "-DGENERATOR=${CMAKE_GENERATOR}"

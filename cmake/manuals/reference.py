@@ -19,7 +19,7 @@ HIDDEN = [
     r"^#define (CLPC_MIRROR\()?\w*DETAIL.*?[^\\]\n",
     r"^(#(?!define CLPC_MIRROR)(?:[^\n]*\\\n)*"
     r"|namespace clpc|\}  // namespace|extern \"C\")[^\n]*\n",
-    r"^/[/*] NOLINT[^\n]*\n|^\}\n(?=\s*\Z)|CLPC_API ",
+    r"^/[/*] NOLINT[^\n]*\n|^\}\n(?=\s*\Z)|CLPC_API |CLPC_(BEGIN|END)_HEADER\n",
 ]
 SCOPE = re.compile(r"\s*(class|struct|enum|typedef|union|inline constexpr struct|public)\b")
 

@@ -9,7 +9,8 @@
 
 namespace clpc::openclc {
 
-std::string bitcode(const compiler::Input& input, unsigned address_bits, std::ostream& log) {
+std::string bitcode(const compiler::Input& input, unsigned address_bits, bool as_text,
+                    std::ostream& log) {
   compiler::Environment environment = compiler::Environment::typical();
   environment.triple = address_bits == 32 ? "spir" : "spir64";
   environment.address_bits = address_bits;
@@ -24,7 +25,7 @@ std::string bitcode(const compiler::Input& input, unsigned address_bits, std::os
     compiler::run_passes(*module, "default<O" + level + ">");
     std::string bytes;
     llvm::raw_string_ostream stream{bytes};
-    llvm::WriteBitcodeToFile(*module, stream);
+    as_text ? module->print(stream, nullptr) : llvm::WriteBitcodeToFile(*module, stream);
     return bytes;
   }};
   return child.wait().take(log, "LLVM");

@@ -74,15 +74,18 @@ void write_bitcode(const Request& request, const Arguments& arguments, std::ostr
     throw setup_failure("a depfile goes with -emit-gcl");
   }
   const std::string& source = arguments.inputs[0];
-  const std::string output =
-      arguments.output.empty() ? fs::path{source}.stem().string() + ".bc" : arguments.output;
+  const bool as_text =
+      arguments.listing == tools::ListingKind::assembly || arguments.output.ends_with(".ll");
+  const std::string output = arguments.output.empty()
+                                 ? fs::path{source}.stem().string() + (as_text ? ".ll" : ".bc")
+                                 : arguments.output;
   std::error_code ignored;
   if (fs::equivalent(source, output, ignored)) {
     throw setup_failure("cannot write '" + output + "': it is also the input");
   }
   process::check_writable(output);
-  base::write_file(output,
-                   bitcode(input_for(source, request, arguments, log), request.address_bits, log));
+  base::write_file(output, bitcode(input_for(source, request, arguments, log), request.address_bits,
+                                   as_text, log));
 }
 
 /// Has clpc build a bundle as for any other output.

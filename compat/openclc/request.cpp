@@ -68,7 +68,7 @@ const char* const help = R"(Compiles OpenCL kernels as Apple's openclc did.
 
 Options:
   -emit-gcl                   Write a block for each kernel
-  -emit-llvm                  Write LLVM bitcode
+  -emit-llvm                  Write LLVM bitcode, or its text with -S or to a .ll file
   -gcl-output-dir DIR         Where -emit-gcl writes (the current folder)
   -arch ARCH                  i386, x86_64, arm64, gpu_32 or gpu_64
   -triple TRIPLE              The same, as in gpu_64-applecl-darwin

@@ -21,6 +21,12 @@ struct ToolSettings {
   std::string ptxas;
   unsigned timeout_seconds = 600;
   bool verbose = false;
+  /// From `-Xptxas`.
+  std::vector<std::string> ptxas_options = {};
+  /// From `-mwavefrontsize64`.
+  bool wave64 = false;
+  /// For `-S`: LLVM's assembly in the place of machine code.
+  bool wants_assembly = false;
 };
 
 /// One program, for one target to build.
@@ -49,6 +55,11 @@ class Target {
 
   /// Asked once for all files of a command. Throws if this machine cannot build the target.
   virtual Environment environment(std::ostream& log) const = 0;
+
+  /// `planned`, less what its tool turns out to lack. It may be slow, and only explains a failure.
+  virtual Environment narrowed(Environment planned, const SourceOptions& /*options*/) const {
+    return planned;
+  }
 
   /// "nvidia", "amd" or "intel" if only that vendor's GPUs load its images.
   virtual std::string vendor() const { return {}; }

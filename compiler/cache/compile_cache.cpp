@@ -14,10 +14,12 @@ struct Entry {
   std::string warnings_of_targets;
   std::string messages;
   std::vector<std::string> tools;
+  std::vector<bundle::Setting> comments;
 
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
-    visit(self.bundle, self.dependencies, self.warnings_of_targets, self.messages, self.tools);
+    visit(self.bundle, self.dependencies, self.warnings_of_targets, self.messages, self.tools,
+          self.comments);
   }
 };
 
@@ -84,11 +86,11 @@ std::optional<CachedProgram> CompileCache::find() const try {
     return std::nullopt;
   }
   auto entry = base::unpack<Entry>(*bytes);
-  return CachedProgram{
-      {bundle::read_contents(bundle::Storage::owning(std::move(entry.bundle))), entry.dependencies},
-      entry.warnings_of_targets,
-      entry.messages,
-      entry.tools};
+  return CachedProgram{{bundle::read_contents(bundle::Storage::owning(std::move(entry.bundle))),
+                        entry.dependencies, true, entry.comments},
+                       entry.warnings_of_targets,
+                       entry.messages,
+                       entry.tools};
 } catch (const std::runtime_error&) {
   return std::nullopt;  // Compiling will say what is wrong.
 }
@@ -108,8 +110,11 @@ std::string CompileCache::keep(const CachedProgram& cached) const {
     questions.about_machine.push_back(finding.question);
   }
   const Entry entry{bundle::write_as(bundle::Format::compressed, cached.program.contents),
-                    cached.program.dependencies, cached.warnings_of_targets, cached.messages,
-                    cached.tools};
+                    cached.program.dependencies,
+                    cached.warnings_of_targets,
+                    cached.messages,
+                    cached.tools,
+                    cached.program.comments};
   const std::string problem = store_.insert(key_with_answers(questions, files), base::pack(entry));
   return problem.empty() ? store_.insert(key_, base::pack(questions)) : problem;
 }

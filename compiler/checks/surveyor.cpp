@@ -93,6 +93,8 @@ class Surveyor {
   }
 
  private:
+  bool warns() const { return reading_ == Reading::strict || reading_ == Reading::lenient; }
+
   /// Each file is parsed within the one before it, so that all trees exist at once in the end.
   void parse_next() {
     if (compilers_.size() == units_.size()) {
@@ -106,7 +108,7 @@ class Surveyor {
       input.options.opencl_options.emplace_back("-cl-single-precision-constant");
     }
     std::vector<std::string> options{"-fsyntax-only"};
-    if (reading_ == Reading::errors_only) {
+    if (!warns()) {
       options.emplace_back("-w");
     }
     bool parsed = false;
@@ -130,7 +132,7 @@ class Surveyor {
   void listen(clang::CompilerInstance& compiler) {
     collect_diagnostics(compiler.getDiagnostics(), units_[compilers_.size()].path, survey_);
     listeners_.push_back(collect_suppressions(compiler.getPreprocessor(), survey_.suppressions));
-    if (reading_ != Reading::errors_only && units_[0].options.language.version < 300 &&
+    if (warns() && units_[0].options.language.version < 300 &&
         std::ranges::count(profile_.device.faults, "variadic-macros") != 0) {
       compiler.getDiagnostics().setSeverity(clang::diag::ext_pp_opencl_variadic_macros,
                                             clang::diag::Severity::Error, {});
@@ -155,7 +157,10 @@ class Surveyor {
       return;
     }
     check_kernels(program, compilers_, survey_);
-    if (reading_ != Reading::errors_only) {
+    if (reading_ == Reading::needs) {
+      survey_.features = features_used(program, profile_);
+    }
+    if (warns()) {
       check_expressions(program, profile_, survey_.findings);
       check_barriers(program, profile_, survey_.findings);
     }

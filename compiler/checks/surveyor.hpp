@@ -17,6 +17,8 @@ enum class Reading : std::uint8_t {
   lenient,
   /// Strict, but without the checks that only warn.
   errors_only,
+  /// The same, and the features that it uses or lacks.
+  needs,
 };
 
 /// `units` are the files that are linked into the program.

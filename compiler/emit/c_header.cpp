@@ -166,7 +166,7 @@ std::string launchers(const LauncherSet& set, const std::string& prefix,
 
 std::string c_header(const bundle::Contents& contents, const std::string& bundle,
                      const HeaderPlan& plan) {
-  const std::vector<LauncherSet> sets = launcher_sets(contents);
+  const std::vector<LauncherSet> sets = launcher_sets(contents, plan.comments);
   const std::string prefix = base::join(plan.scopes, "_") + "_";
   std::string code = c_bundle_function(bundle, plan, prefix) + launchers(sets[0], prefix, prefix);
   for (const LauncherSet& set : sets) {

@@ -4,6 +4,7 @@
 #include "compiler/emit/header.hpp"
 #include "compiler/emit/launcher_sets.hpp"
 #include "compiler/emit/names.hpp"
+#include "compiler/emit/program_by_type.hpp"
 
 namespace clpc::compiler {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 constexpr const char* namespace_members = "Program bundle";
 constexpr const char* class_members = "Program has_kernel image kernel launch native state";
 /// These take no argument, so they can share their names with launchers.
-constexpr const char* overloaded_members = "is_ready wait";
+constexpr const char* overloaded_members = "is_ready variant wait";
 
 std::string parameter_type(const Parameter& parameter, const Mirrors& mirrors) {
   constexpr const char* accesses[] = {"read_write", "read_only", "write_only"};
@@ -92,7 +93,7 @@ std::string program_class(const LauncherSet& set, const Mirrors& mirrors,
       : Program{{from, queue.context(), queue.device(), options}} {{}}
   CLPC_HIDDEN Program(const clpc::Bundle& from, clpc::ContextView context, clpc::DeviceView device,
                       const clpc::Options& options = {{}})
-      : clpc::Program{{from, {}, context.native(), device.native(),
+      : clpc::Program{{from, {0}, context.native(), device.native(),
                       options}} {{}}
 
   CLPC_HIDDEN Program(const Program&) = default;
@@ -100,6 +101,12 @@ std::string program_class(const LauncherSet& set, const Mirrors& mirrors,
   CLPC_HIDDEN Program& operator=(const Program&) = default;
   CLPC_HIDDEN Program& operator=(Program&&) = default;
   CLPC_HIDDEN ~Program() = default;
+
+  /// Whether the device has what the variant needs that these options would load there.
+  CLPC_HIDDEN static bool fits(clpc::DeviceView device, const clpc::Options& options = {{}}) {{
+    return clpc::Program::variant_for(clpc_bundle(), {0}, device.native(),
+                                      options).fits(device);
+  }}
 )",
                                  string_literal(set.selector));
   const std::vector<std::string> names =
@@ -110,6 +117,13 @@ std::string program_class(const LauncherSet& set, const Mirrors& mirrors,
     if (base::has_word(overloaded_members, names[i])) {
       text += "  using clpc::Program::" + names[i] + ";\n";
     }
+    const auto [x, y, z] = interface.kernels[i].required_size;
+    if (const std::string constant = names[i] + "_group_size";
+        x != 0 && std::ranges::count(names, constant) == 0) {
+      identifiers.insert(constant);
+      text += fmt::format("  CLPC_HIDDEN static constexpr std::size_t {}[] = {{{}, {}, {}}};\n",
+                          constant, x, y, z);
+    }
   }
   return text + "\n private:\n  CLPC_HIDDEN static clpc::Bundle clpc_bundle();\n};\n";
 }
@@ -118,18 +132,20 @@ std::string program_class(const LauncherSet& set, const Mirrors& mirrors,
 
 std::string cpp_header(const bundle::Contents& contents, const std::string& bundle,
                        const HeaderPlan& plan) {
-  const std::vector<LauncherSet> sets = launcher_sets(contents);
+  const std::vector<LauncherSet> sets = launcher_sets(contents, plan.comments);
   const std::string scope = base::join(plan.scopes, "::");
   std::set<std::string> identifiers{plan.scopes.back()};
   std::string code;
   std::string classes;
   std::string loaders;
+  std::string default_aliases;
   for (const LauncherSet& set : sets) {
     const std::string inner = set.scope.empty() ? "" : set.scope + "::";
     const Mirrors mirrors{set.interface, Dialect::cpp, "::" + scope + "::" + inner,
                           namespace_members + scopes_of(sets)};
     identifiers.insert(mirrors.identifiers().begin(), mirrors.identifiers().end());
     code += mirrors.definitions();
+    default_aliases = &set == sets.data() ? mirrors.aliases() : default_aliases;
     std::string text = mirrors.aliases().empty() ? "" : mirrors.aliases() + "\n";
     text += program_class(set, mirrors, identifiers) + "\n";
     if (!set.scope.empty()) {
@@ -144,7 +160,9 @@ std::string cpp_header(const bundle::Contents& contents, const std::string& bund
         "::{}::clpc_{}::bundle();\n}}\n",
         inner, scope, plan.identity);
   }
-  if (sets.size() > 1) {
+  if (const std::string typed = program_by_type(sets); !typed.empty()) {
+    classes += default_aliases + typed;
+  } else if (sets.size() > 1) {
     classes += "/// The first is the default.\nusing namespace " + sets[0].scope + ";\n\n";
   }
   const EmbeddedBytes bytes = plan.separate_data
@@ -160,8 +178,12 @@ std::string cpp_header(const bundle::Contents& contents, const std::string& bund
 
 #include <clpc/clpc.hpp>
 
+CLPC_BEGIN_HEADER
+
 {3}// The kernels' names must not be taken for the host's macros.
 {2}
+CLPC_END_HEADER
+
 #endif
 // NOLINTEND
 )",

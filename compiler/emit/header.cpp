@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include "base/text.hpp"
 #include "compiler/emit/names.hpp"
 
@@ -50,7 +52,13 @@ std::string parenthesised(const std::string& indent, const std::string& head,
 }
 
 std::string kernel_comment(const Signature& kernel, const std::string& line_start) {
-  std::string text = line_start;
+  std::string text;
+  // Doxygen reads "@param" as it does "\param", and a backslash could join two lines.
+  std::istringstream lines{base::replaced(base::trimmed(kernel.comment), "\\", "@")};
+  for (std::string line; std::getline(lines, line);) {
+    text += line_start + base::trimmed("." + comment_text(" " + line)).substr(1) + "\n";
+  }
+  text += (text.empty() ? "" : line_start + "\n") + line_start;
   std::size_t width = line_start.size();
   for (const std::string& word : base::split(comment_text(kernel.declaration()))) {
     if (width + word.size() >= code_width) {

@@ -18,6 +18,8 @@ struct HeaderPlan {
   /// The bundle's bytes are in a file of their own.
   bool separate_data = false;
   Embedding embedding = Embedding::automatic;
+  /// Each kernel's name, with its doc comment.
+  std::vector<bundle::Setting> comments;
 
   std::string data_symbol() const { return "clpc_bundle_" + identity; }
   std::string bytes_symbol() const { return "clpc_bytes_" + identity; }

@@ -48,7 +48,8 @@ Words typed_names(const bundle::Contents& contents) {
 
 }  // namespace
 
-std::vector<LauncherSet> launcher_sets(const bundle::Contents& contents) {
+std::vector<LauncherSet> launcher_sets(const bundle::Contents& contents,
+                                       const std::vector<bundle::Setting>& comments) {
   const Words names = typed_names(contents);
   std::vector<LauncherSet> sets;
   std::map<Words, std::size_t> places;
@@ -68,8 +69,16 @@ std::vector<LauncherSet> launcher_sets(const bundle::Contents& contents) {
     }
     const std::string definitions = base::join(lines, " ");
     scopes.push_back(identifier_for_stem(definitions));
+    Words values;
+    for (const std::string& line : lines) {
+      values.push_back(line.substr(line.find('=') + 1));
+    }
     lines.insert(lines.begin(), variant.interface_digest);
-    sets.push_back({"", definitions, read_interface(variant), base::join(lines, "\n")});
+    sets.push_back({"", definitions, values, read_interface(variant), base::join(lines, "\n")});
+    for (Signature& kernel : sets.back().interface.kernels) {
+      const auto comment = std::ranges::find(comments, kernel.name, &bundle::Setting::name);
+      kernel.comment = comment != comments.end() ? comment->value : "";
+    }
   }
   scopes = host_names(scopes);
   for (std::size_t i = 0; sets.size() > 1 && i < sets.size(); ++i) {

@@ -12,6 +12,8 @@ struct LauncherSet {
   std::string scope;
   /// "T=float", for comments.
   std::string definitions;
+  /// "float".
+  std::vector<std::string> values;
   Interface interface;
   /// What the runtime chooses a variant by; see `detail::choose_variant`.
   std::string selector;
@@ -25,7 +27,8 @@ struct LauncherSet {
 
 /// A set for each combination of the definitions that change signatures. The first has the default
 /// variant.
-std::vector<LauncherSet> launcher_sets(const bundle::Contents& contents);
+std::vector<LauncherSet> launcher_sets(const bundle::Contents& contents,
+                                       const std::vector<bundle::Setting>& comments);
 
 /// Their scopes, with a space before each.
 std::string scopes_of(const std::vector<LauncherSet>& sets);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "compiler/emit/host_layout.hpp"
 #include "compiler/emit/names.hpp"
 
@@ -105,6 +106,16 @@ std::string padding(std::uint64_t bytes, const std::string& indent) {
 }
 
 }  // namespace
+
+std::string host_type_named(const std::string& name) {
+  const std::string scalar = name.substr(0, name.find_first_of("0123456789"));
+  const std::string width = name.substr(scalar.size());
+  if (!(cpp_scalars.contains(scalar) || scalar == "half") ||
+      !(width.empty() || base::has_word("2 3 4 8 16", width))) {
+    return {};
+  }
+  return cpp_scalars.contains(name) ? cpp_scalars.at(name) : "clpc::" + name;
+}
 
 struct Mirrors::Body {
   bool packed;

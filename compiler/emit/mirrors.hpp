@@ -13,6 +13,9 @@ namespace clpc::compiler {
 
 enum class Dialect : std::uint8_t { c, cpp };
 
+/// The C++ type for the name of one of OpenCL's scalar or vector types. Empty for any other text.
+std::string host_type_named(const std::string& name);
+
 class Mirrors {
  public:
   /// `scope` goes before the names by which the program's users know the types, and `taken` lists

@@ -79,6 +79,10 @@ struct TokenStream {
 
 TokenStream preprocess(const Input& input, const Environment& environment, bool with_places);
 
+/// As `clang -E` prints it, without the declarations of OpenCL's own types. Throws on errors.
+std::string preprocessed_text(const Input& input, const Environment& environment,
+                              std::ostream& log);
+
 struct Fingerprint {
   /// Of the tokens and of the code that Clang makes of them, so that nothing which changes the
   /// program can leave it the same. Empty on an error.

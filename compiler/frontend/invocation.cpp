@@ -4,12 +4,14 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/raw_os_ostream.h>
 
 #include "base/failure.hpp"
 #include "base/process/installed.hpp"
 #include "base/text.hpp"
+#include "compiler/frontend/advice.hpp"
 #include "compiler/frontend/built_in.hpp"
 #include "compiler/frontend/corrected_macros.hpp"
 #include "compiler/frontend/file_system.hpp"
@@ -128,6 +130,20 @@ std::vector<std::string> command_for(const Input& input, const Environment& envi
   return command;
 }
 
+struct AdvisingPrinter : clang::TextDiagnosticPrinter {
+  using TextDiagnosticPrinter::TextDiagnosticPrinter;
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override {
+    TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+    if (const std::string text = advice_on(diagnostic); !text.empty()) {
+      advice->insert("clpc: note: " + text + "\n");
+    }
+  }
+
+  std::set<std::string>* advice = nullptr;
+};
+
 }  // namespace
 
 const std::string& builtins_header() {
@@ -175,13 +191,16 @@ bool run_clang(clang::FrontendAction& action, const Input& input, const Environm
   compiler.getDiagnosticOpts().ShowColors = input.options.colour;
   const auto files = llvm::makeIntrusiveRefCnt<SnapshotFileSystem>(input.files);
   compiler.createVirtualFileSystem(files);
-  compiler.createDiagnostics(
-      new clang::TextDiagnosticPrinter{stream, compiler.getDiagnosticOpts()});
+  std::set<std::string> advice;
+  auto printer = std::make_unique<AdvisingPrinter>(stream, compiler.getDiagnosticOpts());
+  printer->advice = &advice;
+  compiler.createDiagnostics(printer.release());
   compiler.setVerboseOutputStream(stream);
   limit_macros(compiler);
   try {
     const bool succeeded = compiler.ExecuteAction(action);
     files->rethrow_problem();
+    stream << llvm::join(advice, "");
     return succeeded;
   } catch (const MacroLimitReached& limit) {
     stream << limit.what();

@@ -3,6 +3,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/Regex.h>
 
 #include "compiler/frontend/type_reader.hpp"
@@ -62,6 +63,10 @@ class SignatureReader {
     kernel.name = function.getNameAsString();
     const clang::SourceManager& sources = context_.getSourceManager();
     kernel.location = sources.getExpansionLoc(function.getLocation()).printToString(sources);
+    if (const clang::RawComment* comment = context_.getRawCommentForAnyRedecl(&function)) {
+      const std::string text = comment->getFormattedText(sources, context_.getDiagnostics());
+      kernel.comment = llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+    }
     if (const auto* size = function.getAttr<clang::ReqdWorkGroupSizeAttr>()) {
       const auto side = [&](const clang::Expr* value) {
         return static_cast<std::size_t>(value->EvaluateKnownConstInt(context_).getZExtValue());

@@ -11,10 +11,13 @@ constexpr Check checks[] = {
     {compile_error, error, "The program does not compile.",
      "correct the code, or the -D, -I and -cl-std options that it is checked with"},
     {"language-version", error, "The device does not take the program's language version.",
-     "choose a version that the device has with -cl-std="},
+     "give -cl-std= a version that the device has, which 'clpc check --list-profiles' shows"},
+    {"unused-definition", warning, "An option defines a macro that the source never uses.",
+     "correct the name, or take the option out. If other files need it, add --shared-options"},
 
     {"missing-fp64", error, "The program uses double, which the device lacks.",
-     "use float, or put the code under '#ifdef cl_khr_fp64'"},
+     "use float, or put the code under '#ifdef cl_khr_fp64' and ask has_kernel() before a launch. "
+     "To offer both, build with --variant T=float,double"},
     {"missing-fp16", error, "The program computes with half, which the device lacks.",
      "compute in float with vload_half and vstore_half, or put the code under '#ifdef "
      "cl_khr_fp16'"},
@@ -22,15 +25,17 @@ constexpr Check checks[] = {
      "use int or uint, or put the code under '#if !defined(__EMBEDDED_PROFILE__) || "
      "defined(cles_khr_int64)'"},
     {"missing-images", error, "The program uses images, or a kind of image, that the device lacks.",
-     "use a buffer, or put the code under '#ifdef __IMAGE_SUPPORT__' or the feature's macro"},
+     "use a buffer, or put the code under '#ifdef' of the name in the message; for images as such, "
+     "that is __IMAGE_SUPPORT__"},
     {"missing-atomics", error, "The program uses atomic operations that the device lacks.",
-     "use the 32-bit functions of OpenCL C 1.2, such as atomic_add, or test the feature's macro"},
+     "use the 32-bit functions of OpenCL C 1.2, such as atomic_add, or put the code under '#ifdef' "
+     "of the name in the message"},
     {"missing-generic-pointers", error,
      "The program uses generic pointers, which the device lacks.",
      "give the pointer its address space: global, local, constant or private"},
     {"missing-feature", error,
      "The program uses another extension or feature that the device lacks.",
-     "put the code under an #ifdef of the extension's or feature's macro, with a fallback"},
+     "put the code under '#ifdef' of the name in the message, and give other devices an '#else'"},
 
     {"local-memory", error, "A kernel's local variables do not fit in local memory.",
      "make the local arrays smaller, or keep them in global memory"},
@@ -41,17 +46,17 @@ constexpr Check checks[] = {
     {"argument-size", error, "A kernel's arguments are too large.",
      "pass large structs in a buffer, as a 'constant' or 'global const' pointer"},
     {"work-group-size", error, "A kernel requires a larger work-group than the device has.",
-     "make reqd_work_group_size smaller"},
+     "make reqd_work_group_size smaller, or build a smaller one for such devices with --variant"},
 
     {"undefined-function", error, "A function is called but never defined.",
-     "define it, or check the files that are linked together with --name"},
+     "define it. If another file does, name both: clpc check a.cl b.cl --name PROGRAM"},
     {"undefined-variable", error, "A variable is used but never defined.",
-     "define it, or check the files that are linked together with --name"},
+     "define it. If another file does, name both: clpc check a.cl b.cl --name PROGRAM"},
     {"recursion", error, "A function calls itself, which OpenCL forbids.",
      "use a loop, with an array as its stack if it needs one"},
     {"kernel-parameter", error, "A kernel's parameter has a type that the host cannot pass.",
-     "use types of a fixed size, such as int or ulong, and pointers to global, constant or local "
-     "memory"},
+     "use types of a fixed size, such as int or ulong for bool or size_t, and pointers to global, "
+     "constant or local memory, with no pointer in a struct"},
     {"builtin-name", error, "A kernel has the name of a built-in function.", "rename the kernel"},
     {"plain-inline", warning, "An inline function has no definition to link to.",
      "declare it 'static inline'"},

@@ -8,30 +8,18 @@
 #include "base/failure.hpp"
 #include "base/hash.hpp"
 #include "base/process/installed.hpp"
+#include "base/text.hpp"
 #include "compiler/cache/identity.hpp"
-#include "compiler/pipeline/images.hpp"
-#include "interface/encoding.hpp"
+#include "compiler/checks/report/text.hpp"
+#include "compiler/pipeline/audiences.hpp"
+#include "compiler/pipeline/unused_definitions.hpp"
+#include "compiler/pipeline/variant.hpp"
 
 namespace clpc::compiler {
 namespace {
 
 using bundle::ImageKind;
 using bundle::Variant;
-
-void declare_local_sizes(Variant& variant, const Plan& plan) {
-  for (const LocalSize& declared : plan.local_sizes) {
-    const auto kernel = std::ranges::find(variant.kernels, declared.kernel, &bundle::Kernel::name);
-    if (kernel == variant.kernels.end()) {
-      continue;
-    }
-    if (kernel->required_size != bundle::WorkSize{} && kernel->required_size != declared.size) {
-      throw base::setup_failure(fmt::format(
-          "--local-size gives '{}' {}, but its reqd_work_group_size is {}", declared.kernel,
-          bundle::size_text(declared.size), bundle::size_text(kernel->required_size)));
-    }
-    kernel->local_sizes.push_back(declared.size);
-  }
-}
 
 void require_sized_kernels(const bundle::Contents& contents, const Input& input, const Plan& plan) {
   for (const LocalSize& declared : plan.local_sizes) {
@@ -42,74 +30,6 @@ void require_sized_kernels(const bundle::Contents& contents, const Input& input,
           "--local-size names '{}', which is not a kernel in '{}'", declared.kernel, input.path));
     }
   }
-}
-
-void warn_of_oversized_groups(const Variant& variant, const Plan& plan, std::ostream& log) {
-  for (const PlannedTarget& planned : plan.targets) {
-    const std::uint64_t limit = planned.target->devices()[0].limits.work_group_size;
-    for (const bundle::Kernel& kernel : variant.kernels) {
-      for (const bundle::WorkSize& size : kernel.local_sizes) {
-        if (!planned.target->vendor().empty() && planned.target->has_known_limits() && limit != 0 &&
-            size[0] * size[1] * size[2] > limit) {
-          base::warn(log, fmt::format(
-                              "--local-size gives '{}' {}, but {} runs at most {} work-items",
-                              kernel.name, bundle::size_text(size), planned.target->name(), limit));
-        }
-      }
-    }
-  }
-}
-
-/// Those that hold on every device.
-Definitions common_definitions(const SourceOptions& options, const Plan& plan) {
-  Definitions definitions;
-  const auto forget = [&](const std::string& name) {
-    std::erase_if(definitions, [&](const bundle::Setting& each) { return each.name == name; });
-  };
-  for (const Macro& macro : options.macros) {
-    forget(macro.name);
-    if (macro.value) {
-      definitions.push_back({macro.name, *macro.value});
-    }
-  }
-  for (const auto& [vendor, own] : plan.vendor_definitions) {
-    for (const bundle::Setting& definition : own) {
-      forget(definition.name);
-    }
-  }
-  return definitions;
-}
-
-Variant describe_variant(const LinkedProgram& program, const Definitions& own, const Plan& plan) {
-  const SourceOptions& options = program.options;
-  Variant variant;
-  // A variant is chosen by its own definitions, whether or not it uses them.
-  variant.definitions = common_definitions(Input{"", options}.with(own).options, plan);
-  variant.options = options.driver_options();
-  variant.program_digest = base::digest(program.digests + options.language.name + variant.options);
-  store_interface(program.interface, variant);
-  for (bundle::Kernel& kernel : variant.kernels) {
-    kernel.partial_groups = options.language.version >= 200 &&
-                            !options.has_opencl_option("-cl-uniform-work-group-size");
-  }
-  declare_local_sizes(variant, plan);
-  return variant;
-}
-
-/// Each stage takes what the one before it made.
-void add_variant(BuiltProgram& program, const Sources& sources, const Definitions& definitions,
-                 const Plan& plan, std::ostream& log) {
-  const std::vector<Audience> audiences = find_audiences(sources, definitions, plan);
-  const AnalysedProgram analysed = analyse_program(audiences, log);
-  const LinkedProgram linked = link_program(analysed, log);
-  Variant variant = describe_variant(linked, definitions, plan);
-  if (linked.options.shows_warnings()) {
-    warn_of_oversized_groups(variant, plan, log);
-  }
-  const bool is_complete = add_images(variant, sources.name, linked.audiences, log);
-
-  program.contents.variants.push_back(std::move(variant));
-  program.repeatable &= is_complete;
 }
 
 /// C++ for OpenCL has no source image, so drivers that are to make machine code need SPIR-V.
@@ -123,47 +43,146 @@ bool borrows_spirv(const Language& language, const Plan& plan) {
          !asks_for([](const Target& target) { return target.gives_spirv(); });
 }
 
-}  // namespace
+class ProgramBuilder {
+ public:
+  ProgramBuilder(const Sources& sources, const Plan& asked, std::ostream& log)
+      : sources_{sources},
+        borrows_spirv_{borrows_spirv(first_.options.language, asked)},
+        plan_{borrows_spirv_ ? with_spirv(asked, log) : asked},
+        log_{log} {}
 
-BuiltProgram build_program(std::string name, std::vector<Input> inputs, const Plan& asked,
-                           std::ostream& log) {
-  const Sources sources = read_sources(std::move(name), std::move(inputs), asked);
-  const Input& first = sources.inputs[0];
-  const bool borrows = borrows_spirv(first.options.language, asked);
-  const Plan plan = borrows ? with_spirv(asked, log) : asked;
+  BuiltProgram build() {
+    for (const Definitions& definitions : plan_.variants) {
+      add(definitions);
+    }
+    for (const PlannedTarget& planned : plan_.targets) {
+      require_some_variant(planned);
+      if (planned.has_own_default) {
+        mark_own_default(planned);
+      }
+    }
+    if (std::ranges::all_of(program_.contents.variants,
+                            [](const Variant& each) { return each.images.empty(); })) {
+      throw base::setup_failure("the bundle of '" + first_.path +
+                                "' would have no image: its targets give only the source, which "
+                                "--no-source and C++ for OpenCL leave out");
+    }
+    return std::move(program_);
+  }
 
-  BuiltProgram program{{sources.name, {}}, {}};
-  std::ranges::transform(sources.inputs, std::back_inserter(program.dependencies), &Input::path);
-  std::set<std::string> shown;
-  for (const Definitions& definitions : plan.variants) {
+ private:
+  BuiltVariant build_and_report(const Definitions& definitions) {
     std::ostringstream messages;
     const std::string note =
         definitions.empty() ? ""
                             : "clpc: note: in the variant " + definitions_text(definitions) + "\n";
     try {
-      add_variant(program, sources, definitions, plan, messages);
+      BuiltVariant built = build_variant(sources_, definitions, plan_, messages);
+      // Most warnings are the same in every variant.
+      if (!messages.str().empty() && shown_.insert(messages.str()).second) {
+        log_ << messages.str() << note;
+      }
+      return built;
     } catch (const std::exception&) {
-      log << messages.str() << note;
+      log_ << messages.str() << note;
       throw;
     }
-    // Most warnings are the same in every variant.
-    if (!messages.str().empty() && shown.insert(messages.str()).second) {
-      log << messages.str() << note;
+  }
+
+  void add(const Definitions& definitions) {
+    BuiltVariant built = build_and_report(definitions);
+    for (const LeftOut& each : built.left_out) {
+      if (first_.options.shows_warnings()) {
+        log_ << fmt::format("clpc: note: {} is left out for {}: {}\n",
+                            definitions.empty() ? "'" + first_.path + "'"
+                                                : "the variant " + definitions_text(definitions),
+                            each.target, each.reason);
+      }
+      if (each.is_error) {
+        errors_[each.target].push_back(each.reason);
+      }
     }
-    std::erase_if(program.contents.variants.back().images, [&](const bundle::Image& image) {
-      return (image.kind == ImageKind::source && !plan.with_source) ||
-             (image.kind == ImageKind::spirv && borrows);
+    std::erase_if(built.variant.images, [&](const bundle::Image& image) {
+      return (image.kind == ImageKind::source && !plan_.with_source) ||
+             (image.kind == ImageKind::spirv && borrows_spirv_);
     });
-    if (program.contents.variants.back().images.empty()) {
-      throw base::setup_failure("the bundle of '" + first.path +
-                                "' would have no image: its targets give only the source, which "
-                                "--no-source and C++ for OpenCL leave out");
+    for (const bundle::Setting& comment : built.comments) {
+      if (!comment.value.empty() && std::ranges::count(program_.comments, comment) == 0) {
+        program_.comments.push_back(comment);
+      }
     }
+    program_.repeatable &= built.is_complete;
+    program_.contents.variants.push_back(std::move(built.variant));
     // Here, and not after the last variant.
-    if (is_too_large(program.contents)) {
+    if (is_too_large(program_.contents)) {
       throw base::setup_failure("the bundle would be larger than the limit of 1 GiB");
     }
   }
+
+  void require_some_variant(const PlannedTarget& planned) {
+    const std::vector<std::string>& errors = errors_[planned.target->name()];
+    if (errors.size() == (planned.variants.empty() ? plan_.variants : planned.variants).size()) {
+      throw base::kernel_failure(fmt::format("no variant of '{}' can be built for {}: {}",
+                                             first_.path, planned.target->name(), errors[0]));
+    }
+  }
+
+  /// In the first of its variants that it could build.
+  void mark_own_default(const PlannedTarget& planned) {
+    for (const Definitions& definitions : planned.variants) {
+      const auto place = std::ranges::find(plan_.variants, definitions) - plan_.variants.begin();
+      bool is_marked = false;
+      for (bundle::Image& image : program_.contents.variants[place].images) {
+        if ((image.name + ":").starts_with(base::split(planned.target->name())[0] + ":")) {
+          is_marked = image.is_default = true;
+        }
+      }
+      if (is_marked) {
+        return;
+      }
+    }
+  }
+
+  const Sources& sources_;
+  const Input& first_ = sources_.inputs[0];
+  bool borrows_spirv_;
+  Plan plan_;
+  std::ostream& log_;
+  BuiltProgram program_{{sources_.name, {}}, {}};
+  std::set<std::string> shown_;
+  /// For each target, why it could not build each variant that it was left out of.
+  std::map<std::string, std::vector<std::string>> errors_;
+};
+
+/// Lets `clpc merge` tell that other variants are of the same program.
+std::string digest_without_definitions(const Sources& sources) {
+  std::string text =
+      sources.inputs[0].options.language.name + sources.inputs[0].options.driver_options();
+  for (Input input : sources.inputs) {
+    input.options.macros.clear();
+    text += flatten(input, {}).digest;
+  }
+  return base::digest(text);
+}
+
+}  // namespace
+
+BuiltProgram build_program(std::string name, std::vector<Input> inputs, const Plan& plan,
+                           std::ostream& log) {
+  const Sources sources = read_sources(std::move(name), std::move(inputs), plan);
+  const Input& first = sources.inputs[0];
+  if (plan.reports_unused) {
+    const checks::Report report = find_unused_definitions(sources, plan);
+    log << checks::as_text(report, first.options.colour);
+    if (report.count(checks::Severity::error) != 0) {
+      throw base::ReportedFailure{};
+    }
+  }
+  BuiltProgram program = ProgramBuilder{sources, plan, log}.build();
+  if (!plan.variants[0].empty()) {
+    program.contents.source_digest = digest_without_definitions(sources);
+  }
+  std::ranges::transform(sources.inputs, std::back_inserter(program.dependencies), &Input::path);
   require_sized_kernels(program.contents, first, plan);
   for (const std::string& path : first.files->files()) {
     program.dependencies.push_back(path.substr(path.starts_with("./") ? 2 : 0));

@@ -18,6 +18,10 @@ struct PlannedTarget {
   Environment environment;
   /// Nobody asked for it, so its failure is only a warning.
   bool is_default = false;
+  /// Those of the plan's variants that it builds. Empty for all.
+  std::vector<Definitions> variants = {};
+  /// On its devices, the first of those takes the place of the plan's default.
+  bool has_own_default = false;
 };
 
 struct LocalSize {
@@ -33,8 +37,10 @@ struct Plan {
   std::vector<Definitions> variants{Definitions{}};
   VendorDefinitions vendor_definitions;
   std::vector<LocalSize> local_sizes;
-  /// Whether a `--local-size` may name a kernel of another file.
+  /// Whether a `--local-size` or a definition may be meant for another file.
   bool one_of_several = false;
+  /// The options are a user's, who wants to hear of a definition that nothing uses.
+  bool reports_unused = false;
 };
 
 }  // namespace clpc::compiler

@@ -10,7 +10,7 @@ Sources read_sources(std::string name, std::vector<Input> inputs, const Plan& pl
   std::size_t size = 0;
   for (Input& input : sources.inputs) {
     input.files = sources.inputs[0].files;
-    size += flatten(input, {}).text.size();
+    size += sources.texts.emplace_back(flatten(input, {})).text.size();
     if (size > source::max_source_size) {
       throw base::kernel_failure("with '" + input.path +
                                  "', the program is larger than the limit of 64 MiB");

@@ -10,6 +10,8 @@ struct Sources {
   std::string name;
   /// The files that are linked, which have the same options and snapshot.
   std::vector<Input> inputs;
+  /// Each as one text, without the definitions of any variant or vendor.
+  std::vector<FlatSource> texts = {};
 };
 
 /// Throws on files that are too large, too deeply or too often included, or UTF-16.

@@ -6,6 +6,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "compiler/targets/listing.hpp"
 #include "compiler/targets/spirv/spirv.hpp"
 
 namespace clpc::compiler {
@@ -39,7 +40,8 @@ TargetTable shipped_targets() {
        "spirv[:VERSION]",
        "SPIR-V 1.4 and 1.0, or one version from 1.0 to 1.4",
        "",
-       {{"spv", [](const Image& image) { return image.kind == ImageKind::spirv; }, "spirv"}}},
+       {{"spv", [](const Image& image) { return image.kind == ImageKind::spirv; }, show_spirv,
+         "spirv"}}},
       {"spirv32", make_spirv32, "spirv32[:VERSION]", "the same for devices with 32-bit addresses"},
       {"native", make_native, "native[:SELECTOR]", "each installed driver's own machine code"},
       {"nvidia",
@@ -47,16 +49,17 @@ TargetTable shipped_targets() {
        "nvidia:sm_XX",
        "a cubin and PTX for NVIDIA GPUs of this compute capability",
        "sm_90",
-       {{"ptx", [](const Image& image) { return image.kind == ImageKind::assembly; },
+       {{"ptx", [](const Image& image) { return image.kind == ImageKind::assembly; }, show_text,
          "native:vendor=nvidia"},
-        {"cubin", [](const Image& image) { return image.name.ends_with(":cubin"); },
+        {"cubin", [](const Image& image) { return image.name.ends_with(":cubin"); }, show_cubin,
          "native:vendor=nvidia"}}},
       {"amd",
        make_amd,
        "amd:gfxNNN",
        "a code object for this AMD GPU",
        "gfx1030",
-       {{"hsaco", [](const Image& image) { return image.name.starts_with("amd:"); }}}},
+       {{"hsaco", [](const Image& image) { return image.name.starts_with("amd:"); },
+         show_code_object}}},
       {"intel",
        make_intel,
        "intel:DEVICE",
@@ -66,9 +69,23 @@ TargetTable shipped_targets() {
          [](const Image& image) {
            return image.name == "native:binary" || image.name.starts_with("intel:");
          },
-         "native"}}},
+         show_zebin, "native"}}},
       {source_target, make_source, "source", "only the source, which each driver then compiles"},
   };
+}
+
+std::string image_text(const TargetTable& table, const bundle::Image& image) {
+  for (const TargetKind& kind : table) {
+    for (const BareFile& file : kind.files) {
+      if (file.holds(image)) {
+        return file.show(image.payload.copy());
+      }
+    }
+  }
+  if (image.kind != bundle::ImageKind::source) {
+    throw base::setup_failure("clpc cannot show the image '" + image.name + "' as text");
+  }
+  return image.payload.copy();
 }
 
 Targets find_targets(const TargetTable& table, const std::vector<std::string>& names,

@@ -9,6 +9,8 @@ namespace clpc::compiler {
 struct BareFile {
   const char* extension;
   bool (*holds)(const bundle::Image&);
+  /// Gives its bytes as text.
+  std::string (*show)(const std::string& bytes);
   /// What builds it if `-t` names no target. Null if `-t` has to.
   const char* default_target = nullptr;
 };
@@ -27,6 +29,9 @@ struct TargetKind {
 using TargetTable = std::vector<TargetKind>;
 
 TargetTable shipped_targets();
+
+/// Throws if no tool for that is installed.
+std::string image_text(const TargetTable& table, const bundle::Image& image);
 
 /// The targets that these values of `-t` stand for, each once. Throws on an unknown one.
 Targets find_targets(const TargetTable& table, const std::vector<std::string>& names,

@@ -70,7 +70,8 @@ std::string prepared_for_ptxas(const std::string& ptx) {
 }
 
 Cubin assemble(const std::string& ptxas, const std::string& ptx, const std::string& architecture,
-               const std::string& options, process::TimeLimit limit) {
+               const std::string& options, process::TimeLimit limit,
+               const std::vector<std::string>& own_options) {
   const process::ScratchFolder scratch;
   base::write_file(scratch / "program.ptx", prepared_for_ptxas(ptx));
   std::vector<std::string> command{ptxas, "--verbose", "--gpu-name", architecture};
@@ -85,6 +86,7 @@ Cubin assemble(const std::string& ptxas, const std::string& ptx, const std::stri
   if (base::contains(ptx, "\t.loc\t")) {
     command.emplace_back("--generate-line-info");
   }
+  command.insert(command.end(), own_options.begin(), own_options.end());
   command.insert(command.end(), {scratch / "program.ptx", "-o", scratch / "program.cubin"});
   const process::Outcome outcome = process::run_program(command, limit);
   if (!outcome.succeeded()) {

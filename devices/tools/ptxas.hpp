@@ -23,8 +23,10 @@ struct Cubin {
   std::string report;
 };
 
-/// `options` are the program's OpenCL build options. Throws with ptxas' messages.
+/// `options` are the program's OpenCL build options, and `own_options` are ptxas'. Throws with
+/// ptxas' messages.
 Cubin assemble(const std::string& ptxas, const std::string& ptx, const std::string& architecture,
-               const std::string& options, process::TimeLimit limit);
+               const std::string& options, process::TimeLimit limit,
+               const std::vector<std::string>& own_options = {});
 
 }  // namespace clpc::devices

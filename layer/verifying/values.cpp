@@ -93,7 +93,7 @@ Comparison compare(std::string_view source, std::string_view image, Elements ele
                                                                : double_format;
     return compare_floats(source, image, format, false, tolerance);
   }
-  const Comparison as_floats = compare_floats(source, image, float_format, true, tolerance);
+  Comparison as_floats = compare_floats(source, image, float_format, true, tolerance);
   if (as_floats.difference.empty()) {
     return as_floats;
   }

@@ -62,7 +62,7 @@ void KernelArguments::check_local_memory(const Argument* arguments) const {
   }
 }
 
-void KernelArguments::set(const Argument* arguments, std::size_t count) {
+void KernelArguments::set(const Argument* arguments, std::size_t count, cl_context context) {
   if (count != count_) {
     throw Error{"it takes " + std::to_string(count_) + " arguments, not " + std::to_string(count),
                 CL_INVALID_KERNEL_ARGS};
@@ -80,9 +80,10 @@ void KernelArguments::set(const Argument* arguments, std::size_t count) {
       check_local_memory(arguments);
     }
     try {
-      const bool is_plain = argument.kind == Kind::bytes || argument.kind == Kind::held;
+      const bool is_plain = (argument.kind == Kind::bytes || argument.kind == Kind::held) &&
+                            (argument.context == nullptr || argument.context == context);
       check(is_plain ? set_bytes_(native_, i, argument.size, argument.bytes())
-                     : set_checked(i, argument),
+                     : set_checked(i, argument, context),
             "set it");
     } catch (const Error& error) {
       throw Error{"argument '" + kernel_.parameter_names[i] + "': " + error.what(), error.status()};
@@ -99,7 +100,7 @@ std::optional<Access> KernelArguments::needed_access(cl_uint index, Access decla
   return declared == Access::read_only || is_written ? std::optional{declared} : std::nullopt;
 }
 
-cl_int KernelArguments::set_checked(cl_uint index, const Argument& argument) {
+cl_int KernelArguments::set_checked(cl_uint index, const Argument& argument, cl_context context) {
   const auto memory = static_cast<cl_mem>(const_cast<void*>(argument.value));
   switch (argument.kind) {
     case Kind::local:
@@ -129,6 +130,7 @@ cl_int KernelArguments::set_checked(cl_uint index, const Argument& argument) {
     default:
       break;
   }
+  check_context(memory, context);
   return set_bytes_(native_, index, sizeof(cl_mem), static_cast<const void*>(&memory));
 }
 

@@ -19,7 +19,7 @@ class KernelArguments {
                   bool is_as_described);
 
   /// Throws, with the parameter's name, if an argument is not fit to pass.
-  void set(const Argument* arguments, std::size_t count);
+  void set(const Argument* arguments, std::size_t count, cl_context context);
 
   /// Whether any launch has passed shared virtual memory.
   bool has_seen_svm() const { return has_seen_svm_; }
@@ -31,7 +31,7 @@ class KernelArguments {
  private:
   void check_local_memory(const Argument* arguments) const;
   std::optional<Access> needed_access(cl_uint index, Access declared) const;
-  cl_int set_checked(cl_uint index, const Argument& argument);
+  cl_int set_checked(cl_uint index, const Argument& argument, cl_context context);
 
   const bundle::Kernel& kernel_;
   cl_kernel native_;

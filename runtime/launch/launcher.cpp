@@ -5,48 +5,12 @@
 #include "base/log.hpp"
 #include "clpc/error.hpp"
 #include "devices/drivers.hpp"
+#include "runtime/objects/native_events.hpp"
 #include "runtime/objects/svm_uses.hpp"
 #include "runtime/trace/trace.hpp"
 
 namespace clpc::detail {
 namespace {
-
-/// A wait list as the driver takes it, without the empty events.
-class NativeEvents {
- public:
-  explicit NativeEvents(const WaitList& list) {
-    if (list.size() > std::size(few_)) {
-      many_ = std::make_unique<cl_event[]>(list.size());
-    }
-    cl_event* events = many_ ? many_.get() : few_;
-    for (std::size_t i = 0; i < list.size(); ++i) {
-      if (cl_event event = list[i]) {
-        events[count_++] = event;
-        data_ = events;
-      }
-    }
-  }
-
-  cl_uint count() const { return count_; }
-  /// Null if there are none.
-  const cl_event* data() const { return data_; }
-
- private:
-  cl_event few_[64];
-  std::unique_ptr<cl_event[]> many_;
-  const cl_event* data_ = nullptr;
-  cl_uint count_ = 0;
-};
-
-/// A driver may hold a command back until its own queue is flushed, and nothing on another queue
-/// does that. A queue that has been released was flushed then.
-void send_if_elsewhere(cl_event event, cl_command_queue queue) {
-  const auto other = query<cl_command_queue>(api().clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
-  if (other != nullptr && other != queue &&
-      query<cl_int>(api().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) == CL_QUEUED) {
-    check(api().clFlush(other), "flush the queue of an event that it waits for");
-  }
-}
 
 void note_svm_uses(const Launch& launch, const Handle<cl_event>& done) {
   for (std::size_t i = 0; i < launch.argument_count; ++i) {
@@ -60,8 +24,10 @@ void note_svm_uses(const Launch& launch, const Handle<cl_event>& done) {
 
 void Launcher::require() const {
   if (!exists()) {
-    throw Error{"the kernel '" + kernel_.name + "' does not exist on '" + device_.name +
-                    "': it is defined under a condition that this device does not meet",
+    throw Error{"the kernel '" + kernel_.name + "' does not exist on '" + device_.name + "': " +
+                    (!loaded_.missing_feature.empty()
+                         ? loaded_.missing_feature
+                         : "it is defined under a condition that this device does not meet"),
                 CL_INVALID_KERNEL_NAME};
   }
 }
@@ -104,7 +70,7 @@ Handle<cl_event> Launcher::launch(const Launch& launch) {
     if (!geometry_) {
       prepare();
     }
-    arguments_->set(launch.arguments, launch.argument_count);
+    arguments_->set(launch.arguments, launch.argument_count, launch.context);
     return enqueue(launch);
   } catch (const Error& error) {
     throw Error{"cannot launch the kernel '" + kernel_.name + "': " + error.what(), error.status()};
@@ -113,10 +79,7 @@ Handle<cl_event> Launcher::launch(const Launch& launch) {
 
 Handle<cl_event> Launcher::enqueue(const Launch& launch) {
   const bool is_empty = !geometry_->plan(launch.range);
-  const NativeEvents after{launch.after};
-  for (cl_uint i = 0; i < after.count(); ++i) {
-    send_if_elsewhere(after.data()[i], launch.queue);
-  }
+  const NativeEvents after{launch.after, launch.queue};
   const bool follows_svm = arguments_->has_seen_svm();
   cl_event event = nullptr;
   cl_event* wanted = launch.after.wants_event() || is_traced_ || follows_svm ? &event : nullptr;

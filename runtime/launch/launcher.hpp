@@ -13,6 +13,7 @@ namespace clpc::detail {
 
 struct Launch {
   cl_command_queue queue;
+  cl_context context;
   const Range& range;
   const Argument* arguments;
   std::size_t argument_count;

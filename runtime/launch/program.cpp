@@ -6,8 +6,9 @@ namespace clpc {
 
 cl_program load(const Bundle& bundle, ContextView context, DeviceView device,
                 const Options& options) {
-  detail::Request request{detail::choose_variant(bundle.state().contents, nullptr, options),
-                          options, context.native(), detail::LiveDevice::of(device.native())};
+  detail::Request request{
+      detail::choose_variant(bundle.state().contents, nullptr, options, device.native()), options,
+      context.native(), detail::LiveDevice::of(device.native())};
   request.defers_kernels = true;
   request.has_launchers = false;
   return load_best(bundle.name(), request).built.program.release();
@@ -42,6 +43,18 @@ bool Program::has_kernel(const std::string& name) const {
 
 const std::string& Program::image() const {
   return state().first().loaded.image;
+}
+
+Variant Program::variant() const {
+  return {state().bundle(), state().variant_index()};
+}
+
+Variant Program::variant_for(const Bundle& bundle, const char* interface_digest,
+                             cl_device_id device, const Options& options) {
+  const bundle::Contents& contents = bundle.state().contents;
+  const bundle::Variant& chosen =
+      detail::choose_variant(contents, interface_digest, options, device);
+  return {bundle, static_cast<std::size_t>(&chosen - contents.variants.data())};
 }
 
 cl_program Program::native() const {

@@ -22,7 +22,7 @@ ProgramState::ProgramState(Bundle bundle, const char* interface_digest, cl_conte
                            cl_device_id device, Options options)
     : bundle_{std::move(bundle)},
       options_{std::move(options)},
-      variant_{choose_variant(bundle_.state().contents, interface_digest, options_)},
+      variant_{choose_variant(bundle_.state().contents, interface_digest, options_, device)},
       first_device_{device} {
   api();  // Throws here, where it may, if there is no OpenCL library.
   context_ = Handle<cl_context>::share(context);
@@ -68,7 +68,7 @@ Event ProgramState::launch(std::size_t kernel, const QueueView& queue, const Ran
   }
   Launcher& launcher = *on(queue.device()).launchers[kernel];
   Handle<cl_event> event =
-      launcher.launch({queue.native(), range, arguments, argument_count, after});
+      launcher.launch({queue.native(), queue.context(), range, arguments, argument_count, after});
   return after.wants_event() ? Event{std::move(event)} : Event{no_event};
 }
 

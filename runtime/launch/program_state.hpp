@@ -38,6 +38,11 @@ class ProgramState : public Counted {
   /// Whether `first` returns or throws at once.
   bool is_ready() const { return ready_ || is_orphan(); }
 
+  const Bundle& bundle() const { return bundle_; }
+  std::size_t variant_index() const {
+    return static_cast<std::size_t>(&variant_ - bundle_.state().contents.variants.data());
+  }
+
   /// The kernel's index, or the number of kernels if there is none of that name.
   std::size_t find_kernel(const std::string& name) const;
   bool has_kernel(const std::string& name);

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "bundle/record.hpp"
 #include "clpc/error.hpp"
+#include "devices/drivers.hpp"
 #include "runtime/loading/driver_options.hpp"
 #include "runtime/loading/source_lines.hpp"
 #include "source/image_text.hpp"
@@ -30,6 +31,9 @@ cl_program create_from_source(std::string_view image, const Request& request, cl
     source += source::define_directive(bundle::no_launchers_macro, "1");
   }
   source += image.substr(place);
+  if (has_quirk(request.device, devices::Quirk::quotes_physical_lines)) {
+    source.insert(0, table_of_lines(source));
+  }
   const char* text = source.c_str();
   const std::size_t size = source.size();
   return api().clCreateProgramWithSource(request.context, 1, &text, &size, status);

@@ -71,6 +71,7 @@ class Loader {
         unmet_option_{unmet_option(request)} {}
 
   Loaded load() {
+    loaded_.missing_feature = missing_feature(request_.variant, request_.device);
     for (const bundle::UnknownImage& unknown : request_.variant.unknown_images) {
       pass_over(unknown.image.name, "this runtime is older than that kind of image");
     }
@@ -184,13 +185,17 @@ class Loader {
   void say(const std::string& text) const { base::log(name_ + ": " + text); }
 
   [[noreturn]] void give_up() const {
+    const std::string start =
+        "cannot load the program '" + name_ + "' on '" + request_.device.name + "':";
+    // The driver's log would only list what follows from this.
+    if (!loaded_.missing_feature.empty() && only_.empty() && request_.added_definitions().empty()) {
+      throw Error{start + " " + loaded_.missing_feature, status_};
+    }
     std::string reasons = loaded_.skipped.empty() ? " it has no image" : "";
     for (const Skipped& each : loaded_.skipped) {
       reasons += "\n  " + each.image + ": " + base::join(base::split(each.reason, "\n"), "\n    ");
     }
-    throw Error{
-        "cannot load the program '" + name_ + "' on '" + request_.device.name + "':" + reasons,
-        status_};
+    throw Error{start + reasons, status_};
   }
 
   const std::string& name_;

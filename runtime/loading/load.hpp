@@ -23,6 +23,8 @@ struct Loaded {
   /// The image's own.
   std::string options;
   std::vector<Skipped> skipped;
+  /// Says what the variant needs and the device lacks, if that is known.
+  std::string missing_feature;
 };
 
 /// Tries machine code, this machine's cache and then the other images, in order. What had to be

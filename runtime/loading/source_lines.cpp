@@ -19,20 +19,36 @@ std::string unescaped(std::string_view literal) {
   return text;
 }
 
-/// "FILE:LINE"; empty if no directive comes before the line.
-std::string users_place(std::string_view source, unsigned long wanted) {
-  constexpr std::string_view directive = "#line ";
+struct UsersLine {
+  /// As a literal. Empty if no directive comes before the line.
   std::string_view file;
-  unsigned long line = 0;
-  for (unsigned long at = 1; at < wanted && !source.empty(); ++at, ++line) {
-    const std::string_view text = source.substr(0, source.find('\n'));
-    source.remove_prefix(std::min(text.size() + 1, source.size()));
-    if (base::starts_with(text, directive) && base::contains(text, "\"")) {
-      line = std::strtoul(text.data() + directive.size(), nullptr, 10) - 1;
-      file = text.substr(text.find('"'));
+  unsigned long number;
+  std::string_view text;
+};
+
+/// One for each line of the source.
+std::vector<UsersLine> users_lines(std::string_view source) {
+  constexpr std::string_view directive = "#line ";
+  std::vector<UsersLine> lines;
+  for (UsersLine line{{}, 0, {}}; !source.empty(); ++line.number) {
+    line.text = source.substr(0, source.find('\n'));
+    source.remove_prefix(std::min(line.text.size() + 1, source.size()));
+    lines.push_back(line);
+    if (base::starts_with(line.text, directive) && base::contains(line.text, "\"")) {
+      line.number = std::strtoul(line.text.data() + directive.size(), nullptr, 10) - 1;
+      line.file = line.text.substr(line.text.find('"'));
     }
   }
-  return file.empty() ? "" : unescaped(file) + ":" + std::to_string(line);
+  return lines;
+}
+
+/// "FILE:LINE"; empty if no directive comes before the line.
+std::string users_place(std::string_view source, unsigned long wanted) {
+  const std::vector<UsersLine> lines = users_lines(source);
+  if (wanted - 1 >= lines.size() || lines[wanted - 1].file.empty()) {
+    return {};
+  }
+  return unescaped(lines[wanted - 1].file) + ":" + std::to_string(lines[wanted - 1].number);
 }
 
 }  // namespace
@@ -51,6 +67,32 @@ std::string with_users_lines(const std::string& log, std::string_view source) {
     }
   }
   return base::join(lines, "\n");
+}
+
+std::string table_of_lines(std::string_view source) {
+  constexpr unsigned long most_lines = 100'000;
+  std::vector<std::vector<UsersLine>> rows(1);
+  for (const UsersLine& line : users_lines(source)) {
+    const std::string text = base::trimmed(line.text);
+    if (!line.file.empty() && !base::starts_with(line.file, "\"clpc: ") &&
+        line.number - 1 < most_lines && !text.empty() && text[0] != '#') {
+      rows.resize(std::max<std::size_t>(rows.size(), line.number));
+      rows[line.number - 1].push_back(line);
+    }
+  }
+  std::string table;
+  for (const std::vector<UsersLine>& row : rows) {
+    for (const UsersLine& line : row) {
+      table += row.size() > 1 ? " [" + unescaped(line.file) + "] " + base::trimmed(line.text)
+                              : line.text;
+    }
+    table += '\n';
+  }
+  // Nothing in it may end the comment, or draw a warning.
+  for (const char* pair : {"*/", "/*", "??", "\\\n"}) {
+    table = base::replaced(table, pair, std::string{pair[0], '`', pair[1]});
+  }
+  return "/* " + table + "*/\n";
 }
 
 }  // namespace clpc::detail

@@ -1,8 +1,10 @@
 #include "runtime/loading/variants.hpp"
 
+#include <tuple>
+
 #include "base/text.hpp"
 #include "clpc/error.hpp"
-#include "runtime/opencl/api.hpp"
+#include "runtime/opencl/live_device.hpp"
 
 namespace clpc::detail {
 namespace {
@@ -72,14 +74,41 @@ void refuse_other_types(const bundle::Contents& contents, const Variant& chosen,
   }
 }
 
+/// That of the best image which is marked as a default and fits. Null if there is none.
+const Variant* default_of(cl_device_id device, const bundle::Contents& contents) {
+  const Variant* found = nullptr;
+  const bundle::Image* best = nullptr;
+  for (const Variant& variant : contents.variants) {
+    for (const bundle::Image& image : variant.images) {
+      const bool is_better = best == nullptr || image.kind < best->kind ||
+                             (image.kind == best->kind && image.preference > best->preference);
+      if (image.is_default && is_better && LiveDevice::of(device).objection_to(image).empty()) {
+        found = &variant;
+        best = &image;
+      }
+    }
+  }
+  return found;
+}
+
+std::size_t count_shared(const Variant& variant, const Variant* other) {
+  std::size_t count = 0;
+  for (const bundle::Setting& definition : variant.definitions) {
+    count += other != nullptr && has(*other, definition) ? 1 : 0;
+  }
+  return count;
+}
+
 }  // namespace
 
 const Variant& choose_variant(const bundle::Contents& contents, const char* launchers,
-                              const Options& options) {
+                              const Options& options, cl_device_id device) {
+  const Variant* usual = default_of(device, contents);
   const std::string lines = std::string{launchers != nullptr ? launchers : ""} + "\n";
   const std::string_view digest{lines.data(), lines.find('\n')};
   const auto merit = [&](const Variant& variant) {
-    return std::pair{count_met(variant, options), count_defaults_met(variant, lines)};
+    return std::tuple{count_met(variant, options), count_defaults_met(variant, lines),
+                      count_shared(variant, usual)};
   };
   const Variant* best = nullptr;
   for (const Variant& variant : contents.variants) {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <limits>
 
+#include <algorithm>
 #include "base/hash.hpp"
 #include "clpc/error.hpp"
 #include "runtime/objects/memory.hpp"
@@ -11,6 +12,24 @@
 #include "runtime/opencl/live_device.hpp"
 
 namespace clpc::detail {
+namespace {
+
+/// In bytes, for all of the context's devices.
+std::size_t buffer_alignment(cl_context context) {
+  std::vector<cl_device_id> devices(
+      query<cl_uint>(api().clGetContextInfo, context, CL_CONTEXT_NUM_DEVICES));
+  check(api().clGetContextInfo(context, CL_CONTEXT_DEVICES, devices.size() * sizeof(cl_device_id),
+                               static_cast<void*>(devices.data()), nullptr),
+        "list the context's devices");
+  cl_uint bits = 8;
+  for (cl_device_id device : devices) {
+    bits = std::max(bits,
+                    query<cl_uint>(api().clGetDeviceInfo, device, CL_DEVICE_MEM_BASE_ADDR_ALIGN));
+  }
+  return bits / 8;
+}
+
+}  // namespace
 
 std::uint64_t new_buffer_key() noexcept {
   // Each plug-in has its own copy of the runtime, and they can pass buffers to one another. So each
@@ -79,28 +98,36 @@ std::size_t buffer_count(cl_mem memory, Access access, std::size_t element_size)
   return bytes / element_size;
 }
 
-void read_buffer(QueueView queue, cl_mem memory, const Slice& slice, void* data) {
-  check_slice(slice);
-  if (slice.count != 0) {
-    order_after_earlier_commands(queue.native());
-    check(
-        api().clEnqueueReadBuffer(queue.native(), memory, CL_TRUE, slice.first * slice.element_size,
-                                  slice.count * slice.element_size, data, 0, nullptr, nullptr),
-        "read the buffer");
-  }
+cl_context context_of(cl_mem memory) {
+  return memory != nullptr ? query<cl_context>(api().clGetMemObjectInfo, memory, CL_MEM_CONTEXT)
+                           : nullptr;
 }
 
-void write_buffer(QueueView queue, cl_mem memory, const Slice& slice, const void* data) {
+Handle<cl_mem> create_sub_buffer(cl_mem memory, const Slice& slice) {
   check_slice(slice);
-  if (slice.count != 0) {
-    order_after_earlier_commands(queue.native());
-    check(api().clEnqueueWriteBuffer(queue.native(), memory, CL_TRUE,
-                                     slice.first * slice.element_size,
-                                     slice.count * slice.element_size, data, 0, nullptr, nullptr),
-          "write the buffer");
-    // A blocking write may return once it has copied `data`, before the buffer holds it.
-    order_after_earlier_commands(queue.native());
+  if (slice.count == 0) {
+    return {};
   }
+  // A sub-buffer can have none of its own.
+  const auto parent = query<cl_mem>(api().clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+  const auto start = query<std::size_t>(api().clGetMemObjectInfo, memory, CL_MEM_OFFSET);
+  const cl_buffer_region region{start + slice.first * slice.element_size,
+                                slice.count * slice.element_size};
+  // Not left to the drivers, of which some take any offset, and then compute wrongly.
+  if (const std::size_t alignment = buffer_alignment(context_of(memory));
+      region.origin % alignment != 0) {
+    throw Error{"a slice cannot start at element " + std::to_string(slice.first) +
+                    ": the device needs a multiple of " + std::to_string(alignment) +
+                    " bytes. Give the kernel the whole buffer and an offset",
+                CL_MISALIGNED_SUB_BUFFER_OFFSET};
+  }
+  const cl_mem_flags access = query<cl_mem_flags>(api().clGetMemObjectInfo, memory, CL_MEM_FLAGS) &
+                              (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY | CL_MEM_READ_WRITE);
+  cl_int status = CL_SUCCESS;
+  auto part = Handle<cl_mem>::adopt(api().clCreateSubBuffer(
+      parent != nullptr ? parent : memory, access, CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
+  check(status, "create the slice");
+  return part;
 }
 
 }  // namespace clpc::detail

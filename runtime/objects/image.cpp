@@ -69,6 +69,7 @@ std::size_t image_bytes(cl_mem memory) {
 }
 
 void read_image(QueueView queue, cl_mem memory, void* data, std::size_t bytes) {
+  check_context(memory, queue.context());
   check_whole(memory, bytes);
   order_after_earlier_commands(queue.native());
   check(api().clEnqueueReadImage(queue.native(), memory, CL_TRUE, origin, image_extent(memory).size,
@@ -77,6 +78,7 @@ void read_image(QueueView queue, cl_mem memory, void* data, std::size_t bytes) {
 }
 
 void write_image(QueueView queue, cl_mem memory, const void* data, std::size_t bytes) {
+  check_context(memory, queue.context());
   check_whole(memory, bytes);
   order_after_earlier_commands(queue.native());
   check(api().clEnqueueWriteImage(queue.native(), memory, CL_TRUE, origin,

@@ -1,5 +1,6 @@
 #include "runtime/objects/memory.hpp"
 
+#include "clpc/buffer.hpp"
 #include "clpc/error.hpp"
 #include "runtime/objects/shapes.hpp"
 #include "runtime/opencl/api.hpp"
@@ -60,6 +61,12 @@ void check_pipe(cl_mem memory, std::size_t packet_size) {
     throw Error{"its packets have " + std::to_string(size) + " bytes, and the kernel's have " +
                     std::to_string(packet_size),
                 CL_INVALID_MEM_OBJECT};
+  }
+}
+
+void check_context(cl_mem memory, cl_context expected) {
+  if (memory != nullptr && context_of(memory) != expected) {
+    throw Error{"the memory object belongs to another context than the queue", CL_INVALID_CONTEXT};
   }
 }
 

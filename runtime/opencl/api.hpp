@@ -20,6 +20,7 @@ namespace clpc::detail {
   X(clRetainDevice)                           \
   X(clGetExtensionFunctionAddressForPlatform) \
   X(clCreateContext)                          \
+  X(clGetContextInfo)                         \
   X(clRetainContext)                          \
   X(clReleaseContext)                         \
   X(clCreateCommandQueue)                     \
@@ -29,6 +30,7 @@ namespace clpc::detail {
   X(clFlush)                                  \
   X(clFinish)                                 \
   X(clCreateBuffer)                           \
+  X(clCreateSubBuffer)                        \
   X(clCreateImage)                            \
   X(clRetainMemObject)                        \
   X(clReleaseMemObject)                       \
@@ -56,6 +58,10 @@ namespace clpc::detail {
   X(clReleaseEvent)                           \
   X(clEnqueueReadBuffer)                      \
   X(clEnqueueWriteBuffer)                     \
+  X(clEnqueueFillBuffer)                      \
+  X(clEnqueueCopyBuffer)                      \
+  X(clEnqueueMapBuffer)                       \
+  X(clEnqueueUnmapMemObject)                  \
   X(clEnqueueReadImage)                       \
   X(clEnqueueWriteImage)                      \
   X(clEnqueueNDRangeKernel)                   \

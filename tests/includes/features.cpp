@@ -135,7 +135,7 @@ std::string computed_include(Plan& plan, Place place) {
   if (place.file == plan.last()) {
     return rename(plan, plan.below(plan.last()));
   }
-  const std::string use = plan.directive("include " + name_macro(place.file));
+  std::string use = plan.directive("include " + name_macro(place.file));
   switch (plan.below(5)) {
     case 0:
       return plan.directive("include " + computed_name(plan, plan.later_than(place.file)));

@@ -210,6 +210,23 @@ TEST_P(OnIntelsGpuDriver, ItIsGivenSpirvOlderThanItLists) {
   EXPECT_THAT(clpc_device({"load", "k.clpb"}, variables).out, HasSubstr("loaded spirv:1.0"));
 }
 
+TEST_P(OnIntelsGpuDriver, AVariantThatWasLeftOutNamesWhatTheModelLacks) {
+  write("k.cl", "kernel void k(global T* x) { *x += 1; }");
+  const std::string target = GetParam() == "dg2" ? "intel:acm-g10" : "intel:" + GetParam();
+  ASSERT_THAT(
+      clpc({"k.cl", "--variant", "T=float,double", "-t", target + ",spirv", "-o", "k.clpb"}),
+      Succeeds());
+  use_model(GetParam());
+  EXPECT_THAT(clpc_device({"load", "k.clpb", "--all-variants"}, variables), Succeeds());
+  EXPECT_THAT(clpc_device({"add", "k.clpb", "--in-place"}, variables), Succeeds());
+  const test::Run wide = clpc_device({"load", "k.clpb", "-DT=double"}, variables);
+  if (GetParam() == "skl") {
+    EXPECT_THAT(wide, Succeeds());
+  } else {
+    EXPECT_THAT(wide.err, testing::EndsWith("': it needs cl_khr_fp64, which the device lacks\n"));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Slowly, OnIntelsGpuDriver, testing::Values("skl", "tgllp", "dg2"));
 
 }  // namespace

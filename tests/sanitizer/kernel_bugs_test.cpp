@@ -83,6 +83,46 @@ TEST_P(KernelBugs, NothingIsFoundOnceTheyAreMendedAndTheValuesAreThePlainRuns) {
   EXPECT_EQ(printed, run(cleared, variables).out);
 }
 
+using AgainstOclgrind = SanitizingTest;
+
+/// The tests above show that the sanitizer finds what the comments say.
+TEST_F(AgainstOclgrind, ItFindsNothingThatTheSanitizerMisses) {
+  REQUIRE_DRIVER("oclgrind");
+  use("oclgrind");
+  variables.insert({{"OCLGRIND_DATA_RACES", "1"},
+                    {"OCLGRIND_UNINITIALIZED", "1"},
+                    {"OCLGRIND_MAX_ERRORS", "1000000"}});
+  const std::string bugs = checked_in("tests/sanitizer/bugs.cl");
+  const Expectations expected = read_expectations(base::read_file(bugs));
+  std::set<std::string> required;
+  for (const std::string& each : expected.allowed) {
+    required.insert(each.substr(0, each.rfind(' ')));
+  }
+  const std::pair<const char*, const char*> names[] = {{"race", "data-race"},
+                                                       {"divergence", "divergent-barrier"},
+                                                       {"Uninitialized", "uninitialized"},
+                                                       {"aligned", "misaligned"},
+                                                       {"read-only", "wrong-argument"},
+                                                       {"", "out-of-bounds"}};
+  const Words lines = lines_of(run(host({"all", bugs, ""}), variables).err);
+  std::set<std::string> found;
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    if (base::starts_with(lines[i], "\tKernel:")) {
+      const std::string kernel = base::split(lines[i], "\t ").back();
+      const std::string name =
+          std::find_if(std::begin(names), std::end(names), [&](const auto& each) {
+            return base::contains(lines[i - 1], each.first);
+          })->second;
+      // It also takes what a bad read gave for uninitialized.
+      if (name != "uninitialized" || required.count(kernel + " out-of-bounds") == 0) {
+        found.insert(kernel + " " + name);
+      }
+    }
+  }
+  EXPECT_GE(found.size(), 30U);
+  EXPECT_THAT(required, testing::IsSupersetOf(found));
+}
+
 /// Through the pointers that each of the program's functions has in a struct.
 std::string with_bad_access(const std::string& source, unsigned seed, unsigned& line) {
   std::minstd_rand dice{seed};

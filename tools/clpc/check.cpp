@@ -9,6 +9,7 @@
 #include "compiler/checks/checker.hpp"
 #include "compiler/checks/report/text.hpp"
 #include "compiler/emit/depfile.hpp"
+#include "compiler/pipeline/unused_definitions.hpp"
 #include "compiler/simulation/ir_checks.hpp"
 #include "devices/extensions.hpp"
 #include "devices/profiles.hpp"
@@ -170,9 +171,8 @@ class Checker {
         programs.size(),
         [&](std::size_t task, std::ostream&) {
           const Files& files = programs[task];
-          return base::pack(is_recorded(files)
-                                ? check_recorded(files[0])
-                                : check_units(units_of(files, arguments_), profiles_));
+          return base::pack(is_recorded(files) ? check_recorded(files[0])
+                                               : check_files(files, programs.size() > 1));
         },
         [&](std::size_t task, process::Outcome outcome) { outcomes[task] = std::move(outcome); });
     Report report;
@@ -233,14 +233,42 @@ class Checker {
         recorded);
   }
 
+  Report check_files(const Files& files, bool is_one_of_several) const {
+    const std::vector<Input> units = units_of(files, arguments_);
+    Report report = check_units(units, profiles_);
+    Plan plan;
+    plan.variants = variants_;
+    plan.vendor_definitions = vendor_definitions_;
+    plan.one_of_several = is_one_of_several || arguments_.shares_options;
+    plan.with_source = false;
+    // Clang has said why the files cannot be read.
+    if ((!units[0].options.macros.empty() || !variants_[0].empty() ||
+         !vendor_definitions_.empty()) &&
+        std::ranges::count(report.findings, checks::compile_error, &checks::Finding::name) == 0) {
+      report.absorb(find_unused_definitions(read_sources("", units, plan), plan));
+    }
+    return report;
+  }
+
+  /// Those of all targets of the device's vendor that have values of their own, or else the others.
+  std::vector<Definitions> variants_for(const Profile& profile) const {
+    std::vector<Definitions> own;
+    for (const std::string& target : targets_with_own_values(arguments_.variants)) {
+      if (target.substr(0, target.find(':')) == vendor_of(profile.device)) {
+        std::ranges::copy(parse_variants(arguments_.variants, target), std::back_inserter(own));
+      }
+    }
+    return own.empty() ? variants_ : own;
+  }
+
   Report check_units(const std::vector<Input>& units, std::vector<Profile> profiles,
                      const recording::Ranges& ranges = {}) const {
     for (Profile& profile : profiles) {
       profile.local_sizes = known_local_sizes(declared_sizes_, ranges);
     }
     Report report;
-    for (const Definitions& variant : variants_) {
-      for (const Profile& profile : profiles) {
+    for (const Profile& profile : profiles) {
+      for (const Definitions& variant : variants_for(profile)) {
         report.absorb(check_variant(units, variant, profile));
       }
     }

@@ -9,6 +9,8 @@
 namespace clpc::tools {
 
 base::Status compile(const Arguments& arguments, std::ostream& log);
+/// `-E` and `-S`, to the output or else to the standard output.
+base::Status print_text(const Arguments& arguments, std::ostream& log);
 /// Findings as text go to `log`, like a compiler's, and all else to `out`.
 base::Status check(const Arguments& arguments, std::ostream& out, std::ostream& log);
 void inspect(const Arguments& arguments, std::ostream& out);

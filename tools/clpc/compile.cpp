@@ -10,75 +10,14 @@
 #include "compiler/pipeline/build.hpp"
 #include "tools/clpc/batch.hpp"
 #include "tools/clpc/commands.hpp"
-#include "tools/clpc/variants.hpp"
+#include "tools/clpc/planning.hpp"
+#include "tools/clpc/reopening.hpp"
 #include "tools/command_line/compile_command.hpp"
 
 namespace clpc::tools {
 namespace {
 
 using base::setup_failure;
-
-Plan make_plan(const Arguments& arguments, const OutputKind& kind, std::ostream& log) {
-  Plan plan;
-  plan.with_source = !arguments.no_source;
-  plan.one_of_several = arguments.inputs.size() > 1 && !arguments.output_folder.empty();
-  plan.variants = parse_variants(arguments.variants);
-  plan.vendor_definitions = parse_vendor_macros(arguments.vendor_macros, plan.variants[0]);
-  plan.local_sizes = parse_local_sizes(arguments.local_sizes);
-
-  std::vector<std::string> names = arguments.targets;
-  if (names.empty() && kind.needs_target) {
-    throw setup_failure(fmt::format("a .{} file is for one GPU; name it with -t {}", kind.extension,
-                                    kind.default_target));
-  }
-  if (names.empty()) {
-    names.emplace_back(kind.default_target);
-  }
-  for (std::string& name : names) {
-    if (kind.extension == "spv" && (name == "spirv" || name == "spirv32")) {
-      name += ":1.0";
-    }
-  }
-  std::ostringstream ignored;
-  for (const auto& target : find_targets(arguments.target_table, names, arguments.tools)) {
-    plan.targets.push_back({target,
-                            target->environment(arguments.source.shows_warnings() ? log : ignored),
-                            arguments.targets.empty() && !kind.is_bare_image()});
-  }
-  return plan;
-}
-
-/// `-t` picks among the images that the bundle has, by name or prefix.
-BuiltProgram reopen_bundle(const std::string& path, const Arguments& arguments) {
-  BuiltProgram program{bundle::open_contents(path), {path}};
-  if (!arguments.name.empty()) {
-    program.contents.name = arguments.name;
-  }
-  const auto names = [](const std::string& target, const bundle::Image& image) {
-    return (image.name + ":").starts_with(target + ":");
-  };
-  for (bundle::Variant& variant : program.contents.variants) {
-    for (const std::string& target : arguments.targets) {
-      if (std::ranges::none_of(variant.images,
-                               [&](const bundle::Image& image) { return names(target, image); })) {
-        throw setup_failure(
-            fmt::format("'{}' has no image '{}'; 'clpc inspect' lists them", path, target));
-      }
-    }
-    std::erase_if(variant.images, [&](const bundle::Image& image) {
-      if (image.kind == bundle::ImageKind::source) {
-        return arguments.no_source;
-      }
-      return !arguments.targets.empty() &&
-             std::ranges::none_of(arguments.targets,
-                                  [&](const std::string& target) { return names(target, image); });
-    });
-    if (variant.images.empty()) {
-      throw setup_failure("no image of '" + path + "' would be left");
-    }
-  }
-  return program;
-}
 
 std::vector<std::string> driver_files(const Plan& plan) {
   std::set<std::string> files;
@@ -154,6 +93,9 @@ class Builder {
 base::Status compile(const Arguments& arguments, std::ostream& log) {
   if (arguments.inputs.empty()) {
     throw setup_failure("no input file; see clpc --help");
+  }
+  if (arguments.listing != ListingKind::none) {
+    return print_text(arguments, log);
   }
   if (arguments.output.empty() && arguments.output_folder.empty()) {
     throw setup_failure("no output; give -o FILE, or --out-dir DIR --emit EXT");

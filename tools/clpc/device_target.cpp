@@ -41,6 +41,10 @@ class ForDevice : public Target {
     return has_dialect ? own.as_on(device_) : Environment::of(device_);
   }
 
+  Environment narrowed(Environment planned, const SourceOptions& options) const override {
+    return target_->narrowed(std::move(planned), options);
+  }
+
   std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
     return target_->build(job, log);
   }

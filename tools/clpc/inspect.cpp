@@ -1,13 +1,17 @@
 #include <fmt/core.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
+#include "bundle/layout.hpp"
 #include "clpc/error.hpp"
-#include "compiler/targets/spirv/binary/validation.hpp"
+#include "compiler/usage/occupancy.hpp"
 #include "interface/encoding.hpp"
 #include "tools/clpc/commands.hpp"
+#include "tools/command_line/compile_command.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -98,7 +102,7 @@ class InterfaceJson {
   std::vector<TypePointer> types_;
 };
 
-Json image_json(const bundle::Image& image) {
+Json image_json(const bundle::Image& image, const bundle::Variant& variant) {
   Json json{{"name", image.name},
             {"kind", name_of(image.kind, image_kinds)},
             {"size", image.payload.size},
@@ -107,11 +111,18 @@ Json image_json(const bundle::Image& image) {
             {"checksum", fmt::format("{:016x}", image.payload.checksum)},
             {"intact", is_intact(image)},
             {"options", image.options},
+            {"is_default", image.is_default},
             {"conditions", Json::array()},
             {"usage", Json::object()}};
   for (const bundle::KernelUsage& usage : image.usage) {
     for (const bundle::Setting& figure : usage.figures) {
       json["usage"][usage.kernel][figure.name] = std::strtoull(figure.value.c_str(), nullptr, 10);
+    }
+    if (const std::optional<Occupancy> occupancy = occupancy_of(usage, image, variant)) {
+      json["usage"][usage.kernel].update({{"occupancy", occupancy->percent()},
+                                          {"waves", occupancy->waves},
+                                          {"group_size", occupancy->group_size},
+                                          {"limited_by", occupancy->limit}});
     }
   }
   for (const bundle::Setting& condition : image.conditions) {
@@ -130,7 +141,11 @@ Json variant_json(const bundle::Variant& variant) {
             {"kernels", Json::array()},
             {"types", writer.types()},
             {"aliases", Json::array()},
+            {"needs", Json::array()},
             {"images", Json::array()}};
+  for (const bundle::Setting& need : variant.needs) {
+    json["needs"].push_back({{"name", need.name}, {"value", need.value}});
+  }
   for (const bundle::Setting& definition : variant.definitions) {
     json["definitions"][definition.name] = definition.value;
   }
@@ -141,7 +156,7 @@ Json variant_json(const bundle::Variant& variant) {
     json["aliases"].push_back({{"name", alias.name}, {"type", writer.index_of(*alias.type)}});
   }
   for (const bundle::Image& image : variant.images) {
-    json["images"].push_back(image_json(image));
+    json["images"].push_back(image_json(image, variant));
   }
   return json;
 }
@@ -158,15 +173,7 @@ Json bundle_json(const bundle::Contents& contents) {
 
 /// "Variant T=float TILE=8", with the definitions in which the variants differ.
 std::string variant_title(const bundle::Variant& variant, const bundle::Contents& contents) {
-  std::string title = "Variant";
-  for (const bundle::Setting& definition : variant.definitions) {
-    if (std::ranges::any_of(contents.variants, [&](const bundle::Variant& other) {
-          return std::ranges::count(other.definitions, definition) == 0;
-        })) {
-      title += " " + definition.name + "=" + definition.value;
-    }
-  }
-  return title;
+  return "Variant " + definitions_text(own_definitions(variant, contents));
 }
 
 /// "32 registers, 0 spill bytes".
@@ -179,6 +186,9 @@ std::string figures_text(const bundle::KernelUsage& usage) {
 }
 
 void print_variant(const bundle::Variant& variant, std::ostream& out) {
+  for (const bundle::Setting& need : variant.needs) {
+    out << fmt::format("  {}: {}\n", need.name, need.value);
+  }
   out << "\nKernels\n";
   for (const Signature& kernel : read_interface(variant).kernels) {
     out << "  " << kernel.declaration() << (kernel.optional ? "  (optional)" : "") << '\n';
@@ -193,11 +203,15 @@ void print_variant(const bundle::Variant& variant, std::ostream& out) {
                            ? ", stored in " + base::bytes_text(image.payload.stored_size)
                            : "",
                        is_intact(image) ? "" : "  DAMAGED");
+    out << (image.is_default ? "      makes this variant the default\n" : "");
     for (const bundle::Setting& condition : image.conditions) {
       out << fmt::format("      {}: {}\n", condition.name, condition.value);
     }
     for (const bundle::KernelUsage& usage : image.usage) {
       out << fmt::format("      kernel {}: {}\n", usage.kernel, figures_text(usage));
+      if (const std::optional<Occupancy> occupancy = occupancy_of(usage, image, variant)) {
+        out << "          occupancy " << occupancy->text() << '\n';
+      }
     }
   }
 }
@@ -213,43 +227,83 @@ void print_bundle(const bundle::Contents& contents, std::ostream& out) {
   }
 }
 
-void print_image(const bundle::Variant& variant, const std::string& name, std::ostream& out) {
-  const auto image = std::ranges::find_if(variant.images, [&](const bundle::Image& each) {
-    return each.name.starts_with(name) && each.kind != ImageKind::machine_code;
-  });
-  if (image == variant.images.end()) {
-    throw base::setup_failure("the bundle has no SPIR-V, PTX or source image named '" + name + "'");
+/// The whole name, or else text before machine code. Null if no name starts so.
+const bundle::Image* image_named(const std::string& name, const bundle::Variant& variant) {
+  const auto rank = [&](const bundle::Image& image) {
+    return std::tuple{image.name.starts_with(name), image.name == name,
+                      image.kind != ImageKind::machine_code};
+  };
+  const auto best = std::ranges::max_element(variant.images, {}, rank);
+  return best != variant.images.end() && best->name.starts_with(name) ? &*best : nullptr;
+}
+
+void print_images(const std::vector<bundle::Contents>& bundles, const Arguments& arguments,
+                  std::ostream& out) {
+  std::set<std::string> others;
+  bool is_found = false;
+  for (const bundle::Contents& contents : bundles) {
+    for (const bundle::Variant& variant : contents.variants) {
+      std::ranges::transform(variant.images, std::inserter(others, others.end()),
+                             &bundle::Image::name);
+      if (const bundle::Image* image = image_named(arguments.shown_image, variant)) {
+        out << (bundles.size() > 1 ? "==== Program " + contents.name + "\n" : "")
+            << (contents.variants.size() > 1 ? "==== " + variant_title(variant, contents) + "\n"
+                                             : "")
+            << image_text(arguments.target_table, *image);
+        is_found = true;
+      }
+    }
   }
-  const std::string bytes = image->payload.copy();
-  out << (image->kind == ImageKind::spirv ? spirv::disassemble(spirv::words_of(bytes))
-                                          : bytes.substr(0, bytes.find('\0')));
+  if (!is_found) {
+    throw base::setup_failure(fmt::format("'{}' has no image named '{}'; it has {}",
+                                          arguments.inputs[0], arguments.shown_image,
+                                          base::join({others.begin(), others.end()}, ", ")));
+  }
+}
+
+void require_intact(const bundle::Contents& contents, const std::string& path) {
+  for (const bundle::Variant& variant : contents.variants) {
+    for (const bundle::Image& image : variant.images) {
+      if (!is_intact(image)) {
+        throw base::setup_failure(fmt::format("the image {} in '{}' is damaged", image.name, path));
+      }
+    }
+  }
 }
 
 }  // namespace
 
 void inspect(const Arguments& arguments, std::ostream& out) {
-  const bundle::Contents contents = bundle::open_contents(arguments.inputs[0]);
+  const std::string& path = arguments.inputs[0];
+  const base::InputFile readable{path};
+  const bool is_one =
+      is_bundle(path) ||
+      readable.read(0, std::min<std::uint64_t>(readable.size(), 4)) == bundle::magic.substr(0, 4);
+  // The bundles of any other file refer to this mapping.
+  const auto file = llvm::MemoryBuffer::getFile(path, false, false);
+  const std::vector<bundle::Contents> bundles = is_one || !file
+                                                    ? std::vector{bundle::open_contents(path)}
+                                                    : bundle::find_contents((*file)->getBuffer());
+  if (bundles.empty()) {
+    throw base::setup_failure("'" + path + "' is not a clpc bundle, and has none inside");
+  }
   if (!arguments.shown_image.empty()) {
-    for (const bundle::Variant& variant : contents.variants) {
-      if (contents.variants.size() > 1) {
-        out << "==== " << variant_title(variant, contents) << '\n';
-      }
-      print_image(variant, arguments.shown_image, out);
-    }
+    print_images(bundles, arguments, out);
     return;
   }
   if (arguments.json) {
-    out << bundle_json(contents).dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-  } else {
-    print_bundle(contents, out);
-  }
-  for (const bundle::Variant& variant : contents.variants) {
-    for (const bundle::Image& image : variant.images) {
-      if (!is_intact(image)) {
-        throw base::setup_failure(
-            fmt::format("the image {} in '{}' is damaged", image.name, arguments.inputs[0]));
-      }
+    Json json = bundle_json(bundles[0]);
+    for (std::size_t i = 0; i < bundles.size() && !is_one; ++i) {
+      json["bundles"].push_back(bundle_json(bundles[i]));
     }
+    out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  }
+  for (std::size_t i = 0; i < bundles.size() && !arguments.json; ++i) {
+    out << (i != 0 ? "\n" : "");
+    print_bundle(bundles[i], out);
+  }
+  for (const bundle::Contents& contents : bundles) {
+    require_intact(contents, path);
   }
 }
 

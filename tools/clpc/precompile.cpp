@@ -52,7 +52,8 @@ struct GpuJob {
 
 /// Changes with all that an image is made from, other than the program.
 std::string stamp_of(const Plan& plan) {
-  const auto& [target, environment, is_default] = plan.targets[0];
+  const Target* target = plan.targets[0].target.get();
+  const Environment& environment = plan.targets[0].environment;
   return base::digest(base::pack(compiler_identity(own_file()), tools_identity(plan),
                                  target->name(), environment.triple, environment.clang_options,
                                  environment.extensions, environment.unannounced,

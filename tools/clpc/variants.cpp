@@ -72,6 +72,46 @@ std::vector<Definitions> parse_alternatives(const std::string& option) {
   return alternatives;
 }
 
+base::Failure too_many_variants() {
+  return setup_failure(
+      fmt::format("--variant gives more than the limit of {} variants", max_variants));
+}
+
+/// Empty if the option is for all.
+std::string target_of(const std::string& option) {
+  const std::size_t at = option.find('@');
+  return at < option.find('=') ? option.substr(0, at) : "";
+}
+
+std::vector<std::string> options_for(const std::vector<std::string>& options,
+                                     const std::string& target) {
+  std::vector<std::string> chosen = options;
+  std::erase_if(chosen, [](const std::string& each) { return !target_of(each).empty(); });
+  for (const std::string& option : options) {
+    const std::string own = target_of(option);
+    if (own.empty()) {
+      continue;
+    }
+    if (!base::has_word("nvidia amd intel", own.substr(0, own.find(':')))) {
+      throw setup_failure("'--variant " + option +
+                          "' names no GPU target; use one like nvidia or amd:gfx1030");
+    }
+    const std::string values = option.substr(own.size() + 1);
+    parse_alternatives(values);
+    const std::string names = values.substr(0, values.find('=') + 1);
+    const auto general = std::ranges::find_if(
+        chosen, [&](const std::string& each) { return each.starts_with(names); });
+    if (general == chosen.end()) {
+      throw setup_failure(fmt::format(
+          "'--variant {}' needs a '--variant {}...' for all other devices", option, names));
+    }
+    if ((target + ":").starts_with(own + ":")) {
+      *general = values;
+    }
+  }
+  return chosen;
+}
+
 compiler::LocalSize parse_local_size(const std::string& text) {
   const std::size_t equals = text.find('=');
   const std::string size = equals == std::string::npos ? "" : text.substr(equals + 1);
@@ -99,10 +139,11 @@ std::vector<compiler::LocalSize> parse_local_sizes(const std::vector<std::string
   return sizes;
 }
 
-std::vector<Definitions> parse_variants(const std::vector<std::string>& options) {
+std::vector<Definitions> parse_variants(const std::vector<std::string>& options,
+                                        const std::string& target) {
   std::vector<Definitions> variants(1);
   std::set<std::string> names;
-  for (const std::string& option : options) {
+  for (const std::string& option : options_for(options, target)) {
     const std::vector<Definitions> alternatives = parse_alternatives(option);
     for (const Setting& definition : alternatives[0]) {
       if (!names.insert(definition.name).second) {
@@ -110,8 +151,7 @@ std::vector<Definitions> parse_variants(const std::vector<std::string>& options)
       }
     }
     if (variants.size() * alternatives.size() > max_variants) {
-      throw setup_failure(
-          fmt::format("--variant gives more than the limit of {} variants", max_variants));
+      throw too_many_variants();
     }
     std::vector<Definitions> product;
     for (const Definitions& earlier : variants) {
@@ -123,6 +163,32 @@ std::vector<Definitions> parse_variants(const std::vector<std::string>& options)
     variants = std::move(product);
   }
   return variants;
+}
+
+std::vector<std::string> targets_with_own_values(const std::vector<std::string>& options) {
+  std::vector<std::string> targets;
+  std::ranges::transform(options, std::back_inserter(targets), target_of);
+  std::erase(targets, "");
+  return targets;
+}
+
+void plan_variants(compiler::Plan& plan, const std::vector<std::string>& options) {
+  const std::vector<Definitions> general = plan.variants = parse_variants(options);
+  for (compiler::PlannedTarget& planned : plan.targets) {
+    if (!planned.target->vendor().empty()) {
+      // That of a device's file has more words.
+      planned.variants = parse_variants(options, base::split(planned.target->name())[0]);
+      planned.has_own_default = planned.variants != general;
+    }
+    for (const Definitions& definitions : planned.variants) {
+      if (std::ranges::count(plan.variants, definitions) == 0) {
+        plan.variants.push_back(definitions);
+      }
+    }
+  }
+  if (plan.variants.size() > max_variants) {
+    throw too_many_variants();
+  }
 }
 
 VendorDefinitions parse_vendor_macros(const std::vector<std::string>& options,

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <filesystem>
 #include <thread>
 
 #include "base/failure.hpp"
@@ -18,6 +19,7 @@ constexpr const char* usage = R"(Compiles OpenCL kernels ahead of time.
 Usage:
   clpc [options] FILE.cl... -o OUTPUT              one program; several files are linked
   clpc [options] FILE.cl... --out-dir DIR --emit EXT [-j N]      a program for each file
+  clpc [options] FILE.cl -E | -S -t TARGET         prints the preprocessed text, or assembly
   clpc FILE.clpb -o OUTPUT                         a header, or one image, from a bundle
   clpc record | precompile | replay | prune | ship DIR      for programs that build kernels themselves
   clpc sanitize -- COMMAND...                      finds the bugs of its kernels as they run
@@ -65,7 +67,7 @@ void add_no_compress(CLI::App& app, Arguments& arguments) {
 
 void add_program_settings(CLI::App& app, Arguments& arguments, const std::string& verb) {
   add_repeatable(app, "--variant", arguments.variants,
-                 verb + " for each value; also NAME:OTHER=A:X,B:Y")
+                 verb + " for each value; also NAME:OTHER=A:X,B:Y and TARGET@NAME=A,B")
       ->type_name("NAME=A,B");
   add_repeatable(app, "--vendor-define", arguments.vendor_macros,
                  "A definition for one vendor's devices")
@@ -73,6 +75,18 @@ void add_program_settings(CLI::App& app, Arguments& arguments, const std::string
   add_repeatable(app, "--local-size", arguments.local_sizes,
                  "A work-group size that the kernel will run with")
       ->type_name("KERNEL=XxY");
+  app.add_flag("--shared-options", arguments.shares_options,
+               "Other files get these options too, so this one need not use them all");
+}
+
+void add_budget(CLI::App& app, Budget& budget) {
+  const auto add = [&](const char* name, auto& value, const char* help, const char* unit,
+                       int most) {
+    app.add_option(name, value, help)->type_name(unit)->check(CLI::Range(0, most).description(""));
+  };
+  add("--max-registers", budget.max_registers, "Fail if a GPU's kernel uses more", "N", 1 << 20);
+  add("--max-spill", budget.max_spill, "Fail if it spills more", "BYTES", 1 << 30);
+  add("--min-occupancy", budget.min_occupancy, "Fail if its occupancy is lower", "PERCENT", 100);
 }
 
 /// The options of a compile that have no bearing on a check.
@@ -89,6 +103,7 @@ void add_output_settings(CLI::App& app, Arguments& arguments) {
       ->check(CLI::IsMember({"auto", "array"}).description(""));
   app.add_flag("--no-cache", arguments.no_cache, "Neither read nor fill the compile cache");
   app.add_option("--ptxas", arguments.tools.ptxas, "NVIDIA's assembler")->type_name("PATH");
+  add_budget(app, arguments.budget);
   add_timeout(app, arguments);
   app.add_flag("-v,--verbose", arguments.tools.verbose, "Show every driver's log");
 }
@@ -167,7 +182,8 @@ void describe_devices(CLI::App& app, Arguments& arguments) {
 }
 
 void describe_inspect(CLI::App& app, Arguments& arguments) {
-  app.add_option("bundle", arguments.inputs, "A .clpb file, or a recording")
+  app.add_option("bundle", arguments.inputs,
+                 "A .clpb file, a program or library with bundles inside, or a recording")
       ->required()
       ->expected(1);
   CLI::Option* json =
@@ -322,6 +338,23 @@ constexpr Subcommand subcommands[] = {
      }},
 };
 
+/// A first word that is no file and has no extension was meant as a command.
+void refuse_unknown_command(const std::string& word) {
+  std::error_code ignored;
+  if (word.empty() || word.find_first_of("./@") != std::string::npos || word.starts_with('-') ||
+      std::filesystem::exists(word, ignored)) {
+    return;
+  }
+  std::vector<std::string> names;
+  for (const Subcommand& each : subcommands) {
+    if (each.command != Command::instrument) {
+      names.emplace_back(each.name);
+    }
+  }
+  throw base::setup_failure("'" + word + "' is neither a command nor a file; the commands are " +
+                            base::join(names, ", "));
+}
+
 }  // namespace
 
 bool runs_application(const std::string& word) {
@@ -376,6 +409,7 @@ Arguments parse_arguments(const std::vector<std::string>& words, TargetTable tar
     subcommand->describe(app, arguments);
     rest.erase(rest.begin());
   } else {
+    refuse_unknown_command(words.empty() ? "" : words[0]);
     app.formatter(std::make_shared<WithOwnUsage>());
     describe_compile(app, arguments);
   }

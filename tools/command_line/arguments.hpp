@@ -8,6 +8,7 @@
 #include "compiler/options/response_files.hpp"
 #include "compiler/options/source_options.hpp"
 #include "compiler/targets/table.hpp"
+#include "compiler/usage/budget.hpp"
 
 namespace clpc::tools {
 
@@ -30,6 +31,9 @@ enum class Command : std::uint8_t {
   sanitize,
   instrument
 };
+
+/// `-E` and `-S`.
+enum class ListingKind : std::uint8_t { none, preprocessed, assembly };
 
 struct DepfileOptions {
   bool wanted = false;
@@ -86,6 +90,10 @@ struct Arguments {
   std::vector<std::string> local_sizes;
   std::vector<std::string> variants;
   std::vector<std::string> vendor_macros;
+  /// Other files are given the same definitions and local sizes.
+  bool shares_options = false;
+  Budget budget;
+  ListingKind listing = ListingKind::none;
   bool concatenates = false;
   bool no_source = false;
   bool no_cache = false;
@@ -112,6 +120,9 @@ struct Arguments {
   std::string selector;
   std::string shown_image;
 
+  bool is_one_of_several() const {
+    return shares_options || (inputs.size() > 1 && !output_folder.empty());
+  }
   Input input_for(const std::string& path) const;
   /// The files of one program: those to link, or with `--concatenate` the one that they make.
   std::vector<Input> inputs_for(const std::vector<std::string>& paths) const;

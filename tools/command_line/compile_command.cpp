@@ -47,13 +47,16 @@ void create_output_folder(const std::string& folder) {
 std::string request_key(const Output& output, const Arguments& arguments) {
   // This stops compiling when the struct gains a member, which the key may then have to cover.
   const auto& [command, inputs, source, language_given, depfile, target_table, targets, tools,
-               local_sizes, variants, vendor_macros, concatenates, no_source, no_cache, format,
-               path, output_folder, emit, data_file, embed, name, name_space, jobs, check, running,
-               sanitizing, json, clear, selector, shown_image] = arguments;
-  const auto& [ptxas, timeout_seconds, verbose] = tools;
-  const bool is_one_of_several = inputs.size() > 1 && !output_folder.empty();
-  return base::pack(program_name(output, arguments), targets, ptxas, verbose, local_sizes,
-                    is_one_of_several && !local_sizes.empty(), variants, vendor_macros, no_source,
+               local_sizes, variants, vendor_macros, shares_options, budget, listing, concatenates,
+               no_source, no_cache, format, path, output_folder, emit, data_file, embed, name,
+               name_space, jobs, check, running, sanitizing, json, clear, selector, shown_image] =
+      arguments;
+  const auto& [ptxas, timeout_seconds, verbose, ptxas_options, wave64, wants_assembly] = tools;
+  const bool may_be_unused =
+      !local_sizes.empty() || !variants.empty() || !vendor_macros.empty() || !source.macros.empty();
+  return base::pack(program_name(output, arguments), targets, ptxas, verbose, ptxas_options, wave64,
+                    wants_assembly, local_sizes, may_be_unused && arguments.is_one_of_several(),
+                    variants, vendor_macros, no_source,
                     output.kind.is_bare_image() ? output.kind.extension : "");
 }
 
@@ -159,6 +162,7 @@ std::optional<base::Status> answer_from_cache(const std::vector<std::string>& co
     std::ostringstream ignored;
     arguments = parse_arguments({command.begin() + 1, command.end()}, {}, ignored, Pipes::refuse);
     if (arguments.command != Command::compile || arguments.inputs.empty() ||
+        arguments.listing != ListingKind::none ||
         (arguments.output.empty() && arguments.output_folder.empty())) {
       return std::nullopt;
     }

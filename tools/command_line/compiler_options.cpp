@@ -97,6 +97,11 @@ void add_opencl_option(Arguments& arguments, Text rest) {
   arguments.source.opencl_options.push_back("-cl-" + rest);
 }
 
+/// Commas separate them, as for nvcc.
+void add_ptxas_options(Arguments& arguments, Text list) {
+  std::ranges::copy(base::split(list, ","), std::back_inserter(arguments.tools.ptxas_options));
+}
+
 void map_prefix(Arguments& arguments, Text map) {
   const std::size_t equals = map.rfind('=');
   if (equals == std::string::npos) {
@@ -126,6 +131,11 @@ constexpr Option<Arguments> options[] = {
     {"-ffile-prefix-map=", Form::joined, map_prefix},
     {"-fcolor-diagnostics", Form::flag, [](Arguments& all, Text) { all.source.colour = true; }},
     {"-fno-color-diagnostics", Form::flag, [](Arguments& all, Text) { all.source.colour = false; }},
+    {"-E", Form::flag, [](Arguments& all, Text) { all.listing = ListingKind::preprocessed; }},
+    {"-S", Form::flag, [](Arguments& all, Text) { all.listing = ListingKind::assembly; }},
+    {"-Xptxas=", Form::joined, add_ptxas_options},
+    {"-Xptxas", Form::separate, add_ptxas_options},
+    {"-mwavefrontsize64", Form::flag, [](Arguments& all, Text) { all.tools.wave64 = true; }},
     {"-MD", Form::flag, [](Arguments& all, Text) { all.depfile.wanted = true; }},
     {"-MMD", Form::flag, [](Arguments& all, Text) { all.depfile.wanted = true; }},
     {"-MP", Form::flag, [](Arguments& all, Text) { all.depfile.phony = true; }},
@@ -144,6 +154,9 @@ const char* const compiler_options_help = R"(Compiler options, as in Clang:
   -cl-ext=+NAME,-NAME         Extensions and features to assume, or not to
   -cl-mad-enable, ...         The OpenCL specification's other options
   -cl-nv-..., -cl-intel-...   A vendor's options, for its GPUs alone
+  -Xptxas OPTION              An option for NVIDIA's assembler, such as -v
+  -mwavefrontsize64           Waves of 64 on AMD's GPUs that have both sizes
+  -E  -S                      Print the preprocessed text, or the targets' assembly
   -O0 ... -O3  -g  -W...  -w  -Werror
   -MD  -MF FILE  -MT TARGET  -MQ TARGET  -MP      Write a depfile
   -ffile-prefix-map=OLD=NEW   Change the paths that outputs hold

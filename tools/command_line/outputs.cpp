@@ -135,9 +135,15 @@ std::vector<std::string> assumptions_of(const Image& image) {
 std::string bare_image(const bundle::Contents& contents, const Output& output,
                        const Arguments& arguments, std::ostream& log) {
   if (contents.variants.size() > 1) {
-    throw setup_failure(fmt::format("a .{} file holds one variant, and '{}' has {}; use -D",
-                                    output.kind.extension, contents.name,
-                                    contents.variants.size()));
+    std::string example;
+    for (const auto& [name, value] : own_definitions(contents.variants[0], contents)) {
+      example += fmt::format(" -D{}={}", name, value);
+    }
+    throw setup_failure(fmt::format(
+        "a .{} file holds one variant, and '{}' has {}; {}, as with{}", output.kind.extension,
+        contents.name, contents.variants.size(),
+        arguments.variants.empty() ? "choose one" : "build one in the place of --variant",
+        example));
   }
   const Image& image = choose_bare_image(contents.variants[0], output);
   if (image.kind == ImageKind::spirv &&
@@ -262,6 +268,8 @@ std::vector<OutputFile> make_outputs(const BuiltProgram& program, const Output& 
     }
   }
 
+  require_within(arguments.budget, contents, log);
+
   std::vector<OutputFile> files;
   if (output.kind.is_bare_image()) {
     files.push_back({output.path, bare_image(contents, output, arguments, log)});
@@ -269,7 +277,8 @@ std::vector<OutputFile> make_outputs(const BuiltProgram& program, const Output& 
     files.push_back({output.path, write_as(arguments.format, contents)});
   } else {
     const std::string bundle = write_as(arguments.format, contents);
-    const HeaderPlan plan = plan_header(contents, bundle, output, arguments);
+    HeaderPlan plan = plan_header(contents, bundle, output, arguments);
+    plan.comments = program.comments;
     files.push_back({output.path,
                      (output.kind.extension == "h" ? c_header : cpp_header)(contents, bundle, plan),
                      plan.separate_data});

@@ -3,7 +3,9 @@
 #include <set>
 
 #include "bundle/compressor/compressor.hpp"
+#include "bundle/definitions.hpp"
 #include "bundle/merge.hpp"
+#include "devices/fit.hpp"
 #include "tools/device/commands.hpp"
 #include "tools/device/local_device.hpp"
 
@@ -23,6 +25,12 @@ void add_to_bundle(const std::vector<LocalDevice>& devices, const Job& job, bund
       bundle::Storage::owning(write_contents(bundle::open_contents(job.input))));
   for (bundle::Variant& variant : contents.variants) {
     for (const LocalDevice& device : devices) {
+      if (const std::string lack = missing_feature(variant, device.description); !lack.empty()) {
+        log << "clpc: note: '" << contents.name << "' with "
+            << definitions_text(variant.definitions) << " is left out for '"
+            << device.description.name << "': " << lack << '\n';
+        continue;
+      }
       const LocalDevice::Maker take = [&](const detail::LiveDevice& live, std::ostream& child_log) {
         return std::vector{
             take_native_image(contents.name, variant, live, device.settings, child_log)};

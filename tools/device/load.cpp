@@ -6,6 +6,7 @@
 #include "bundle/definitions.hpp"
 #include "clpc/error.hpp"
 #include "clpc/queue.hpp"
+#include "devices/fit.hpp"
 #include "tools/device/commands.hpp"
 #include "tools/device/printing.hpp"
 
@@ -85,12 +86,19 @@ void load(const Arguments& arguments, std::ostream& out) {
     const auto [name, value] = bundle::parse_definition(definition);
     options.define(name, value);
   }
-  const bundle::Variant& chosen = detail::choose_variant(contents, nullptr, options);
   const Queue queue{arguments.selector};
+  const bundle::Variant& chosen =
+      detail::choose_variant(contents, nullptr, options, queue.device().native());
 
   Json reports = Json::array();
   for (const bundle::Variant& variant : contents.variants) {
-    if (arguments.all_variants || &variant == &chosen) {
+    const std::string lack =
+        missing_feature(variant, detail::LiveDevice::of(queue.device().native()));
+    if (arguments.all_variants && &variant != &chosen && !lack.empty()) {
+      out << (arguments.json ? ""
+                             : "left out the variant " + definitions_text(variant.definitions) +
+                                   ": " + lack + "\n");
+    } else if (arguments.all_variants || &variant == &chosen) {
       reports.push_back(load_variant(contents.name, variant, options, queue));
       if (!arguments.json) {
         print(reports.back(), contents.variants.size() > 1, out);

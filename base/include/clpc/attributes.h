@@ -18,6 +18,16 @@
 #define CLPC_HIDDEN
 #endif
 
+/* With CLPC_PRIVATE the same holds for clpc's types, and so for all that is instantiated with them.
+ */
+#if defined(CLPC_PRIVATE) && defined(__GNUC__) && !defined(_WIN32)
+#define CLPC_BEGIN_HEADER _Pragma("GCC visibility push(hidden)")
+#define CLPC_END_HEADER _Pragma("GCC visibility pop")
+#else
+#define CLPC_BEGIN_HEADER
+#define CLPC_END_HEADER
+#endif
+
 #ifdef __GNUC__
 #define CLPC_EXTENSION __extension__
 #define CLPC_ALIGNED(bytes) __attribute__((aligned(bytes)))

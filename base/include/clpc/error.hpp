@@ -3,6 +3,10 @@
 #include <stdexcept>
 #include <string>
 
+#include "clpc/attributes.h"
+
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 
 /// Every failure of the runtime. `what()` says what was tried and why it failed.
@@ -20,3 +24,5 @@ class Error : public std::runtime_error {
 };
 
 }  // namespace clpc
+
+CLPC_END_HEADER

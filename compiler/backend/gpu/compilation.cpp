@@ -47,8 +47,11 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const llvm::Triple& triple,
   if (target == nullptr) {
     throw base::setup_failure(error);
   }
+  llvm::TargetOptions options;
+  // AMD's comments give each kernel's registers and occupancy. PTX is stored, and so is kept short.
+  options.MCOptions.AsmVerbose = triple.isAMDGPU();
   return std::unique_ptr<llvm::TargetMachine>{target->createTargetMachine(
-      triple, processor.name, processor.features, {}, llvm::Reloc::PIC_, std::nullopt,
+      triple, processor.name, processor.features, options, llvm::Reloc::PIC_, std::nullopt,
       optimises ? llvm::CodeGenOptLevel::Aggressive : llvm::CodeGenOptLevel::Less)};
 }
 
@@ -89,7 +92,9 @@ Compilation::Compilation(const Job& job, std::string target, Processor processor
       target_{std::move(target)},
       processor_{std::move(processor)},
       log_{log} {
-  std::vector<std::string> clang_options = with_lines();  // For `refuse`.
+  // For `refuse`. Under `-g`, AMD's code keeps whole tables, without which no tool shows its lines.
+  const bool has_tables = options_.debug && llvm::Triple{environment_.triple}.isAMDGPU();
+  std::vector<std::string> clang_options = has_tables ? std::vector<std::string>{} : with_lines();
   // Real kernels pass on vectors that they have not set in full, and read one type as another.
   clang_options.insert(clang_options.end(), {"-no-enable-noundef-analysis", "-relaxed-aliasing"});
   if (processor_.always_fuses || relaxes_maths() || options_.has_opencl_option("-cl-mad-enable")) {

@@ -40,4 +40,12 @@ devices::Description profile_named(const std::string& profile, std::string name)
   return device;
 }
 
+std::size_t largest_declared_size(const bundle::Kernel& kernel) {
+  std::size_t most = 0;
+  for (const auto& [x, y, z] : kernel.local_sizes) {
+    most = x * y * z <= 1024 ? std::max(most, x * y * z) : most;
+  }
+  return kernel.required_size == bundle::WorkSize{} ? most : 0;
+}
+
 }  // namespace clpc::compiler::gpu

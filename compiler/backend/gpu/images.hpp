@@ -15,4 +15,7 @@ Environment environment_for(const devices::Description& device, std::string trip
 /// A shipped profile, under a target's name.
 devices::Description profile_named(const std::string& profile, std::string name);
 
+/// In work-items, of those that a GPU can run. Zero if the kernel requires a size or has none.
+std::size_t largest_declared_size(const bundle::Kernel& kernel);
+
 }  // namespace clpc::compiler::gpu

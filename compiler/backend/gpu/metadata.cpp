@@ -103,6 +103,7 @@ std::vector<bundle::KernelUsage> read_code_object(const std::string& bytes,
         llvm::count_if(list(kernel, ".args"), is_explicit),
         {{"registers", figure(".vgpr_count")},
          {"scalar_registers", figure(".sgpr_count")},
+         {"simd_width", figure(".wavefront_size")},
          {"spill_bytes", std::to_string(4 * number(kernel, ".vgpr_spill_count"))},
          {"local_bytes", figure(".group_segment_fixed_size")},
          {"private_bytes", figure(".private_segment_fixed_size")}}};

@@ -59,9 +59,12 @@ std::string occasion_text(const sanitizer::Observation& seen) {
 }
 
 std::vector<std::string> details(const Finding& finding) {
-  std::vector<std::string> lines{finding.observed.empty()
-                                     ? "profiles: " + base::join(finding.profiles, ", ")
-                                     : occasion_text(finding.observed[0])};
+  std::vector<std::string> lines;
+  if (!finding.observed.empty()) {
+    lines.push_back(occasion_text(finding.observed[0]));
+  } else if (!finding.profiles.empty()) {
+    lines.push_back("profiles: " + base::join(finding.profiles, ", "));
+  }
   if (!finding.variants.empty()) {
     lines.push_back("variants: " + base::join(finding.variants, "; "));
   }

@@ -32,6 +32,8 @@ class FeatureFinder {
     walk(definition.code, [&](const clang::Stmt& code) { return see_code(code); });
   }
 
+  const std::set<std::string_view>& noted() const { return noted_; }
+
  private:
   void note(const Need& need, clang::SourceLocation place, const std::string& subject = {}) {
     if (noted_.insert(need.any_of).second && !profile_.has_any(need.any_of)) {
@@ -186,6 +188,18 @@ void check_features(const Program& program, const Profile& profile, Findings& fi
       const FeatureFinder finder{definition, profile, findings};
     }
   }
+}
+
+std::set<std::string> features_used(const Program& program, const Profile& profile) {
+  std::set<std::string> used;
+  for (const Definition& definition : program.definitions()) {
+    Findings ignored;
+    const FeatureFinder finder{definition, profile, ignored};
+    for (const std::string_view names : finder.noted()) {
+      used.emplace(names);
+    }
+  }
+  return used;
 }
 
 }  // namespace clpc::compiler::checks

@@ -8,6 +8,7 @@
 #include <llvm/Support/Path.h>
 
 #include "base/text.hpp"
+#include "compiler/frontend/advice.hpp"
 #include "compiler/frontend/frontend.hpp"
 
 namespace clpc::compiler::checks {
@@ -94,6 +95,28 @@ Subject subject_of(const clang::Diagnostic& error) {
   return subject;
 }
 
+/// The places in the user's macros that lead to `place`, outermost first.
+std::vector<Note> expansion_notes(const clang::SourceManager& sources,
+                                  clang::SourceLocation place) {
+  constexpr std::size_t most_notes = 6;
+  const Location shown = locate(sources, place);
+  std::vector<Note> notes;
+  for (; place.isMacroID() && notes.size() < most_notes;
+       place = sources.getImmediateMacroCallerLoc(place)) {
+    // For an argument, the place of its parameter.
+    const clang::SourceLocation in_macro =
+        sources.isMacroArgExpansion(place) ? sources.getImmediateExpansionRange(place).getBegin()
+                                           : place;
+    const Location location = locate(sources, sources.getSpellingLoc(in_macro));
+    if (location.line != 0 && location != shown) {
+      const llvm::StringRef macro =
+          clang::Lexer::getImmediateMacroNameForDiagnostics(place, sources, {});
+      notes.insert(notes.begin(), {location, "expanded from macro '" + macro.str() + "'"});
+    }
+  }
+  return notes;
+}
+
 class DiagnosticCollector : public clang::DiagnosticConsumer {
  public:
   DiagnosticCollector(std::string main_file, Survey& survey)
@@ -136,7 +159,13 @@ class DiagnosticCollector : public clang::DiagnosticConsumer {
       const std::string name = !is_warning      ? name_of_error(diagnostic.getID())
                                : option.empty() ? "compile-warning"
                                                 : option;
-      const Finding finding{name, location, message.str().str()};
+      Finding finding{name, location, message.str().str()};
+      if (const std::string advice = advice_on(diagnostic); !advice.empty()) {
+        finding.message += "; " + advice;
+      }
+      if (diagnostic.hasSourceManager()) {
+        finding.notes = expansion_notes(diagnostic.getSourceManager(), diagnostic.getLocation());
+      }
       latest_ = is_warning ? &survey_.warnings.emplace_back(finding)
                            : &survey_.errors.emplace_back(finding, subject_of(diagnostic));
       latest_->severity = is_error ? Severity::error : Severity::warning;

@@ -93,6 +93,8 @@ using Findings = std::vector<Finding>;
 void check_linkage(const Program& program, Findings& findings);
 /// The first use, in each definition, of each thing that the profile lacks.
 void check_features(const Program& program, const Profile& profile, Findings& findings);
+/// Each extension or feature that the program uses, with those that would do in its place.
+std::set<std::string> features_used(const Program& program, const Profile& profile);
 /// Literals, indexes and loops.
 void check_expressions(const Program& program, const Profile& profile, Findings& findings);
 

@@ -1,6 +1,7 @@
 // What one reading of a program by Clang finds.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "compiler/checks/report/findings.hpp"
@@ -28,6 +29,8 @@ struct Survey {
   std::vector<Suppression> suppressions;
   std::vector<std::string> files;
   std::vector<std::string> remarks;
+  /// As `features_used` gives them. Only `Reading::needs` fills this.
+  std::set<std::string> features;
 };
 
 }  // namespace clpc::compiler::checks

@@ -121,10 +121,7 @@ void hide_local_size_parameter(std::string& code_object) {
 /// Without `reqd_work_group_size`, a kernel is built for at most 256 work-items.
 void allow_declared_sizes(llvm::Module& module, const bundle::Variant& variant) {
   for (const bundle::Kernel& kernel : variant.kernels) {
-    std::size_t most = 0;
-    for (const auto& [x, y, z] : kernel.local_sizes) {
-      most = x * y * z <= 1024 ? std::max(most, x * y * z) : most;
-    }
+    const std::size_t most = gpu::largest_declared_size(kernel);
     llvm::Function* function = module.getFunction(kernel.name);
     if (most > 256 && function != nullptr && !function->hasMetadata("reqd_work_group_size")) {
       function->addFnAttr("amdgpu-flat-work-group-size", fmt::format("1,{}", most));
@@ -135,7 +132,12 @@ void allow_declared_sizes(llvm::Module& module, const bundle::Variant& variant) 
 class Amd : public Target {
  public:
   Amd(const std::string& id, ToolSettings settings)
-      : text_{id}, id_{parse_target_id(id)}, settings_{std::move(settings)} {}
+      : text_{id}, id_{parse_target_id(id)}, settings_{std::move(settings)} {
+    if (settings_.wave64 && id_.has_wave32) {
+      id_.features.emplace_back("+wavefrontsize64");
+      id_.has_wave32 = false;
+    }
+  }
 
   std::string name() const override { return "amd:" + text_; }
   std::string vendor() const override { return "amd"; }
@@ -207,14 +209,21 @@ class Amd : public Target {
       function.addFnAttr("amdgpu-no-completion-action");
     }
     const auto optimise = [](gpu::Compilation& each) { each.run("default<O3>"); };
+    if (settings_.wants_assembly) {
+      bundle::Image listing =
+          gpu::make_image(job, name(), {devices::condition::amd_target, text_},
+                          compilation.finish(llvm::CodeGenFileType::AssemblyFile, optimise));
+      listing.kind = bundle::ImageKind::assembly;
+      return {listing};
+    }
     std::string bytes =
         link_code_object(compilation.finish(llvm::CodeGenFileType::ObjectFile, optimise));
     hide_local_size_parameter(bytes);
     bundle::Image image =
         gpu::make_image(job, name(), {devices::condition::amd_target, text_}, bytes);
-    std::ranges::copy(amd::varying_macro_conditions(job, text_, log),
+    std::ranges::copy(amd::varying_macro_conditions(job, text_, settings_.wave64, log),
                       std::back_inserter(image.conditions));
-    image.preference = id_.features.size();
+    image.preference = std::ranges::count(text_, ':');
     image.usage = gpu::read_code_object(bytes, job.variant);
     return {image};
   }

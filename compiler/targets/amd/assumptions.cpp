@@ -35,10 +35,13 @@ std::vector<std::string> tests_of_macros(const Job& job) {
 }  // namespace
 
 std::vector<bundle::Setting> varying_macro_conditions(const Job& job, const std::string& target_id,
-                                                      std::ostream& log) {
+                                                      bool has_own_wave_size, std::ostream& log) {
   std::vector<bundle::Setting> conditions;
   std::vector<std::string> kept;
   for (const std::string& test : tests_of_macros(job)) {
+    if (has_own_wave_size && base::contains(test, "__AMDGCN_WAVEFRONT_SIZE")) {
+      continue;  // The driver's compiler would not agree, and was not meant to.
+    }
     if (test.starts_with(variable_size_macro)) {
       kept.push_back(test);
       if (job.input.options.shows_warnings()) {

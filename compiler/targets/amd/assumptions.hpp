@@ -8,6 +8,6 @@ namespace clpc::compiler::amd {
 /// The conditions under which a driver has the values of those macros that the program's code
 /// depends on. Warns if hardly any will.
 std::vector<bundle::Setting> varying_macro_conditions(const Job& job, const std::string& target_id,
-                                                      std::ostream& log);
+                                                      bool has_own_wave_size, std::ostream& log);
 
 }  // namespace clpc::compiler::amd

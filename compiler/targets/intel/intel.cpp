@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "base/packing.hpp"
 #include "base/process/child.hpp"
@@ -12,6 +13,7 @@
 #include "compiler/backend/target.hpp"
 #include "compiler/targets/intel/extension_macros.hpp"
 #include "devices/driver_settings.hpp"
+#include "devices/extensions.hpp"
 #include "devices/fit.hpp"
 #include "devices/profiles.hpp"
 #include "devices/tools/device_tool.hpp"
@@ -87,6 +89,23 @@ class Intel : public Target {
     return environment;
   }
 
+  Environment narrowed(Environment planned, const SourceOptions& options) const override {
+    process::Child child{[&](std::ostream& /*log*/) {
+      unset_drivers_keys();
+      return base::pack(ask_about({planned.extensions.begin(), planned.extensions.end()},
+                                  options.driver_options()));
+    }};
+    std::ostringstream ignored;
+    for (const auto& [answer, name] :
+         base::unpack<std::vector<bundle::Setting>>(child.wait().take(ignored, "ocloc"))) {
+      // Features have macros only in OpenCL C 3.0.
+      if (answer == devices::condition::undefined && name.starts_with("cl_")) {
+        devices::change_extension(planned.extensions, "-" + name);
+      }
+    }
+    return planned;
+  }
+
   std::vector<bundle::Image> build(const Job& job, std::ostream& log) const override {
     const bundle::Image& portable = portable_image(job.variant);
     unset_drivers_keys();
@@ -138,7 +157,9 @@ class Intel : public Target {
         portable.conditions, std::back_inserter(image.conditions),
         [](const bundle::Setting& each) { return each.name != devices::condition::spirv; });
     if (portable.kind == ImageKind::source) {
-      std::ranges::copy(assumed_extensions(portable), std::back_inserter(image.conditions));
+      std::ranges::copy(
+          ask_about(intel::extensions_named_in(portable.payload.copy()), portable.options),
+          std::back_inserter(image.conditions));
     }
     if (const devices::Names settings = devices::intel_compiler_variables(); !settings.empty()) {
       image.conditions.push_back({devices::settings_condition, devices::settings_digest(settings)});
@@ -148,16 +169,16 @@ class Intel : public Target {
   }
 
  private:
-  /// What ocloc answers to the source's tests of extensions.
-  std::vector<bundle::Setting> assumed_extensions(const bundle::Image& source) const {
-    const std::vector<std::string> names = intel::extensions_named_in(source.payload.copy());
+  /// What ocloc answers to tests of these macros, as conditions.
+  std::vector<bundle::Setting> ask_about(const std::vector<std::string>& names,
+                                         const std::string& options) const {
     if (names.empty()) {
       return {};
     }
     const process::ScratchFolder scratch;
     base::write_file(scratch / "probe.cl", intel::extension_probe(names));
     run({"compile", "-file", scratch / "probe.cl", "-device", device_, "-64", "-spv_only",
-         "-options", devices::options_for(source.options, vendor()), "-out_dir", scratch.path()});
+         "-options", devices::options_for(options, vendor()), "-out_dir", scratch.path()});
     const std::vector<std::string> outputs = process::matching_paths(scratch.path(), "/*.spv");
     if (outputs.empty()) {
       throw base::kernel_failure("ocloc wrote no SPIR-V");

@@ -40,11 +40,13 @@ void raise_to_newest_version(std::string& ptx) {
 
 devices::Cubin assemble_raising_version(std::string& ptx, const Toolkit& toolkit,
                                         const Architecture& architecture,
-                                        const std::string& options, process::TimeLimit limit) {
+                                        const std::string& options, const ToolSettings& settings) {
   const llvm::Regex request{"requires PTX ISA \\.version ([0-9]+\\.[0-9]+)"};
   while (true) {
     try {
-      return devices::assemble(toolkit.ptxas, ptx, architecture.name(), options, limit);
+      return devices::assemble(toolkit.ptxas, ptx, architecture.name(), options,
+                               std::chrono::seconds{settings.timeout_seconds},
+                               settings.ptxas_options);
     } catch (const base::Failure& failure) {
       llvm::SmallVector<llvm::StringRef> parts;
       if (!request.match(failure.what(), &parts) || !raise_version(ptx, parts[1].str())) {

@@ -4,6 +4,7 @@
 
 #include <llvm/IR/Module.h>
 
+#include "compiler/backend/target.hpp"
 #include "compiler/targets/nvidia/toolkit.hpp"
 #include "devices/tools/ptxas.hpp"
 
@@ -17,6 +18,6 @@ void raise_to_newest_version(std::string& ptx);
 /// Raises the text's version as far as ptxas asks, and no further, so that old drivers take it.
 devices::Cubin assemble_raising_version(std::string& ptx, const Toolkit& toolkit,
                                         const Architecture& architecture,
-                                        const std::string& options, process::TimeLimit limit);
+                                        const std::string& options, const ToolSettings& settings);
 
 }  // namespace clpc::compiler::nvidia

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/process/installed.hpp"
 #include "base/text.hpp"
 #include "compiler/backend/gpu/images.hpp"
@@ -18,7 +20,7 @@ class Nvidia : public Target {
       : architecture_{architecture},
         toolkit_{nvidia::Toolkit::find(settings.ptxas)},
         obstacle_{toolkit_.obstacle_to_cubins(architecture)},
-        time_limit_{settings.timeout_seconds} {}
+        settings_{settings} {}
 
   std::string name() const override { return "nvidia:" + architecture_.name(); }
   std::string vendor() const override { return "nvidia"; }
@@ -68,8 +70,11 @@ class Nvidia : public Target {
     std::vector<bundle::Image> images;
     if (obstacle_.empty()) {
       devices::Cubin cubin =
-          nvidia::assemble_raising_version(text, toolkit_, architecture_, ptx.options, time_limit_);
-      if (base::has_word(ptx.options, "-cl-nv-verbose")) {
+          nvidia::assemble_raising_version(text, toolkit_, architecture_, ptx.options, settings_);
+      const auto has = [&](const char* option) {
+        return std::ranges::count(settings_.ptxas_options, option) != 0;
+      };
+      if (base::has_word(ptx.options, "-cl-nv-verbose") || has("-v") || has("--verbose")) {
         log << cubin.report;
       }
       images.push_back(
@@ -88,7 +93,7 @@ class Nvidia : public Target {
   nvidia::Architecture architecture_;
   nvidia::Toolkit toolkit_;
   std::string obstacle_;
-  std::chrono::seconds time_limit_;
+  ToolSettings settings_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "base/text.hpp"
+#include "compiler/backend/gpu/images.hpp"
 #include "compiler/backend/integer_builtins.hpp"
 #include "compiler/backend/ir_steps.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
@@ -79,6 +80,27 @@ void require_work_group_sizes(llvm::Module& module) {
   }
 }
 
+/// A work-group has 65,536 registers in all. `.maxntid` would say so too, but would forbid launches
+/// with more work-items than were declared.
+void leave_room_for_declared_sizes(llvm::Module& module, const Job& job) {
+  constexpr std::string_view users_option = "-cl-nv-maxrregcount=";
+  std::size_t users_limit = 255;
+  for (const std::string& option : job.input.options.vendor_options) {
+    if (option.starts_with(users_option)) {
+      users_limit = std::stoul(option.substr(users_option.size()));
+    }
+  }
+  for (const bundle::Kernel& kernel : job.variant.kernels) {
+    const std::size_t items = gpu::largest_declared_size(kernel);
+    llvm::Function* function = module.getFunction(kernel.name);
+    if (items > 256 && function != nullptr) {
+      // Warps are dealt out four at a time, and registers eight at a time.
+      const std::size_t registers = llvm::alignDown(65536 / llvm::alignTo(items, 128), 8);
+      function->addFnAttr("nvvm.maxnreg", std::to_string(std::min(registers, users_limit)));
+    }
+  }
+}
+
 /// As the driver does: OpenCL allows 2.5 units in the last place for division, and 3 for sqrt.
 void choose_precision(gpu::Compilation& compilation, const SourceOptions& options) {
   const bool exact = options.has_opencl_option("-cl-fp32-correctly-rounded-divide-sqrt");
@@ -98,6 +120,7 @@ std::string generate_ptx(gpu::Compilation& compilation, const Job& job,
   pad_vectors_in_initialisers(module);
   const ImageParameters images = translate_images(compilation);
   require_work_group_sizes(module);
+  leave_room_for_declared_sizes(module, job);
   translate_printf(compilation);
   define_work_groups(module);
   define_sub_groups(compilation);

@@ -5,6 +5,8 @@
 
 #include "clpc/handle.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 
 class Device {
@@ -30,3 +32,5 @@ class Device {
 };
 
 }  // namespace clpc
+
+CLPC_END_HEADER

@@ -5,6 +5,8 @@
 
 #include "clpc/handle.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 
 /// As a launcher's last argument, spares the driver the event, which can be most of a launch's
@@ -99,3 +101,5 @@ class WaitList {
 };
 
 }  // namespace clpc
+
+CLPC_END_HEADER

@@ -25,6 +25,8 @@ using cl_event = struct _cl_event*;
 using cl_sampler = struct _cl_sampler*;
 // NOLINTEND(bugprone-reserved-identifier)
 
+CLPC_BEGIN_HEADER
+
 namespace clpc::detail {
 
 struct BundleState;
@@ -124,3 +126,5 @@ using ContextView = detail::Borrowed<cl_context>;
 using DeviceView = detail::Borrowed<cl_device_id>;
 
 }  // namespace clpc
+
+CLPC_END_HEADER

@@ -6,6 +6,8 @@
 
 #include "clpc/buffer.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 
 /// One for each of OpenCL C's image types. The multi-sample ones can only be wrapped.
@@ -137,3 +139,5 @@ class Sampler {
 };
 
 }  // namespace clpc
+
+CLPC_END_HEADER

@@ -17,6 +17,8 @@
   static_assert(std::is_trivially_copyable_v<Host>, #Host " is not trivially copyable"); \
   static_assert(clpc::detail::Layout<Device>::matches<Host>())
 
+CLPC_BEGIN_HEADER
+
 namespace clpc::detail {
 
 template <class Host, class Device>
@@ -105,3 +107,5 @@ constexpr bool member_fits() {
 }
 
 }  // namespace clpc::detail
+
+CLPC_END_HEADER

@@ -5,6 +5,8 @@
 
 #include "clpc/handle.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 
 /// How to load a program.
@@ -54,3 +56,5 @@ class Options {
 };
 
 }  // namespace clpc
+
+CLPC_END_HEADER

@@ -11,6 +11,8 @@
 #include "clpc/mirror.hpp"
 #include "clpc/shared_memory.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 namespace detail {
 
@@ -20,6 +22,7 @@ struct Argument {
     bytes,           // `size` bytes at `value`
     held,            // `size` bytes in `value`'s own place, which spares a launch some copying
     local,           // `size` bytes of local memory
+    object,          // a `cl_mem`, `value`, of the right kind but of an unknown context
     svm,             // `value` itself
     foreign_buffer,  // a `cl_mem`, `value`, of which nothing is known, to check against `access`
     foreign_image,   // likewise, and against `shape`
@@ -30,13 +33,14 @@ struct Argument {
 
   Argument(Kind its_kind, std::size_t its_size, const void* its_value,
            Access its_access = Access::read_write, Shape its_shape = Shape::image1d,
-           std::uint64_t its_key = 0) noexcept
+           std::uint64_t its_key = 0, cl_context its_context = nullptr) noexcept
       : kind{its_kind},
         access{its_access},
         shape{its_shape},
         size{its_size},
         value{its_value},
-        key{its_key} {}
+        key{its_key},
+        context{its_context} {}
 
   /// For the kinds `bytes` and `held`.
   const void* bytes() const noexcept {
@@ -51,6 +55,8 @@ struct Argument {
   /// Unless it is zero, an equal key means an equal value, which a kernel need not be given twice.
   /// Small numbers and `Buffer`s have one.
   std::uint64_t key;
+  /// A `Buffer`'s. Null for anything else.
+  cl_context context;
 };
 
 template <class From>
@@ -77,15 +83,19 @@ inline constexpr bool points_safely =
 /// A `cl_mem` or an SVM pointer on its way to the driver.
 class Memory {
  public:
-  Argument argument() const noexcept { return {kind_, size_, pointer_, access_, shape_, key_}; }
+  Argument argument() const noexcept {
+    return {kind_, size_, pointer_, access_, shape_, key_, context_};
+  }
 
  protected:
   using Kind = Argument::Kind;
 
-  explicit Memory(cl_mem memory) noexcept : pointer_{memory} {}
+  explicit Memory(cl_mem memory) noexcept : pointer_{memory}, kind_{Kind::object} {}
   template <class T>
   explicit Memory(const Buffer<T>& buffer) noexcept
-      : pointer_{buffer.native()}, key_{pointer_ != nullptr ? buffer.key_ : 0} {}
+      : pointer_{buffer.native()},
+        key_{pointer_ != nullptr ? buffer.key_ : 0},
+        context_{pointer_ != nullptr ? buffer.context_ : nullptr} {}
   Memory(cl_mem memory, Kind kind, Access access, Shape shape = Shape::image1d) noexcept
       : pointer_{memory}, kind_{kind}, access_{access}, shape_{shape} {}
   Memory(cl_mem pipe, std::size_t packet_size) noexcept
@@ -95,6 +105,7 @@ class Memory {
  private:
   const void* pointer_;
   std::uint64_t key_ = 0;
+  cl_context context_ = nullptr;
   std::uint32_t size_ = sizeof(cl_mem);
   Kind kind_ = Kind::held;
   Access access_ = Access::read_write;
@@ -277,3 +288,5 @@ using SamplerParameter = detail::Object<cl_sampler>;
 using QueueParameter = detail::Object<cl_command_queue>;
 
 }  // namespace clpc
+
+CLPC_END_HEADER

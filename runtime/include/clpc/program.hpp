@@ -11,6 +11,8 @@
 #include "clpc/queue.hpp"
 #include "clpc/range.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 
 /// Creates and builds the bundle's best image for the device. The program is yours to release.
@@ -43,6 +45,9 @@ class Program {
   /// The name of the image that was loaded, or "cache".
   const std::string& image() const;
 
+  /// The variant that was chosen. `Options::define` may have changed its values.
+  Variant variant() const;
+
   cl_program native() const;
 
   detail::ProgramState& state() const noexcept { return *state_.get(); }
@@ -52,6 +57,10 @@ class Program {
   Program(const Bundle& bundle, const char* interface_digest, cl_context context,
           cl_device_id device, const Options& options);
 
+  /// The one that the constructor above would choose.
+  static Variant variant_for(const Bundle& bundle, const char* interface_digest,
+                             cl_device_id device, const Options& options);
+
   Event launch(std::size_t kernel, const QueueView& queue, const Range& range,
                std::initializer_list<detail::Argument> arguments, const WaitList& after) const;
 
@@ -60,3 +69,5 @@ class Program {
 };
 
 }  // namespace clpc
+
+CLPC_END_HEADER

@@ -5,6 +5,8 @@
 #include "clpc/device.hpp"
 #include "clpc/handle.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 
 /// A command queue. Copies refer to the same queue. The queues that clpc creates are in-order, and
@@ -64,3 +66,5 @@ class QueueView {
 };
 
 }  // namespace clpc
+
+CLPC_END_HEADER

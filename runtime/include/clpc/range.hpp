@@ -5,6 +5,8 @@
 
 #include "clpc/handle.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 namespace detail {
 
@@ -128,3 +130,5 @@ class Range {
 };
 
 }  // namespace clpc
+
+CLPC_END_HEADER

@@ -6,6 +6,8 @@
 #include "clpc/device.hpp"
 #include "clpc/handle.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 
 /// A folder that `clpc record` and `clpc precompile` have filled, for a program that puts its
@@ -26,3 +28,5 @@ class Recording {
 };
 
 }  // namespace clpc
+
+CLPC_END_HEADER

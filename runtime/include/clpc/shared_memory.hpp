@@ -6,6 +6,8 @@
 
 #include "clpc/buffer.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 namespace detail {
 
@@ -93,3 +95,5 @@ class Pipe {
 };
 
 }  // namespace clpc
+
+CLPC_END_HEADER

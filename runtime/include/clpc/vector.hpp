@@ -7,6 +7,8 @@
 
 #include "clpc/handle.hpp"
 
+CLPC_BEGIN_HEADER
+
 namespace clpc {
 
 /// Converts from floating point only, so that the bits in a `cl_half` cannot pass for a number.
@@ -99,3 +101,5 @@ CLPC_VECTORS(double, double);
 #undef CLPC_VECTORS
 
 }  // namespace clpc
+
+CLPC_END_HEADER

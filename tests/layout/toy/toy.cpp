@@ -1,5 +1,6 @@
 // All that a new target takes: this folder, and one row. `toy:PLATFORM` makes an image for that
 // platform alone, in which FACTOR is 6.
+#include "compiler/targets/listing.hpp"
 #include "tools/clpc/commands.hpp"
 
 namespace {
@@ -41,6 +42,7 @@ int main(int argc, char** argv) {
        "toy:PLATFORM",
        "a toy",
        "Oclgrind",
-       {{"toy", [](const bundle::Image& image) { return image.name.starts_with("toy:"); }}}});
+       {{"toy", [](const bundle::Image& image) { return image.name.starts_with("toy:"); },
+         show_text}}});
   return tools::run_clpc({argv + 1, argv + argc}, table);
 }
