@@ -88,7 +88,7 @@ foreach(driver IN LISTS test_drivers)
                                                       COST 100)
 endforeach()
 
-set_tests_properties(on_device.pocl7 PROPERTIES LABELS slow)
+set_tests_properties(on_device.intel on_device.pocl7 PROPERTIES LABELS slow)
 
 # A folder that needs targets of its own has a CMakeLists.txt.
 file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)

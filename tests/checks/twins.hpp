@@ -18,6 +18,8 @@ inline constexpr Twins twins[] = {
     {"error compile-error", "--profile opencl-1.2",
      "#if __OPENCL_VERSION__ < `200`120` && !defined(cl_khr_fp64)\n#error old\n#endif\n"},
     {"error language-version", "--profile opencl-3.0 -cl-std=CL`2`3`.0", "kernel void k() {}"},
+    {"warning unused-definition", "-D`TIEL`TILE`=2", "#ifdef TILE\n#endif\nkernel void k() {}",
+     "did you mean 'TILE'?"},
 
     {"error missing-fp64", "--profile opencl-1.2",
      "kernel void k(global `double`float`* o) { `double4`float4` v = o[1]; o[0] = sqrt(v).x; }"},

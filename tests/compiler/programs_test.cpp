@@ -80,9 +80,9 @@ TEST_F(Programs, DepfileCoversEveryFileAndVariant) {
 }
 
 TEST_F(Programs, VariantsAreAProductOfLists) {
-  ASSERT_THAT(
-      build(fill_kernel, {"-tspirv:1.0", "--variant=A=(int2)(1,2),','", "--variant=B:C=1:2,3:4"}),
-      SucceedsSilently());
+  ASSERT_THAT(build(fill_kernel,
+                    {"-tspirv:1.0", "-w", "--variant=A=(int2)(1,2),','", "--variant=B:C=1:2,3:4"}),
+              SucceedsSilently());
   Words found;
   for (const bundle::Variant& variant : bundle().variants) {
     found.emplace_back();
@@ -120,7 +120,8 @@ TEST_F(Programs, MessagesNameTheVariantOrVendorAndComeOnce) {
               FailsWith(1, "with the definitions for amd devices"));
   EXPECT_THAT(build(source, {"-DT=int", "--vendor-define=amd:T=long"}),
               FailsWith(1, "is int for other devices, but long for amd devices"));
-  const test::Run run = build(source, {"--variant=T=int,long", "--vendor-define=amd:X", "-Wall"});
+  const test::Run run =
+      build(source, {"--variant=T=int,long", "--vendor-define=amd:X", "-Wall", "--shared-options"});
   EXPECT_THAT(run, FailsWith(0, "unused variable"));
   EXPECT_EQ(run.err.find("warning:"), run.err.rfind("warning:"));
 }

@@ -31,6 +31,7 @@ TEST_F(Rebuilds, BytesDoNotDependOnFolderTimeOrLocale) {
                     "-g",
                     "--variant=T=int,float",
                     "--vendor-define=amd:X",
+                    "--shared-options",
                     "-tspirv:1.4",
                     "-ffile-prefix-map=" + root + "=",
                     "-o",

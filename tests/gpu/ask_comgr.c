@@ -32,16 +32,19 @@ static amd_comgr_data_t compile(const char* path, const char* isa) {
   MUST(amd_comgr_create_action_info(&settings));
   MUST(amd_comgr_action_info_set_isa_name(settings, isa));
   MUST(amd_comgr_action_info_set_language(settings, AMD_COMGR_LANGUAGE_OPENCL_1_2));
+  /* In conda-forge's build, its own precompiled header does not load. */
+  const char* built_ins[] = {"-include" CLPC_CLANG_HEADERS "/opencl-c-base.h", "-Xclang",
+                             "-fdeclare-opencl-builtins"};
   amd_comgr_data_set_t set;
   MUST(amd_comgr_create_data_set(&set));
   MUST(amd_comgr_data_set_add(set, read_data(path, AMD_COMGR_DATA_KIND_SOURCE)));
-  const amd_comgr_action_kind_t steps[] = {AMD_COMGR_ACTION_ADD_PRECOMPILED_HEADERS,
-                                           AMD_COMGR_ACTION_COMPILE_SOURCE_WITH_DEVICE_LIBS_TO_BC,
+  const amd_comgr_action_kind_t steps[] = {AMD_COMGR_ACTION_COMPILE_SOURCE_WITH_DEVICE_LIBS_TO_BC,
                                            AMD_COMGR_ACTION_CODEGEN_BC_TO_RELOCATABLE,
                                            AMD_COMGR_ACTION_LINK_RELOCATABLE_TO_EXECUTABLE};
   for (size_t i = 0; i < sizeof steps / sizeof *steps; ++i) {
     amd_comgr_data_set_t next;
     MUST(amd_comgr_create_data_set(&next));
+    MUST(amd_comgr_action_info_set_option_list(settings, built_ins, i == 0 ? 3 : 0));
     MUST(amd_comgr_do_action(steps[i], settings, set, next));
     set = next;
   }

@@ -41,7 +41,7 @@ TEST_F(VendorsReleases, AmdsKernelsAreBuiltForTheirDeclaredSizes) {
   EXPECT_THAT(metadata_of(fill_kernel, {"--local-size", "fill=32x16"}),
               ContainsRegex("max_flat_workgroup_size: 512"));
   EXPECT_THAT(clpc({"k.cl", "-t", "amd:gfx1030", "--local-size", "fill=2048", "-o", "k.hsaco"}),
-              FailsWith(0, "amd:gfx1030 runs at most 1024 work-items"));
+              FailsWith(1, "amd:gfx1030 runs at most 1024 work-items"));
 }
 
 TEST_F(VendorsReleases, AmdsOlderProcessorsHaveOlderLimits) {

@@ -241,11 +241,12 @@ class Checker {
     plan.vendor_definitions = vendor_definitions_;
     plan.one_of_several = is_one_of_several || arguments_.shares_options;
     plan.with_source = false;
-    // Clang has said why the files cannot be read.
-    if ((!units[0].options.macros.empty() || !variants_[0].empty() ||
-         !vendor_definitions_.empty()) &&
-        std::ranges::count(report.findings, checks::compile_error, &checks::Finding::name) == 0) {
-      report.absorb(find_unused_definitions(read_sources("", units, plan), plan));
+    if (!units[0].options.macros.empty() || !variants_[0].empty() || !vendor_definitions_.empty()) {
+      Report unused = find_unused_definitions(read_sources("", units, plan), plan);
+      if (units[0].options.warnings_are_errors()) {
+        checks::settle_severities(unused, units[0].options, checks::Severity::error);
+      }
+      report.absorb(std::move(unused));
     }
     return report;
   }

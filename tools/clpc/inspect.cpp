@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -279,11 +278,9 @@ void inspect(const Arguments& arguments, std::ostream& out) {
   const bool is_one =
       is_bundle(path) ||
       readable.read(0, std::min<std::uint64_t>(readable.size(), 4)) == bundle::magic.substr(0, 4);
-  // The bundles of any other file refer to this mapping.
-  const auto file = llvm::MemoryBuffer::getFile(path, false, false);
-  const std::vector<bundle::Contents> bundles = is_one || !file
-                                                    ? std::vector{bundle::open_contents(path)}
-                                                    : bundle::find_contents((*file)->getBuffer());
+  const std::string bytes = is_one ? "" : base::read_file(path);
+  const std::vector<bundle::Contents> bundles =
+      is_one ? std::vector{bundle::open_contents(path)} : bundle::find_contents(bytes);
   if (bundles.empty()) {
     throw base::setup_failure("'" + path + "' is not a clpc bundle, and has none inside");
   }
