@@ -107,7 +107,9 @@ std::string padding(std::uint64_t bytes, const std::string& indent) {
 
 }  // namespace
 
-std::string host_type_named(const std::string& name) {
+std::string host_type_named(const std::string& spelling) {
+  const std::string name =
+      spelling == "unsigned" ? "uint" : base::replaced(spelling, "unsigned ", "u");
   const std::string scalar = name.substr(0, name.find_first_of("0123456789"));
   const std::string width = name.substr(scalar.size());
   if (!(cpp_scalars.contains(scalar) || scalar == "half") ||

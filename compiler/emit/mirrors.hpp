@@ -14,7 +14,7 @@ namespace clpc::compiler {
 enum class Dialect : std::uint8_t { c, cpp };
 
 /// The C++ type for the name of one of OpenCL's scalar or vector types. Empty for any other text.
-std::string host_type_named(const std::string& name);
+std::string host_type_named(const std::string& spelling);
 
 class Mirrors {
  public:

@@ -57,6 +57,9 @@ std::string program_by_type(const std::vector<LauncherSet>& sets) {
       return {};
     }
     all.push_back("<" + base::join(types, ", ") + ">");
+    if (std::ranges::count(all, all.back()) > 1) {
+      return {};  // "uint" and "unsigned int".
+    }
     choices += fmt::format(
         "template <>\nstruct clpc_Variants{} {{\n  static constexpr bool exist = true;\n"
         "  using Base = {}::Program;\n}};\n",

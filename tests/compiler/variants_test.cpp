@@ -134,6 +134,24 @@ TEST_F(UnevenVariants, ADefinitionChoosesAmongABundlesVariants) {
   EXPECT_EQ(read("k.hsaco"), read("direct.hsaco"));
 }
 
+TEST_F(UnevenVariants, TypesAreTheArgumentsOfTheProgramsTemplate) {
+  write("k.cl", "kernel void k(global T* x, U y) {}");
+  ASSERT_THAT(
+      clpc({"k.cl", "--variant=T=float4,unsigned long", "--variant=U=int,short", "-o", "k.hpp"}),
+      Succeeds());
+  const auto use = [&](const std::string& text) {
+    write("use.cpp", "#include \"k.hpp\"\nusing namespace kernels::k;\n" + text);
+    return run(
+        {"g++", "-std=c++17", "-Wall", "-Werror", "-fsyntax-only", public_headers(), "use.cpp"});
+  };
+  EXPECT_THAT(use("static_assert(std::is_base_of_v<T_float4_U_int::Program, Program<>>);\n"
+                  "static_assert(std::is_base_of_v<T_unsigned_long_U_short::Program, "
+                  "Program<std::uint64_t, short>>);"),
+              SucceedsSilently());
+  EXPECT_THAT(use("struct Holder { Program<float> program; };"),
+              FailsWith(1, "was built only for <clpc::float4, std::int32_t>, "));
+}
+
 TEST_F(UnevenVariants, ANameThatTheSourceNeverUsesIsReported) {
   const std::string used = "-DT=float -DTILE=8 ";
   EXPECT_THAT(build("-DT=float --variant TIEL=8,16"),
