@@ -42,7 +42,37 @@ void refuse_null_range() {
   throw Error{"a range needs at least one dimension", CL_INVALID_WORK_DIMENSION};
 }
 
-bool Geometry::plan(const Range& range) {
+Geometry::Geometry(const bundle::Kernel& kernel, const GroupLimits& limits)
+    : kernel_{kernel}, limits_{limits} {
+  for (const WorkSize& declared : kernel.local_sizes) {
+    if (sides_fit(declared, limits) && items(declared) <= limits.kernel_max_items) {
+      choices_.push_back(declared);
+    }
+  }
+  if (limits.required[0] != 0) {
+    choices_ = {limits.required};
+  }
+}
+
+bool Geometry::keeps_local(const Range& range) {
+  const std::size_t* wanted = range.local_size();
+  if (wanted == nullptr && choices_.empty()) {
+    return false;
+  }
+  wanted = wanted != nullptr ? wanted : choices_[0].data();
+  for (std::size_t i = 0; i < 3; ++i) {
+    const std::size_t size = range.global_size()[i];
+    if (wanted[i] != checked_[i] || wanted[i] == 0 || size == 0 || range.global_offset()[i] != 0 ||
+        (wanted[i] != 1 && (i >= range.dimensions() || size % wanted[i] != 0))) {
+      return false;
+    }
+    global_[i] = size;
+    local_[i] = wanted[i];
+  }
+  return true;
+}
+
+bool Geometry::plan_anew(const Range& range) {
   const WorkSize extent = size_at(range.global_size());
   if (is_empty(extent)) {
     return false;
@@ -100,9 +130,8 @@ void Geometry::choose_local(const Range& range) {
     local_ = limits_.required;
     return;
   }
-  for (const WorkSize& declared : kernel_.local_sizes) {
-    if (sides_fit(declared, limits_) && items(declared) <= limits_.kernel_max_items &&
-        has_only(declared, range.dimensions())) {
+  for (const WorkSize& declared : choices_) {
+    if (has_only(declared, range.dimensions())) {
       local_ = declared;
       if (range.rounds_up() || fit(range)) {
         return;

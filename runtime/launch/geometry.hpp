@@ -22,12 +22,11 @@ struct GroupLimits {
 /// The sizes of one kernel's latest launch.
 class Geometry {
  public:
-  Geometry(const bundle::Kernel& kernel, const GroupLimits& limits)
-      : kernel_{kernel}, limits_{limits} {}
+  Geometry(const bundle::Kernel& kernel, const GroupLimits& limits);
 
   /// False for an empty range. Throws, with the value and the limit, if the device cannot take the
   /// local size.
-  bool plan(const Range& range);
+  bool plan(const Range& range) { return keeps_local(range) || plan_anew(range); }
 
   const WorkSize& global() const { return global_; }
   /// Zeros leave the choice to the driver.
@@ -35,6 +34,9 @@ class Geometry {
   const GroupLimits& limits() const { return limits_; }
 
  private:
+  /// Most launches take the local size that the one before them took.
+  bool keeps_local(const Range& range);
+  bool plan_anew(const Range& range);
   /// Sets the global size, if the range is whole work-groups or may be rounded up to them.
   bool fit(const Range& range);
   void choose_local(const Range& range);
@@ -43,6 +45,8 @@ class Geometry {
 
   const bundle::Kernel& kernel_;
   GroupLimits limits_;
+  /// The declared sizes that the kernel and its device allow, or only the required one.
+  std::vector<WorkSize> choices_;
   WorkSize global_{};
   WorkSize local_{};
   /// The latest local size that was within the limits.

@@ -12,6 +12,17 @@ class NativeEvents {
  public:
   /// For a command of `queue`.
   NativeEvents(const WaitList& list, cl_command_queue queue) {
+    if (list.size() != 0) {
+      take(list, queue);
+    }
+  }
+
+  cl_uint count() const { return count_; }
+  /// Null if there are none.
+  const cl_event* data() const { return data_; }
+
+ private:
+  void take(const WaitList& list, cl_command_queue queue) {
     if (list.size() > std::size(few_)) {
       many_ = std::make_unique<cl_event[]>(list.size());
     }
@@ -25,11 +36,6 @@ class NativeEvents {
     }
   }
 
-  cl_uint count() const { return count_; }
-  /// Null if there are none.
-  const cl_event* data() const { return data_; }
-
- private:
   /// A driver may hold a command back until its own queue is flushed, and nothing on another queue
   /// does that. A queue that has been released was flushed then.
   static void send_if_elsewhere(cl_event event, cl_command_queue queue) {
