@@ -75,7 +75,7 @@ void weigh_runtime(const clpc::process::ScratchFolder& folder) {
       clpc::bench::text(
           "%.0f KB (%.0f KB with `--gc-sections`; %.0f KB with a static C++ library too)", plain,
           added("-Wl,--gc-sections"), added("-Wl,--gc-sections -static-libstdc++ -static-libgcc")),
-      "450 KB", plain < 400);
+      "450 KB", plain < 450);
 }
 
 }  // namespace
