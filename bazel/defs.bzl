@@ -1,5 +1,6 @@
 """Rules that build OpenCL kernels with clpc. See docs/bazel.md."""
 
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load(":programs.bzl", "opencl_programs")
 load(":recordings.bzl", _opencl_recording = "opencl_recording")
 
@@ -51,7 +52,7 @@ def opencl_library(
         data_files = data_files,
         **{key: kwargs[key] for key in ["tags", "testonly"] if key in kwargs}
     )
-    native.cc_library(
+    cc_library(
         name = name,
         srcs = data_files,
         hdrs = headers,

@@ -9,7 +9,7 @@ file(REMOVE_RECURSE "${work}")
 file(MAKE_DIRECTORY "${work}")
 # A failure must leave no library that seems up to date. ar's scripts also take only plain names.
 file(RENAME "${LIBRARY}" "${work}/own.a")
-file(COPY_FILE "${RUNTIME}" "${work}/runtime.a")
+configure_file("${RUNTIME}" "${work}/runtime.a" COPYONLY)
 
 # Runs a tool in the scratch folder, and sets `output` to what it printed.
 function(run)

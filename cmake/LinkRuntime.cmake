@@ -60,8 +60,8 @@ function(_clpc_link_runtime target is_private embedded)
   endif()
   # GCC would warn of each struct of the user's that has a member of a hidden type.
   set(is_hidden "$<STREQUAL:$<TARGET_PROPERTY:${target},CXX_VISIBILITY_PRESET>,hidden>")
-  target_compile_options(${target} PRIVATE
-                         "$<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<NOT:${is_hidden}>>:-Wno-attributes>")
+  set(would_warn "$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<NOT:${is_hidden}>>")
+  target_compile_options(${target} PRIVATE "$<${would_warn}:-Wno-attributes>")
   if(type STREQUAL "OBJECT_LIBRARY")
     message(FATAL_ERROR "add_opencl_kernel: PRIVATE needs a target that can hold the runtime, and "
                         "${target} is an object library")

@@ -10,6 +10,7 @@ add_opencl_kernel(consumer_sources SOURCES sources/scale.cl LANGUAGE C)
 # Tests install the build.
 add_dependencies(clpc_test_support clpc_c clpc_manuals)
 set_property(SOURCE cross_test.cpp TARGET_DIRECTORY clpc_tests
-             PROPERTY COMPILE_DEFINITIONS "CLPC_AARCH64_ROOT=\"${extra}/aarch64\"")
+             PROPERTY COMPILE_DEFINITIONS "CLPC_AARCH64_ROOT=\"${extra}/aarch64\""
+                                          "CLPC_ZIG_PREFIX=\"${extra}/zig\"")
 set_property(SOURCE bazel_test.cpp TARGET_DIRECTORY clpc_tests
              PROPERTY COMPILE_DEFINITIONS "CLPC_BAZEL_PREFIX=\"${extra}/bazel\"")

@@ -22,34 +22,61 @@ class Bazel : public ReleaseTest {
  protected:
   void TearDown() override { run({"sh", "-c", "kill $(cat nginx.pid); chmod -R u+w ."}); }
 
-  /// With no network: Bazel's own rules come from Debian's packages.
-  test::Run bazel_build(const std::string& checkout, const Words& labels) const {
-    Words words{"env",
-                "-C",
-                checkout,
-                prefix + "/bin/bazel",
-                "--batch",
-                "--nohome_rc",
-                "--nosystem_rc",
-                "--output_base=" + path(checkout + ".output"),
-                "build",
-                "--noenable_bzlmod",
-                "--override_repository=rules_cc=/usr/share/bazel/rules/cc",
-                "--override_repository=bazel_skylib=/usr/share/bazel/tools/skylib",
-                "--override_repository=rules_python=" + path("empty"),
-                "--remote_cache=http://localhost",
-                "--remote_proxy=unix:" + path("socket"),
-                "--spawn_strategy=sandboxed,local"};
+  test::Run build_in(const std::string& checkout, const Words& options) const {
+    Words words{"env",           "-C",
+                checkout,        prefix + "/bin/bazel",
+                "--batch",       "--nohome_rc",
+                "--nosystem_rc", "--output_base=" + path(checkout + ".output"),
+                "build",         "--spawn_strategy=sandboxed,local"};
     for (const std::string& folder : system_toolchain()) {
       words.push_back("--sandbox_block_path=" + folder);
     }
-    words.insert(words.end(), labels.begin(), labels.end());
+    words.insert(words.end(), options.begin(), options.end());
     return run(words, {{"JAVA_HOME", prefix + "/lib/jvm"}});
+  }
+
+  /// With a WORKSPACE and no network: Bazel's own rules come from Debian's packages.
+  test::Run bazel_build(const std::string& checkout, Words labels) const {
+    labels.insert(labels.end(),
+                  {"--noenable_bzlmod", "--override_repository=rules_cc=/usr/share/bazel/rules/cc",
+                   "--override_repository=bazel_skylib=/usr/share/bazel/tools/skylib",
+                   "--override_repository=rules_python=" + path("empty"),
+                   "--remote_cache=http://localhost", "--remote_proxy=unix:" + path("socket")});
+    return build_in(checkout, labels);
+  }
+
+  /// Options that put a folder in the place of each module that Bazel would download.
+  Words local_modules() const {
+    Words options{"--noenable_workspace", "--registry=file://" + path("modules")};
+    for (const std::string& name :
+         base::split("apple_support buildozer platforms protobuf rules_cc rules_java "
+                     "rules_license rules_proto rules_python zlib")) {
+      write("modules/" + name + "/MODULE.bazel", "module(name = '" + name + "')\n");
+      options.push_back("--override_module=" + name + "=" + path("modules/" + name));
+    }
+    const auto all = fs::copy_options::recursive | fs::copy_options::skip_existing;
+    fs::copy("/usr/share/bazel/rules/cc", path("modules/rules_cc"), all);
+    fs::copy(process::matching_paths(prefix, "/share/bazel/install/*/platforms").at(0),
+             path("modules/platforms"), all);
+    write("modules/platforms/MODULE.bazel",
+          "module(name = 'platforms')\n"
+          "use_repo(use_extension('//host:extension.bzl', 'host_platform'), 'host_platform')\n");
+    return options;
   }
 
   const std::string prefix = CLPC_BAZEL_PREFIX;
   const Words application{built("tests/layer/application"), "link", ""};
 };
+
+TEST_F(Bazel, TakesTheReleaseAsAModule) {
+  copy_project("bazel");
+  fs::rename(path(project), path("app"));
+  write("app/recorded/.keep", "");
+  Words options = local_modules();
+  options.emplace_back("//:app");
+  ASSERT_THAT(build_in("app", options), Succeeds());
+  EXPECT_THAT(run({"app/bazel-bin/app"}), Prints("source: 30 36 42 48"));
+}
 
 TEST_F(Bazel, BuildsInItsSandboxAndThenWhollyFromARemoteCache) {
   copy_project("bazel");

@@ -43,8 +43,9 @@ class ConsumerTest : public CommandTest {
   test::Run configure_and_build(Words settings, const Variables& variables = {}) const {
     settings.insert(settings.begin(), {"cmake", "-S", project, "-B", build, "-G", "Ninja"});
     const test::Run result = run(settings, variables);
-    return result.status != 0 ? result
-                              : run({"cmake", "--build", build, "--target", "app", "-j", "2"});
+    return result.status != 0
+               ? result
+               : run({"cmake", "--build", build, "--target", "app", "-j", "2"}, variables);
   }
 
   /// Settings with which any search for LLVM, or for the programs' other libraries, is an error.

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "consumers/consumer.hpp"
 #include "support/drivers.hpp"
 
@@ -31,6 +32,23 @@ TEST_F(CrossBuild, RunsOnAarch64UnderQemu) {
               Prints("source: 30 36 42 48"));
   EXPECT_THAT(run({"qemu-aarch64", "-L", root, build + "/app"}, oclgrind),
               Prints("cache: 30 36 42 48"));
+}
+
+/// Nothing here can run it.
+TEST_F(CrossBuild, LinksForMacos) {
+  const std::string zig = CLPC_ZIG_PREFIX;
+  if (!fs::exists(zig)) {
+    GTEST_SKIP() << "SKIPPED: zig is missing: run scripts/test slow with micromamba on PATH";
+  }
+  copy_project("subdirectory");
+  fs::create_directory_symlink(checked_in(""), path(project + "/clpc"));
+  // Its cache has the C++ library, which takes a minute to build.
+  const Variables tools{{"PATH", base::environment("PATH") + ":" + zig + "/bin"},
+                        {"ZIG_GLOBAL_CACHE_DIR", zig + "/cache"},
+                        {"ZIG_LOCAL_CACHE_DIR", path("cache")}};
+  ASSERT_THAT(configure_and_build(settings("macos.cmake"), tools), Succeeds());
+  EXPECT_THAT(run({"file", build + "/app"}).out, HasSubstr("Mach-O 64-bit arm64 executable"));
+  EXPECT_THAT(clpc({"inspect", build + "/app"}).out, HasSubstr("kernel void scale("));
 }
 
 /// Wine's OpenCL.dll passes each call on to this machine's driver.

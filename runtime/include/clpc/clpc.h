@@ -15,6 +15,11 @@
 #endif
 
 #ifdef __APPLE__
+#if !__has_include(<CL/cl.h>)
+#define CLPC_DETAIL_APPLES_HEADER
+#endif
+#endif
+#ifdef CLPC_DETAIL_APPLES_HEADER
 #include <OpenCL/cl.h>
 #else
 #include <CL/cl.h>

@@ -1,0 +1,11 @@
+# Zig has Clang, macOS's C headers and a linker for it. It must be on PATH.
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+set(CMAKE_C_COMPILER zig cc -target aarch64-macos)
+set(CMAKE_CXX_COMPILER zig c++ -target aarch64-macos)
+find_program(CMAKE_AR llvm-ar-22 REQUIRED)
+find_program(CMAKE_RANLIB llvm-ranlib-22 REQUIRED)
+find_program(CMAKE_INSTALL_NAME_TOOL llvm-install-name-tool-22 REQUIRED)
+set(CMAKE_FIND_ROOT_PATH /nowhere)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
