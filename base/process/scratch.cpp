@@ -28,8 +28,8 @@ namespace {
 constexpr const char* cleaning =
     R"(read line; command -p rm -rf "$0"; command -p sleep 0.3; command -p rm -rf "$0")";
 
-/// In a process group of its own, out of reach of the signals that end this process. Zero on failure,
-/// which costs only the clean-up after a kill.
+/// In a process group of its own, out of reach of the signals that end this process. Zero on
+/// failure, which costs only the clean-up after a kill.
 pid_t start_cleaner(const std::string& folder, int input) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

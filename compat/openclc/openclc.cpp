@@ -54,6 +54,8 @@ void use_single_precision(Input& input, std::ostream& log) {
     }
   }
   input.options.opencl_options.emplace_back("-cl-single-precision-constant");
+  // No source uses all of these.
+  input.options.check_options.emplace_back("-Wno-unused-definition");
 }
 
 Input input_for(const std::string& path, const Request& request, const Arguments& arguments,
