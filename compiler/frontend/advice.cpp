@@ -11,8 +11,8 @@ std::string advice_on(const clang::Diagnostic& diagnostic) {
     return {};
   }
   // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Clang stores arguments.
-  const auto type =
-      clang::QualType::getFromOpaquePtr(reinterpret_cast<void*>(diagnostic.getRawArg(0)));
+  const void* stored = reinterpret_cast<void*>(diagnostic.getRawArg(0));
+  const auto type = clang::QualType::getFromOpaquePtr(stored);
   const auto* instance = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
       type->getPointeeCXXRecordDecl());
   if (instance == nullptr || instance->hasDefinition()) {

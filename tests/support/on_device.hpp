@@ -10,7 +10,7 @@ namespace clpc::test {
 
 /// The message of the `Error` that the action throws; empty if it throws none.
 template <class Action>
-std::string error_of(Action action) {
+std::string error_of(const Action& action) {
   try {
     action();
   } catch (const Error& error) {
