@@ -28,8 +28,8 @@ namespace {
 constexpr const char* cleaning =
     R"(read line; command -p rm -rf "$0"; command -p sleep 0.3; command -p rm -rf "$0")";
 
-/// In a process group of its own, out of reach of the signals that end this process. Zero on
-/// failure, which costs only the clean-up after a kill.
+/// In a session of its own, out of reach of the signals that end this process. Zero on failure,
+/// which costs only the clean-up after a kill.
 pid_t start_cleaner(const std::string& folder, int input) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -38,7 +38,7 @@ pid_t start_cleaner(const std::string& folder, int input) {
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
   const char* words[] = {"sh", "-c", cleaning, folder.c_str(), nullptr};
   char* no_variables[] = {nullptr};
   pid_t id = 0;

@@ -1,7 +1,7 @@
 #include "base/process/shared_file.hpp"
 
 #include <fcntl.h>
-#include <sys/syscall.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,9 +12,7 @@
 namespace clpc::process {
 
 SharedFile SharedFile::in_memory(const std::string& content) {
-  constexpr unsigned closed_at_exec = 1;
-  // glibc has had a function for this only since 2.27.
-  const auto descriptor = static_cast<int>(syscall(SYS_memfd_create, "clpc", closed_at_exec));
+  const int descriptor = memfd_create("clpc", MFD_CLOEXEC);
   if (write(descriptor, content.data(), content.size()) != static_cast<ssize_t>(content.size())) {
     throw base::setup_failure(std::string{"cannot keep a file in memory: "} + std::strerror(errno));
   }

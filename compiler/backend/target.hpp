@@ -29,6 +29,11 @@ struct ToolSettings {
   bool wants_assembly = false;
 };
 
+/// Whether the name of a target or an image is `start`, or that and further parts after a colon.
+inline bool is_named_under(const std::string& name, const std::string& start) {
+  return (name + ":").starts_with(start + ":");
+}
+
 /// One program, for one target to build.
 struct Job {
   const std::string& name;

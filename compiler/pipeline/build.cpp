@@ -121,7 +121,7 @@ class ProgramBuilder {
 
   void require_some_variant(const PlannedTarget& planned) {
     const std::vector<std::string>& errors = errors_[planned.target->name()];
-    if (errors.size() == (planned.variants.empty() ? plan_.variants : planned.variants).size()) {
+    if (errors.size() == plan_.variants_of(planned).size()) {
       throw base::kernel_failure(fmt::format("no variant of '{}' can be built for {}: {}",
                                              first_.path, planned.target->name(), errors[0]));
     }
@@ -133,7 +133,7 @@ class ProgramBuilder {
       const auto place = std::ranges::find(plan_.variants, definitions) - plan_.variants.begin();
       bool is_marked = false;
       for (bundle::Image& image : program_.contents.variants[place].images) {
-        if ((image.name + ":").starts_with(base::split(planned.target->name())[0] + ":")) {
+        if (is_named_under(image.name, base::split(planned.target->name())[0])) {
           is_marked = image.is_default = true;
         }
       }

@@ -41,6 +41,14 @@ struct Plan {
   bool one_of_several = false;
   /// The options are a user's, who wants to hear of a definition that nothing uses.
   bool reports_unused = false;
+
+  const std::vector<Definitions>& variants_of(const PlannedTarget& planned) const {
+    return planned.variants.empty() ? variants : planned.variants;
+  }
+  Definitions vendor_definitions_of(const PlannedTarget& planned) const {
+    const auto found = vendor_definitions.find(planned.target->vendor());
+    return found != vendor_definitions.end() ? found->second : Definitions{};
+  }
 };
 
 }  // namespace clpc::compiler

@@ -138,12 +138,9 @@ std::map<std::string, Shortfall> shortfalls_of(const Sources& sources,
     if (target.gives_spirv() || target.name() == source_target || has_reached_macro_limit()) {
       continue;
     }
-    const auto vendors = plan.vendor_definitions.find(target.vendor());
     std::vector<Input> files;
     for (const Input& input : sources.inputs) {
-      files.push_back(
-          input.with(definitions)
-              .with(vendors != plan.vendor_definitions.end() ? vendors->second : Definitions{}));
+      files.push_back(input.with(definitions).with(plan.vendor_definitions_of(planned)));
     }
     if (std::optional<Shortfall> shortfall = find_shortfall(files, planned)) {
       found.emplace(target.name(), std::move(*shortfall));
@@ -176,7 +173,7 @@ bool is_excused(const std::map<std::string, Shortfall>& shortfalls, const Input&
 BuiltVariant build_variant(const Sources& sources, const Definitions& definitions,
                            const Plan& whole, std::ostream& log) {
   const Plan plan = keeping(whole, [&](const PlannedTarget& each) {
-    return each.variants.empty() || std::ranges::count(each.variants, definitions) != 0;
+    return std::ranges::count(whole.variants_of(each), definitions) != 0;
   });
   // Only after a failure is anything left out, so the checks can never cost an image that builds.
   std::ostringstream messages;

@@ -43,8 +43,7 @@ std::vector<UsersLine> users_lines(std::string_view source) {
 }
 
 /// "FILE:LINE"; empty if no directive comes before the line.
-std::string users_place(std::string_view source, unsigned long wanted) {
-  const std::vector<UsersLine> lines = users_lines(source);
+std::string users_place(const std::vector<UsersLine>& lines, unsigned long wanted) {
   if (wanted - 1 >= lines.size() || lines[wanted - 1].file.empty()) {
     return {};
   }
@@ -54,6 +53,7 @@ std::string users_place(std::string_view source, unsigned long wanted) {
 }  // namespace
 
 std::string with_users_lines(const std::string& log, std::string_view source) {
+  const std::vector<UsersLine> places = users_lines(source);
   std::vector<std::string> lines = base::split(log, "\n");
   for (const std::string_view name : names_of_source) {
     const bool is_users_name = base::contains(source, '"' + std::string{name} + '"');
@@ -61,7 +61,7 @@ std::string with_users_lines(const std::string& log, std::string_view source) {
       if (!is_users_name && base::starts_with(line, std::string{name} + ":")) {
         char* rest = nullptr;
         const std::string place =
-            users_place(source, std::strtoul(&line[name.size() + 1], &rest, 10));
+            users_place(places, std::strtoul(&line[name.size() + 1], &rest, 10));
         line = place.empty() ? line : place + rest;
       }
     }

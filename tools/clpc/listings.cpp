@@ -17,11 +17,9 @@ using Listings = std::vector<bundle::Setting>;
 
 Listings preprocessed(const std::vector<Input>& inputs, const Plan& plan, std::ostream& log) {
   const PlannedTarget& planned = plan.targets[0];
-  const auto vendors = plan.vendor_definitions.find(planned.target->vendor());
-  const Definitions own =
-      vendors != plan.vendor_definitions.end() ? vendors->second : Definitions{};
+  const Definitions own = plan.vendor_definitions_of(planned);
   Listings listings;
-  for (const Definitions& variant : planned.variants.empty() ? plan.variants : planned.variants) {
+  for (const Definitions& variant : plan.variants_of(planned)) {
     for (const Input& input : inputs) {
       listings.push_back(
           {input.path + " " + definitions_text(variant),

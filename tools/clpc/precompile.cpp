@@ -162,7 +162,7 @@ base::Status precompile(const Arguments& arguments, std::ostream& log) {
   std::vector<std::string> gpus;
   for (const std::string& name :
        arguments.targets.empty() ? std::vector<std::string>{"native"} : arguments.targets) {
-    ((name + ":").starts_with("native:") ? native : gpus).push_back(name);
+    (is_named_under(name, "native") ? native : gpus).push_back(name);
   }
   base::Status worst = base::Status::success;
   if (!gpus.empty()) {

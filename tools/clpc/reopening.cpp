@@ -30,10 +30,6 @@ void keep_variants_with(const Macro& macro, bundle::Contents& contents, const st
   }
 }
 
-bool is_image_of(const std::string& target, const bundle::Image& image) {
-  return (image.name + ":").starts_with(target + ":");
-}
-
 }  // namespace
 
 BuiltProgram reopen_bundle(const std::string& path, const Arguments& arguments) {
@@ -48,7 +44,9 @@ BuiltProgram reopen_bundle(const std::string& path, const Arguments& arguments) 
   bool has_image = false;
   for (bundle::Variant& variant : program.contents.variants) {
     std::erase_if(variant.images, [&](const bundle::Image& image) {
-      const auto names_it = [&](const std::string& target) { return is_image_of(target, image); };
+      const auto names_it = [&](const std::string& target) {
+        return is_named_under(image.name, target);
+      };
       std::erase_if(missing, names_it);
       return image.kind == bundle::ImageKind::source
                  ? arguments.no_source

@@ -105,7 +105,7 @@ std::vector<std::string> options_for(const std::vector<std::string>& options,
       throw setup_failure(fmt::format(
           "'--variant {}' needs a '--variant {}...' for all other devices", option, names));
     }
-    if ((target + ":").starts_with(own + ":")) {
+    if (compiler::is_named_under(target, own)) {
       *general = values;
     }
   }
