@@ -21,6 +21,7 @@ cmake_dependent_option(CLPC_BUILD_DEVICE_TOOL "Build clpc-device even without cl
                        "NOT CLPC_BUILD_COMPILER" ON)
 cmake_dependent_option(CLPC_BUILD_GCL "Build openclc, and clpc-gcl if libdispatch is found"
                        ${PROJECT_IS_TOP_LEVEL} CLPC_BUILD_COMPILER OFF)
+option(CLPC_WITH_ZSTD "Compress the images that clpc and clpc-device make" ON)
 option(CLPC_BUILD_SAMPLES "Build the samples and benchmarks, which need an OpenCL driver" OFF)
 option(CLPC_BUILD_TESTS "Build the tests" OFF)
 if((CLPC_BUILD_SAMPLES OR CLPC_BUILD_TESTS) AND NOT CLPC_BUILD_COMPILER)

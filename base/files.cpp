@@ -1,11 +1,7 @@
 #include "base/files.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#ifndef _WIN32
-#include <sys/file.h>
-#endif
 
 #include <atomic>
 #include <cerrno>
@@ -39,40 +35,7 @@ std::string temporary_beside(const std::string& path) {
   return path_text(native_path(path).replace_filename(name));
 }
 
-#ifdef _WIN32
-std::size_t read_at(std::FILE* file, char* to, std::size_t size, std::uint64_t offset) {
-  _lock_file(file);
-  const bool is_there = _fseeki64(file, static_cast<std::int64_t>(offset), SEEK_SET) == 0;
-  const std::size_t count = is_there ? std::fread(to, 1, size, file) : 0;
-  _unlock_file(file);
-  return count;
-}
-
-File hold(std::FILE* /*file*/) {
-  return nullptr;
-}
-#else
-/// Uses no position, which threads would share, and so would the two sides of a `fork()`.
-ssize_t read_at(std::FILE* file, char* to, std::size_t size, std::uint64_t offset) {
-  return pread(fileno(file), to, size, static_cast<off_t>(offset));
-}
-
-/// Locks the file until the result is closed too, or the process ends.
-File hold(std::FILE* file) {
-  flock(fileno(file), LOCK_EX);
-  return File{fdopen(fcntl(fileno(file), F_DUPFD_CLOEXEC, 0), "w")};
-}
-#endif
-
 }  // namespace
-
-File open_file(const std::string& path, const char* mode) {
-#ifdef _WIN32
-  return File{_wfopen(native_path(path).c_str(), native_path(mode).c_str())};
-#else
-  return File{std::fopen(path.c_str(), (std::string{mode} + "e").c_str())};
-#endif
-}
 
 InputFile::InputFile(std::string path) : path_{std::move(path)} {
   // Checked before opening, which would block on a named pipe.
@@ -92,11 +55,11 @@ InputFile::InputFile(std::string path) : path_{std::move(path)} {
 std::string InputFile::read(std::uint64_t offset, std::uint64_t size) const {
   std::string bytes(static_cast<std::size_t>(size), '\0');
   for (std::size_t done = 0; done < bytes.size();) {
-    const auto count = read_at(file_.get(), &bytes[done], bytes.size() - done, offset + done);
-    if (count <= 0) {
+    const std::size_t count = read_some(&bytes[done], bytes.size() - done, offset + done);
+    if (count == 0) {
       throw Error{"cannot read '" + path_ + "': it ends early"};
     }
-    done += static_cast<std::size_t>(count);
+    done += count;
   }
   return bytes;
 }
@@ -108,15 +71,12 @@ std::string read_file(const std::string& path) {
 
 StagedFile::StagedFile(std::string path, std::string_view content)
     : path_{std::move(path)}, temporary_{temporary_beside(path_)} {
-#ifdef _WIN32
-  File file = open_file(temporary_, "wb");  // MinGW's C library has no "x".
-#else
   File file = open_file(temporary_, "wbx");
-#endif
   if (!file) {
     throw file_error("write", path_, errno);
   }
-  lock_ = hold(file.get());
+  lock_file(file.get(), true);
+  lock_ = duplicate(file.get());
   const bool written = std::fwrite(content.data(), 1, content.size(), file.get()) == content.size();
   if (std::fclose(file.release()) != 0 || !written) {
     const int code = errno;
@@ -132,11 +92,10 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::commit() {
-  std::error_code error;
-  fs::rename(native_path(temporary_), native_path(path_), error);
-  if (error) {
-    throw file_error("write", path_, error.default_error_condition().value());
+  if (const int code = take_place(); code != 0) {
+    throw file_error("write", path_, code);
   }
+  lock_.reset();
   temporary_.clear();
 }
 

@@ -15,4 +15,14 @@ void* find_symbol(void* library, const char* name);
 /// belongs to its library.
 void* find_linked_symbol(const char* name);
 
+/// The path of the library that has this code or data. Empty if none has.
+std::string library_with(const void* address);
+
+/// That library now stays, even if the program closes it.
+void keep_loaded(const void* address);
+
+/// The system's own OpenCL library, by a path that no library of the same name can take over.
+/// Empty where it has no fixed place.
+std::string system_opencl_library();
+
 }  // namespace clpc::base

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 
 namespace clpc::base {
 

@@ -2,13 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
-
-#ifdef _WIN32
-#include "base/paths.hpp"
-#else
-extern char** environ;  // NOLINT(readability-redundant-declaration): not all of <unistd.h> have it.
-#endif
 
 namespace clpc::base {
 
@@ -101,29 +94,6 @@ std::string bytes_text(std::uint64_t bytes) {
   char text[32];
   std::snprintf(text, sizeof text, amount < 100 ? "%.3g %s" : "%.0f %s", amount, units[unit]);
   return text;
-}
-
-std::string environment(const char* name) {
-#ifdef _WIN32
-  const wchar_t* value = _wgetenv(native_path(name).c_str());
-  return value != nullptr ? path_text(value) : "";
-#else
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-#endif
-}
-
-std::vector<std::string> variables_starting_with(std::string_view prefixes) {
-  std::vector<std::string> found;
-  for (const std::string& prefix : split(prefixes)) {
-    for (char** variable = environ; variable != nullptr && *variable != nullptr; ++variable) {
-      if (starts_with(*variable, prefix)) {
-        found.emplace_back(*variable);
-      }
-    }
-  }
-  std::sort(found.begin(), found.end());
-  return found;
 }
 
 }  // namespace clpc::base

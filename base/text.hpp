@@ -24,10 +24,4 @@ bool is_identifier(std::string_view text);
 /// "312 B", "48 KiB", "1.5 GiB"
 std::string bytes_text(std::uint64_t bytes);
 
-/// The variable's value, or nothing if it is unset.
-std::string environment(const char* name);
-
-/// Each `NAME=VALUE` that starts with one of the space-separated prefixes, sorted.
-std::vector<std::string> variables_starting_with(std::string_view prefixes);
-
 }  // namespace clpc::base

@@ -19,7 +19,7 @@ struct Cost {
 /// Throws if the command fails.
 inline Cost cost_of(const std::vector<std::string>& command) {
   // In a process of its own, whose children are only this command's.
-  process::Child child{[&](std::ostream& log) {
+  process::Child child{process::forked([&](std::ostream& log) {
     const double seconds =
         seconds_for([&] { process::run_program(command).take(log, command[0]); });
     rusage usage{};
@@ -28,7 +28,7 @@ inline Cost cost_of(const std::vector<std::string>& command) {
                               usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
     return std::to_string(seconds) + " " + std::to_string(static_cast<double>(microseconds) / 1e6) +
            " " + std::to_string(static_cast<double>(usage.ru_maxrss) * 1024 / 1e6);
-  }};
+  })};
   Cost cost;
   std::istringstream{child.wait().take(std::cerr, command[0])} >> cost.seconds >>
       cost.processor_seconds >> cost.megabytes;

@@ -53,10 +53,10 @@ inline void keep_caches_in(const std::string& folder) {
 /// The caller must not have loaded a driver.
 inline std::string run_cold(const std::function<std::string()>& work) {
   const process::ScratchFolder folder;
-  process::Child child{[&](std::ostream&) {
+  process::Child child{process::forked([&](std::ostream&) {
     keep_caches_in(folder.path());
     return work();
-  }};
+  })};
   return child.wait().take(std::cerr, "the driver");
 }
 

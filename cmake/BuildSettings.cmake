@@ -60,6 +60,9 @@ endfunction()
 function(clpc_link_static_cxx_library target)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  elseif(MINGW)
+    # Windows has no such library, and drivers' compilers need more stack than MinGW's 2 MiB.
+    target_link_options(${target} PRIVATE -static LINKER:--stack,8388608)
   endif()
 endfunction()
 
@@ -72,7 +75,8 @@ function(clpc_find_headers result setting header)
   set(folder "${${setting}}")
   if(CMAKE_CROSSCOMPILING)
     string(REGEX MATCH "^[^/]+" part "${header}")
-    file(GLOB_RECURSE names RELATIVE "${folder}" "${folder}/${part}/*.h")
+    file(GLOB_RECURSE names RELATIVE "${folder}" "${folder}/${part}/*.h"
+         "${folder}/${part}/*.hpp")
     set(copies "${CMAKE_CURRENT_BINARY_DIR}/${result}")
     foreach(name IN LISTS names header)
       configure_file("${folder}/${name}" "${copies}/${name}" COPYONLY)
@@ -80,6 +84,19 @@ function(clpc_find_headers result setting header)
     set(folder "${copies}")
   endif()
   set(${result} "${folder}" PARENT_SCOPE)
+endfunction()
+
+# Makes the target NAME::NAME, for a library that is only headers. A cross build that has no such
+# package takes the host's headers.
+function(clpc_find_header_library name version header)
+  if(NOT CMAKE_CROSSCOMPILING)
+    find_package(${name} ${version} REQUIRED)
+    return()
+  endif()
+  string(TOUPPER "CLPC_${name}_INCLUDE_DIR" setting)
+  clpc_find_headers(${name}_headers ${setting} ${header})
+  add_library(${name}::${name} INTERFACE IMPORTED)
+  target_include_directories(${name}::${name} INTERFACE "${${name}_headers}")
 endfunction()
 
 # Installs a pkg-config file whose paths are relative to itself, so that the prefix can move.

@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "devices/drivers.hpp"
 
 namespace clpc::devices {

@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/packing.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "devices/driver_settings.hpp"
 
 namespace clpc::devices {

@@ -1,9 +1,17 @@
 # What the layer and the two programs tell each other.
 clpc_add_library(clpc_layer_events -Os GLOB events/*.cpp USES clpc_base)
 file(RELATIVE_PATH libdir_from_bindir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+if(WIN32)
+  set(layer_file clpc-layer.dll)
+  set(stand_in_file OpenCL.dll)
+else()
+  set(layer_file libclpc-layer.so)
+  set(stand_in_file libOpenCL.so)
+endif()
 target_compile_definitions(
-  clpc_layer_events INTERFACE CLPC_LIBDIR_FROM_BINDIR="${libdir_from_bindir}")
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  clpc_layer_events INTERFACE CLPC_LIBDIR_FROM_BINDIR="${libdir_from_bindir}"
+                              CLPC_LAYER_FILE="${layer_file}" CLPC_STAND_IN_FILE="${stand_in_file}")
+if(NOT CMAKE_SYSTEM_NAME MATCHES "^(Linux|Windows)$")
   return()
 endif()
 
@@ -24,6 +32,11 @@ foreach(version 1.0 1.1 1.2 2.0 2.1 2.2 3.0)
   string(APPEND exports "OPENCL_${version} { ${names}; };\n")
 endforeach()
 file(GENERATE OUTPUT exports.map CONTENT "${exports}")
+list(TRANSFORM entries REPLACE "^CLPC_ENTRY\\(([^,]*),.*" "\\1")
+list(PREPEND entries EXPORTS clGetLayerInfo clInitLayer clInitLayerWithProperties
+     clGetKernelSuggestedLocalWorkSize)
+list(JOIN entries "\n" exports)
+file(GENERATE OUTPUT exports.def CONTENT "${exports}\n")
 
 add_library(clpc_layer_entry OBJECT entry/entry.cpp entry/table.cpp)
 clpc_set_warnings(clpc_layer_entry)
@@ -39,15 +52,22 @@ function(clpc_add_layer target name folder)
   set_target_properties(${target} PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME ${name}
                                              LIBRARY_OUTPUT_DIRECTORY "${directory}")
   target_link_libraries(${target} PRIVATE clpc_layer_entry clpc_layer_hooks)
-  target_link_options(${target} PRIVATE "LINKER:--gc-sections,-z,nodelete"
-                      "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
+  target_link_options(${target} PRIVATE LINKER:--gc-sections)
+  if(WIN32)
+    target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/exports.def")
+  else()
+    target_link_options(${target} PRIVATE LINKER:-z,nodelete
+                        "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
+  endif()
   install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/${folder}")
 endfunction()
 
-clpc_add_layer(clpc_layer libclpc-layer.so .)
+clpc_add_layer(clpc_layer ${layer_file} .)
 
 # Once it is preloaded, a library with the loader's own name wins over any search path. It has a
 # folder of its own, where ldconfig cannot take it for the loader.
-clpc_add_layer(clpc_stand_in libOpenCL.so clpc/stand-in)
-target_link_options(clpc_stand_in PRIVATE LINKER:-soname,libOpenCL.so.1)
+clpc_add_layer(clpc_stand_in ${stand_in_file} clpc/stand-in)
+if(NOT WIN32)
+  target_link_options(clpc_stand_in PRIVATE LINKER:-soname,libOpenCL.so.1)
+endif()
 add_dependencies(clpc_layer clpc_stand_in)

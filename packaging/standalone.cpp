@@ -25,7 +25,7 @@ int main(int argc, char** argv) try {
     const std::vector<const char*> words{argv, argv + argc};
     return lld::lldMain(words, llvm::outs(), llvm::errs(), {{lld::Gnu, lld::elf::link}}).retCode;
   }
-  clpc::process::prepare();
+  clpc::process::prepare(argc, argv);
   if (name == "clpc-offline") {
     return clpc::tools::run_offline({argv + 1, argv + argc});
   }

@@ -1,10 +1,7 @@
 #include "source/reading.hpp"
 
-#include <sys/stat.h>
-
 #include "base/failure.hpp"
 #include "base/files.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 
 namespace clpc::source {
@@ -42,17 +39,6 @@ std::string normalised(std::string_view bytes) {
   // A last line that ends in a backslash would take in what follows the file.
   const std::size_t last = text.find_last_not_of(" \t", text.size() - 2);
   return last < text.size() && text[last] == '\\' ? text + '\n' : text;
-}
-
-std::string file_identity(const std::string& path) {
-#ifdef _WIN32
-  return base::path_text(std::filesystem::weakly_canonical(base::native_path(path)));
-#else
-  struct stat facts{};
-  return stat(path.c_str(), &facts) != 0
-             ? path
-             : std::to_string(facts.st_dev) + ":" + std::to_string(facts.st_ino);
-#endif
 }
 
 std::string read_source(const std::string& path) {

@@ -14,7 +14,4 @@ std::string read_source(const std::string& path);
 /// With no byte order mark and no NUL, and with every line ended by a plain newline.
 std::string normalised(std::string_view bytes);
 
-/// The same for every path and link to one file.
-std::string file_identity(const std::string& path);
-
 }  // namespace clpc::source

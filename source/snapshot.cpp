@@ -38,7 +38,7 @@ const Snapshot::Node& Snapshot::at(const std::string& path) {
                                "' is looked for only while code is generated, and not when the "
                                "program is first read");
   }
-  const std::string identity = file_identity(path);
+  const std::string identity = base::file_identity(path);
   auto node = by_identity_.find(identity);
   if (node == by_identity_.end()) {
     node = by_identity_.emplace(identity, look_at(path)).first;

@@ -1,32 +1,14 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
+clpc_find_header_library(CLI11 2 CLI/CLI.hpp)
+clpc_find_header_library(nlohmann_json 3.9 nlohmann/json.hpp)
 add_compile_definitions(CLPC_VERSION="${PROJECT_VERSION}")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 clpc_add_library(clpc_recording_jobs -Og GLOB recordings/*.cpp
                  USES clpc_recording_files clpc_layer_events clpc_process clpc_compressor)
 
-# clpc-device loads drivers, and has no LLVM.
-clpc_add_library(clpc_device_commands -O1 GLOB device/*.cpp
-                 USES clpc_internal clpc_device_tools clpc_recording_jobs CLI11::CLI11
-                      nlohmann_json::nlohmann_json)
-add_executable(clpc_device clpc_device.cpp)
-add_executable(clpc::device ALIAS clpc_device)
-clpc_set_warnings(clpc_device)
-target_compile_options(clpc_device PRIVATE -Og)
-clpc_link_static_cxx_library(clpc_device)
-set_target_properties(clpc_device PROPERTIES OUTPUT_NAME clpc-device EXPORT_NAME device)
-target_link_libraries(clpc_device PRIVATE clpc_device_commands)
-install(TARGETS clpc_device EXPORT clpc)
-
-if(NOT CLPC_BUILD_COMPILER)
-  return()
-endif()
-
-# clpc loads no driver. It has LLVM in a library, which a command that the cache answers does
-# without.
-clpc_add_library(clpc_command_line -O1 GLOB command_line/*.cpp USES clpc_without_llvm CLI11::CLI11)
-clpc_add_library(clpc_running -Og GLOB running/*.cpp USES clpc_command_line clpc_recording_jobs)
+# Both programs record and replay.
+clpc_add_library(clpc_application -Og GLOB application/*.cpp USES clpc_recording_jobs CLI11::CLI11)
+target_compile_features(clpc_application PUBLIC cxx_std_20)
 file(GLOB known_files CONFIGURE_DEPENDS ../devices/known/*.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${known_files})
 set(known_devices "")
@@ -37,7 +19,30 @@ foreach(file IN LISTS known_files)
 endforeach()
 # cmake-lint: disable=E1126
 file(CONFIGURE OUTPUT known_devices.inc CONTENT "@known_devices@" @ONLY)
-target_include_directories(clpc_running PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(clpc_application PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
+# clpc-device loads drivers, and has no LLVM.
+clpc_add_library(clpc_device_commands -O1 GLOB device/*.cpp
+                 USES clpc_internal clpc_ptxas clpc_recording_jobs CLI11::CLI11
+                      nlohmann_json::nlohmann_json)
+add_executable(clpc_device clpc_device.cpp)
+add_executable(clpc::device ALIAS clpc_device)
+clpc_set_warnings(clpc_device)
+target_compile_options(clpc_device PRIVATE -Og)
+clpc_link_static_cxx_library(clpc_device)
+set_target_properties(clpc_device PROPERTIES OUTPUT_NAME clpc-device EXPORT_NAME device)
+target_link_libraries(clpc_device PRIVATE clpc_device_commands clpc_application)
+install(TARGETS clpc_device EXPORT clpc)
+
+if(NOT CLPC_BUILD_COMPILER)
+  return()
+endif()
+
+# clpc loads no driver. It has LLVM in a library, which a command that the cache answers does
+# without.
+clpc_add_library(clpc_command_line -O1 GLOB command_line/*.cpp
+                 USES clpc_without_llvm clpc_application)
+clpc_add_library(clpc_running -Og GLOB running/*.cpp USES clpc_command_line)
 clpc_add_library(clpc_commands -Og GLOB clpc/*.cpp
                  USES clpc_running clpc_compiler_library
                       nlohmann_json::nlohmann_json)

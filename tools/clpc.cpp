@@ -44,7 +44,7 @@ std::string find_library(const std::string& name) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  clpc::process::prepare();
+  clpc::process::prepare(argc, argv);
   // A header is built of long strings, for each of which glibc would map fresh pages.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);

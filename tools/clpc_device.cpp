@@ -3,15 +3,33 @@
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
+#include "base/paths.hpp"
+#include "base/process/foreground.hpp"
+#include "base/process/inheritance.hpp"
 #include "base/process/start.hpp"
+#include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "layer/events/events.hpp"
+#include "tools/application/commands.hpp"
+#include "tools/application/under_layer.hpp"
 #include "tools/device/commands.hpp"
 
 namespace {
 
 using clpc::base::setup_failure;
 
-void run(int argc, char** argv, clpc::device_tool::Arguments& arguments) {
+/// For the `run.cmd` of a shipped folder.
+int run_with_library(const clpc::tools::RunOptions& options) {
+  clpc::tools::require_application(options);
+  clpc::process::Inheritance inherited;
+  const std::string folder = clpc::base::absolute_path(options.folder);
+  inherited.prefer_library(folder + "/" CLPC_STAND_IN_FILE, options.application[0]);
+  inherited.put_first(clpc::layer::variable::replay, folder + "/" + clpc::layer::shipped_folder);
+  return clpc::process::run_in_foreground(options.application);
+}
+
+/// `words` do not include the program's name. Gives the exit status.
+int run(std::vector<std::string> words, clpc::device_tool::Arguments& arguments) {
   CLI::App app{"The part of clpc that talks to OpenCL drivers.", "clpc-device"};
   app.set_version_flag("--version", "clpc-device " CLPC_VERSION);
   app.require_subcommand(1);
@@ -62,14 +80,33 @@ void run(int argc, char** argv, clpc::device_tool::Arguments& arguments) {
   add->add_flag("--quiet-start", arguments.quiet_start, "Do not warn of drivers that cannot start");
   add->add_flag("-v,--verbose", arguments.verbose, "Show every driver's log");
 
+  clpc::tools::RunOptions running;
+  CLI::App* record = app.add_subcommand("record", clpc::tools::record_summary);
+  CLI::App* replay = app.add_subcommand("replay", clpc::tools::replay_summary);
+  CLI::App* shipped = app.add_subcommand("run")->group("");
+  clpc::tools::describe_posed_run(*record, running);
+  clpc::tools::describe_replay(*replay, running);
+  shipped->add_option("folder", running.folder)->required();
+  if (!words.empty() && clpc::base::has_word("record replay run", words[0])) {
+    clpc::tools::take_application(words, running);
+  }
+
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector<std::string>{words.rbegin(), words.rend()});
   } catch (const CLI::Success& request) {
-    app.exit(request);
-    return;
+    return app.exit(request);
   } catch (const CLI::ParseError& error) {
     throw setup_failure(std::string{error.what()} + "; see clpc-device --help");
   }
+  if (*record || *replay) {
+    return (*record ? clpc::tools::record : clpc::tools::replay)(running, std::cerr);
+  }
+  if (*shipped) {
+    return run_with_library(running);
+  }
+  // What it builds is no part of an application that is being recorded or replayed.
+  clpc::base::unset_environment(clpc::layer::variable::record);
+  clpc::base::unset_environment(clpc::layer::variable::replay);
   if (*list) {
     clpc::device_tool::list(arguments, std::cout, std::cerr);
   } else if (*add) {
@@ -77,22 +114,20 @@ void run(int argc, char** argv, clpc::device_tool::Arguments& arguments) {
   } else {
     clpc::device_tool::load(arguments, std::cout);
   }
+  return 0;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  clpc::process::prepare();
-  // What it builds is no part of an application that is being recorded or replayed.
-  unsetenv(clpc::layer::variable::record);
-  unsetenv(clpc::layer::variable::replay);
+  const std::vector<std::string> words = clpc::process::prepare(argc, argv);
   clpc::device_tool::Arguments arguments;
   try {
-    run(argc, argv, arguments);
+    const int status = run({words.begin() + 1, words.end()}, arguments);
     if (!std::cout.flush()) {
       throw setup_failure("cannot write to standard output");
     }
-    return 0;
+    return status;
   } catch (const std::exception& error) {
     if (arguments.error_file.empty() || clpc::base::is_reported(error)) {
       throw;

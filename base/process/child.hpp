@@ -1,8 +1,6 @@
 // Work that may crash or hang runs in a child process. That holds for drivers and for LLVM.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <functional>
 #include <optional>
@@ -10,7 +8,7 @@
 #include <vector>
 
 #include "base/failure.hpp"
-#include "base/files.hpp"
+#include "base/process/primitives.hpp"
 
 namespace clpc::process {
 
@@ -37,25 +35,17 @@ struct Outcome {
   std::string take(std::ostream& log, const std::string& subject);
 };
 
-/// Starts a program from `PATH`. Without `output`, it writes to this process's streams. It is
-/// killed if this process ends first.
-pid_t spawn(const std::vector<std::string>& command, std::FILE* output);
-
-/// It is killed when this object goes away.
+/// It is killed when this object goes away, or this process.
 class Child {
  public:
-  /// What `work` writes to the stream joins the outcome's output.
-  using Work = std::function<std::string(std::ostream& log)>;
-
-  /// A forked copy, since the work needs this process' memory. It also ends with this process.
-  explicit Child(const Work& work);
+  explicit Child(const Job& job);
   /// A program, which is looked for on `PATH` and run with no shell.
   explicit Child(const std::vector<std::string>& command);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
 
-  pid_t id() const { return id_; }
+  ProcessId id() const { return id_; }
 
   /// The limit counts from the child's start.
   Outcome wait(TimeLimit limit = {});
@@ -65,7 +55,7 @@ class Child {
   base::File result_;
   base::File output_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  pid_t id_ = 0;
+  ProcessId id_ = 0;
 };
 
 inline Outcome run_program(const std::vector<std::string>& command, TimeLimit limit = {}) {
@@ -79,8 +69,7 @@ struct Pool {
   std::function<void(std::size_t task)> before_waiting = {};
 
   /// Runs tasks 0 to `count` - 1, each in a child, and hands each one's outcome on as it ends.
-  void run(std::size_t count,
-           const std::function<std::string(std::size_t task, std::ostream& log)>& work,
+  void run(std::size_t count, const std::function<Job(std::size_t task)>& job_of,
            const std::function<void(std::size_t task, Outcome outcome)>& ended) const;
 };
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/packing.hpp"
+
 namespace clpc::process {
 
 struct Question {
@@ -29,6 +31,13 @@ struct Finding {
 
 /// Adds a finding, unless the question has one already.
 void note(Question question, std::string answer);
+
+/// Notes the answer in its packed form, and hands it on.
+template <class Answer>
+Answer noted(const char* kind, std::vector<std::string> subject, Answer answer) {
+  note({kind, std::move(subject)}, base::pack(answer));
+  return answer;
+}
 
 const std::vector<Finding>& findings();
 

@@ -19,8 +19,14 @@ std::vector<std::string> variables(const std::string& prefixes);
 /// The first executable of this name in the folders and then on `PATH`; empty if there is none.
 std::string find_program(const std::string& name, std::vector<std::string> folders = {});
 
+/// Whether this user can run the file. Notes nothing.
+bool is_program(const std::string& path);
+
 /// This program's file, with links resolved.
 const std::string& own_path();
+
+/// The shared libraries in this process, by absolute path. Only Linux tells them.
+std::vector<std::string> loaded_libraries();
 
 /// A file or folder that a release has in lib/clpc/. Empty in any other installation.
 std::string shipped_path(const std::string& name);
@@ -28,15 +34,17 @@ std::string shipped_path(const std::string& name);
 /// The first of the paths that exists; empty if none does.
 std::string first_existing(const std::vector<std::string>& paths);
 
+/// What a file of settings holds. Nothing if it has more than `limit` bytes. Throws if it cannot be
+/// read.
+std::optional<std::string> read_settings(const std::string& path, std::uint64_t limit);
+
+// Only the compiler needs the rest, so Windows lacks it.
+
 /// The paths under the folder that a shell would give for the pattern, which starts with a slash.
 std::vector<std::string> matching_paths(const std::string& folder, const std::string& pattern);
 
 /// From the files' paths, sizes and times, without reading them. Installing one always changes it.
 std::string files_identity(const std::vector<std::string>& paths);
-
-/// What a file of settings holds. Nothing if it has more than `limit` bytes. Throws if it cannot be
-/// read.
-std::optional<std::string> read_settings(const std::string& path, std::uint64_t limit);
 
 /// Calls the function above that notes such a question. Does nothing for any other.
 void ask(const Question& question);

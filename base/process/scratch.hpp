@@ -1,13 +1,13 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <string>
+
+#include "base/process/primitives.hpp"
 
 namespace clpc::process {
 
 /// A private temporary folder, which is removed with all that it holds, even if this process is
-/// killed.
+/// killed. On Windows, that happens when the next one is made.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -16,13 +16,16 @@ class ScratchFolder {
   ~ScratchFolder();
 
   const std::string& path() const { return path_; }
+  /// A path to it, for this process and its children, that says as little of the machine as can be.
+  static std::string anonymous(const std::string& folder);
   std::string operator/(const std::string& name) const { return path_ + "/" + name; }
 
  private:
   std::string path_;
-  /// A shell that waits for the pipe to close, and then removes the folder.
-  pid_t cleaner_ = 0;
-  int pipe_ = -1;
+  /// Open for as long as the folder is needed.
+  base::File in_use_;
+  /// What waits for that to close, if anything.
+  ProcessId cleaner_ = 0;
 };
 
 /// Removes the staged files that killed processes left in the folder, the first time it is named.

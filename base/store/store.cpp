@@ -9,6 +9,7 @@
 #include "base/paths.hpp"
 #include "base/store/folder.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "clpc/error.hpp"
 
 namespace clpc::base {

@@ -83,10 +83,10 @@ void time_kernels(const std::vector<Subject>& subjects, std::size_t next,
 std::vector<double> ratios_of(const std::vector<Subject>& subjects, const std::string& image) {
   std::vector<double> ratios;
   for (std::size_t next = 0; next < subjects.size(); ++next) {
-    const process::Outcome outcome = process::Child{[&](std::ostream&) {
+    const process::Outcome outcome = process::Child{process::forked([&](std::ostream&) {
                                        time_kernels(subjects, next, image);
                                        return std::string{};
-                                     }}.wait();
+                                     })}.wait();
     std::istringstream lines{outcome.output};
     for (std::string line; std::getline(lines, line);) {
       if (line.rfind(mark, 0) == 0) {

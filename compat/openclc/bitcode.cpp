@@ -15,7 +15,7 @@ std::string bitcode(const compiler::Input& input, unsigned address_bits, bool as
   environment.triple = address_bits == 32 ? "spir" : "spir64";
   environment.address_bits = address_bits;
   // In a child process, so that a crash inside LLVM becomes an error.
-  process::Child child{[&](std::ostream& child_log) {
+  process::Child child{process::forked([&](std::ostream& child_log) {
     if (!parse(input, environment, compiler::Depth::everything, child_log).valid) {
       throw base::ReportedFailure{};
     }
@@ -27,7 +27,7 @@ std::string bitcode(const compiler::Input& input, unsigned address_bits, bool as
     llvm::raw_string_ostream stream{bytes};
     as_text ? module->print(stream, nullptr) : llvm::WriteBitcodeToFile(*module, stream);
     return bytes;
-  }};
+  })};
   return child.wait().take(log, "LLVM");
 }
 

@@ -24,14 +24,14 @@ using compiler::Input;
 using tools::Arguments;
 
 bool takes_doubles(const Input& input) {
-  process::Child child{[&](std::ostream& log) {
+  process::Child child{process::forked([&](std::ostream& log) {
     const compiler::Parse parsed =
         parse(input, compiler::Environment::typical(), compiler::Depth::declarations, log);
     const bool found = std::ranges::any_of(parsed.interface.types(), [](const auto& type) {
       return type->name.starts_with("double");
     });
     return std::string{found ? "yes" : "no"};
-  }};
+  })};
   // Errors are left for the compilation to report.
   return child.wait().result == "yes";
 }

@@ -6,6 +6,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "source/image_text.hpp"
 
 namespace clpc::compiler {

@@ -17,10 +17,10 @@ using bundle::Variant;
 
 /// In a child process, so that a crash inside LLVM becomes an error.
 std::vector<Image> build_target(const Target& target, const Job& job, std::ostream& log) {
-  process::Child child{[&](std::ostream& child_log) {
+  process::Child child{process::forked([&](std::ostream& child_log) {
     job.input.files->close();
     return bundle::pack_images(target.build(job, child_log));
-  }};
+  })};
   try {
     return bundle::unpack_images(child.wait().take(log, "LLVM"));
   } catch (const base::ReportedFailure&) {

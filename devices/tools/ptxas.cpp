@@ -1,7 +1,5 @@
 #include "devices/tools/ptxas.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -46,7 +44,7 @@ std::vector<bundle::KernelUsage> read_usage(const std::string& report) {
 
 std::string find_ptxas(const std::string& named) {
   if (!named.empty()) {
-    if (access(named.c_str(), X_OK) != 0) {
+    if (!process::is_program(named)) {
       throw base::setup_failure("--ptxas names '" + named + "', which is not a program");
     }
     return named;

@@ -7,13 +7,13 @@
 
 // After setup.hpp, which sets the OpenCL version.
 #include <CL/cl_layer.h>
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
 
 #include "base/library.hpp"
+#include "base/system.hpp"
 #include "base/this_process.hpp"
 #include "layer/entry/forwarding.hpp"
 #include "layer/entry/table.hpp"
@@ -47,7 +47,8 @@ void find_in(void* loader, const char* name, Result (*&function)(Parameters...))
 }
 
 const cl_icd_dispatch& start_standing_in() {
-  const std::string path = base::trusted_environment(variable::loader);
+  const std::string named = base::trusted_environment(variable::loader);
+  const std::string path = named.empty() ? base::system_opencl_library() : named;
   std::string reason = "it is not set";
   void* loader = path.empty() ? nullptr : base::open_library(path, reason);
   if (loader != nullptr && base::find_symbol(loader, "clInitLayer") != nullptr) {
@@ -55,8 +56,8 @@ const cl_icd_dispatch& start_standing_in() {
     loader = nullptr;
   }
   if (loader == nullptr) {
-    std::fprintf(stderr, "clpc: error: %s must name the real libOpenCL.so.1: %s\n",
-                 variable::loader, reason.c_str());
+    std::fprintf(stderr, "clpc: error: %s must name the real %s: %s\n", variable::loader,
+                 base::system::opencl_libraries[0], reason.c_str());
   }
   has_started = true;
 #define CLPC_ENTRY(name, count, version) find_in(loader, #name, next.name);
@@ -71,14 +72,6 @@ const cl_icd_dispatch& standing_in() {
   return table;
 }
 
-/// The layer is never unloaded, so what it calls must not be either. Some programs close the loader
-/// and open it again.
-void keep_loaded(const void* code) {
-  if (Dl_info place{}; dladdr(code, &place) != 0) {
-    dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-  }
-}
-
 /// `caller` is any code of the loader's.
 cl_int start_as_layer(const void* caller, cl_uint count, const cl_icd_dispatch* below,
                       cl_uint* own_count, const cl_icd_dispatch** own) {
@@ -86,7 +79,8 @@ cl_int start_as_layer(const void* caller, cl_uint count, const cl_icd_dispatch* 
   if (below == nullptr || own_count == nullptr || own == nullptr || has_started.exchange(true)) {
     return CL_INVALID_VALUE;
   }
-  keep_loaded(caller);
+  // Some programs close the loader and open it again.
+  base::keep_loaded(caller);
   const std::size_t size = std::min(sizeof next, count * sizeof(void*));
   std::memcpy(&next, below, size);
   *own = &start();

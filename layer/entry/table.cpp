@@ -1,5 +1,6 @@
 #include "layer/entry/table.hpp"
 
+#include "base/library.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/hooks/objects.hpp"
 #include "layer/hooks/serving.hpp"
@@ -10,6 +11,7 @@
 namespace clpc::layer {
 
 const cl_icd_dispatch& start() {
+  base::keep_loaded(&next);
   if (settings().pose) {
     pose(next);
     stop_serving("the device is only posed");

@@ -11,7 +11,7 @@ namespace variable {
 inline constexpr const char* record = "CLPC_RECORD";
 inline constexpr const char* replay = "CLPC_REPLAY";
 inline constexpr const char* strict = "CLPC_STRICT";
-/// The real `libOpenCL.so.1`, where the layer stands in for it.
+/// The real OpenCL library, where the layer stands in for it.
 inline constexpr const char* loader = "CLPC_LAYER_LOADER";
 /// A file to which each process appends its events.
 inline constexpr const char* events = "CLPC_LAYER_EVENTS";
@@ -24,6 +24,9 @@ inline constexpr const char* verify = "CLPC_LAYER_VERIFY";
 /// A file with the packed settings of the sanitizer.
 inline constexpr const char* sanitize = "CLPC_LAYER_SANITIZE";
 }  // namespace variable
+
+/// A recording of this name, beside the layer's library, is replayed with no variable set.
+inline constexpr const char* shipped_folder = "clpc-kernels";
 
 enum class EventKind : std::uint8_t {
   started,

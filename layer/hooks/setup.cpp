@@ -1,36 +1,45 @@
 #include "layer/hooks/setup.hpp"
 
-#include <fcntl.h>
-
-#include <filesystem>
-
 #include "base/files.hpp"
+#include "base/library.hpp"
 #include "base/log.hpp"
 #include "base/packing.hpp"
+#include "base/paths.hpp"
+#include "base/system.hpp"
 #include "base/text.hpp"
 #include "base/this_process.hpp"
 
 namespace clpc::layer {
 namespace {
 
-std::string absolute_path(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::absolute(path, ignored);
+/// The folder of that name beside this library. Empty if there is none, or if a command or a
+/// variable has other work for the layer.
+std::string shipped_kernels(const Settings& asked) {
+  if (!asked.events.empty() || !asked.record.empty()) {
+    return {};
+  }
+  const std::string library = base::absolute_path(base::library_with(&next));
+  const std::string folder = base::path_under(base::parent_of(library), shipped_folder);
+  return base::is_folder(folder) ? folder : "";
 }
 
 Settings read_settings() {
   Settings read;
-  read.record = absolute_path(base::trusted_environment(variable::record));
+  read.record = base::absolute_path(base::trusted_environment(variable::record));
   if (const std::string mask = base::environment(variable::umask); !mask.empty()) {
     read.umask = static_cast<unsigned>(std::strtoul(mask.c_str(), nullptr, 10));
   }
   const std::string folders = base::trusted_environment(variable::replay);
   read.replays = !folders.empty();
-  for (const std::string& folder : base::split(folders, ":")) {
-    read.folders.push_back(absolute_path(folder));
+  for (const std::string& folder : base::split(folders, base::system::list_separator)) {
+    read.folders.push_back(base::absolute_path(folder));
+  }
+  read.events = base::trusted_environment(variable::events);
+  if (const std::string folder = shipped_kernels(read); !folder.empty()) {
+    read.replays = true;
+    read.folders.push_back(folder);
   }
   read.is_strict = read.replays && base::environment(variable::strict) == "1";
-  read.events = base::trusted_environment(variable::events);
   if (const std::string path = base::trusted_environment(variable::pose); !path.empty()) {
     try {
       read.pose = base::unpack<devices::Description>(base::read_file(path));
@@ -65,13 +74,8 @@ const Settings& settings() {
 
 void report(const Event& event) {
   base::log("layer: " + event.text());
-  // Opened each time, since programs close what they do not know. One write keeps an event whole.
-  if (const int file = open(settings().events.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-      file >= 0) {
-    const std::string bytes = write_event(event);
-    [[maybe_unused]] const auto written = write(file, bytes.data(), bytes.size());
-    close(file);
-  }
+  // Opened each time, since programs close what they do not know.
+  base::append_whole(settings().events, write_event(event));
 }
 
 }  // namespace clpc::layer

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/packing.hpp"
+#include "base/paths.hpp"
 #include "devices/json/device_json.hpp"
 #include "layer/sanitizing/compiler.hpp"
 #include "layer/sanitizing/registry.hpp"
@@ -108,7 +109,7 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* l
 Executable::Executable(std::vector<Unit> units, std::string obstacle)
     : units_{std::move(units)}, obstacle_{std::move(obstacle)} {
   std::error_code ignored;
-  working_folder_ = std::filesystem::current_path(ignored);
+  working_folder_ = base::path_text(std::filesystem::current_path(ignored));
   try {
     std::transform(units_.begin(), units_.end(), std::back_inserter(captured_), recording::capture);
   } catch (const std::exception&) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "clpc/error.hpp"
 #include "recording/capture/search.hpp"
@@ -54,7 +55,7 @@ bool is_only_a_path(const NamedFolder& folder, const std::set<std::string>& nami
                     const Vocabulary& vocabulary) {
   const source::Words words = source::scan_words(folder.path + "\n");
   // Any other value with a slash may be a quotient that the driver's own headers use.
-  const bool is_path = naming_macros.count(folder.macro) != 0 || folder.path[0] == '/';
+  const bool is_path = naming_macros.count(folder.macro) != 0 || base::is_absolute(folder.path);
   return is_path && !vocabulary.reaches_compiler(folder.macro) &&
          std::none_of(words.begin(), words.end(),
                       [&](const source::Word& word) { return vocabulary.is_macro(word.text); });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "clpc/error.hpp"
 #include "recording/recipe.hpp"
@@ -36,7 +37,8 @@ bool is_split_alike(const BuildOption& option) {
   }
   return option.kind != "-I" ||
          (base::contains(option.written, value) && !base::contains(option.written, "\"\"") &&
-          !has_any(value, "\\'\"\t\r\n") && !has_any(value.substr(0, 1), "-=$"));
+          !has_any(base::with_slashes(value), "\\'\"\t\r\n") &&
+          !has_any(value.substr(0, 1), "-=$"));
 }
 
 /// The path in a macro's value, inside any quotes or angle brackets. Empty if there is none.
@@ -100,7 +102,7 @@ std::string with_stand_ins(std::string text, std::vector<NamedFolder>& folders) 
     NamedFolder& folder = folders[i];
     // Some drivers stumble over a space, so the stand-in has one too. The last underscore keeps any
     // stand-in from being the start of another.
-    folder.stand_in = (folder.macro.empty() || folder.path[0] == '/' ? "/" : "") +
+    folder.stand_in = (folder.macro.empty() || base::is_absolute(folder.path) ? "/" : "") +
                       (path_stand_in + std::to_string(i + 1)) +
                       (base::contains(folder.path, " ") ? " _" : "_");
     text.replace(folder.offset, folder.path.size(), folder.stand_in);

@@ -4,8 +4,11 @@
 #include <tuple>
 
 #include <utility>
+#include "base/paths.hpp"
+#include "base/system.hpp"
 #include "base/text.hpp"
 #include "clpc/error.hpp"
+#include "recording/detours.hpp"
 #include "source/expansion.hpp"
 #include "source/reading.hpp"
 
@@ -76,6 +79,7 @@ class Search {
       }
     }
     refuse_pasted_file_tests();
+    refuse_seeing_detours();
     store_files();
   }
 
@@ -113,6 +117,7 @@ class Search {
       if (directive.name == "embed" || directive.name == "import") {
         throw Error{"it has #" + directive.name + ", which clpc does not follow"};
       }
+      includes_next_ = includes_next_ || directive.name == "include_next";
       if (directive.is_include()) {
         look_for(directive.first_word(), visit);
       }
@@ -198,12 +203,36 @@ class Search {
     }
   }
 
-  void look_in(const Folder& folder, const std::string& name) {
+  std::string stored_path(const Folder& folder, const std::string& name) const {
     std::string stored = path_in(folder.stored, name);
     for (const auto& [stand_in, earlier] : unit_.same_folders) {
       stored = base::replaced(std::move(stored), stand_in, earlier);
     }
-    const std::string real = path_in(folder.real, unit_.with_paths(name));
+    return stored;
+  }
+
+  void look_in(const Folder& folder, const std::string& written) {
+    const std::string name = base::with_slashes(written);
+    if (name == written) {
+      look_at(folder, name);
+      return;
+    }
+    const std::string detour = stored_path(folder, written);
+    const std::string text = detour_text(detour);
+    if (look_at(folder, name)) {
+      detours_[detour] = text;
+    }
+  }
+
+  /// Gives whether there is a file.
+  bool look_at(const Folder& folder, const std::string& name) {
+    const std::string stored = stored_path(folder, name);
+    const std::string whole = base::with_slashes(unit_.with_paths(name));
+    if (base::system::has_drives && base::starts_with(whole, "/") &&
+        !base::starts_with(whole, "//")) {
+      throw Error{"drivers differ in where they look for '" + whole + "', which has no drive"};
+    }
+    const std::string real = base::is_absolute(whole) ? whole : folder.real + "/" + whole;
     const Snapshot::Node& node = disk_.at(real);
     const bool is_there = node.kind == Snapshot::Kind::file || node.kind == Snapshot::Kind::special;
     const Snapshot::Node* file = is_there ? &node : nullptr;
@@ -214,7 +243,7 @@ class Search {
       throw Error{"it looks for files at more paths than the limit of 100,000"};
     }
     if (!is_there) {
-      return;
+      return false;
     }
     const std::vector<Directive>*& directives = scanned_[file];
     directives = directives != nullptr ? directives : &add_text(disk_.read(real));
@@ -222,6 +251,7 @@ class Search {
     if (visited_.emplace(own.stored, disk_.at(own.real + "/.").number, file).second) {
       visits_.push_back({directives, own});
     }
+    return true;
   }
 
   void store_files() {
@@ -234,6 +264,18 @@ class Search {
       } else {
         unit_.files[path].same_as = first->second;
       }
+    }
+    for (const auto& [path, text] : detours_) {
+      unit_.files[path].text = text;
+    }
+  }
+
+  /// These could tell that a file was reached by a detour.
+  void refuse_seeing_detours() const {
+    const bool can_see = includes_next_ || vocabulary_.has("__has_include_next") ||
+                         vocabulary_.reaches_compiler("__INCLUDE_LEVEL__");
+    if (can_see && !detours_.empty()) {
+      throw Error{"it includes a name with a backslash, and uses #include_next or its kin"};
     }
   }
 
@@ -249,6 +291,8 @@ class Search {
   std::map<const Snapshot::Node*, const std::vector<Directive>*> scanned_;
   /// Null where there is no file.
   std::map<std::string, const Snapshot::Node*> found_;
+  std::map<std::string, std::string> detours_;
+  bool includes_next_ = false;
   std::size_t size_ = 0;
 
   source::MacroTable macros_;

@@ -1,10 +1,10 @@
 #include "recording/files/folder.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/files.hpp"
 #include "base/hash.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "source/reading.hpp"
 
@@ -38,7 +38,7 @@ std::string read_text(const std::string& folder, const std::string& name) {
   if (!is_hexadecimal(digest, digest_size) || base::contains(name, "/")) {
     throw Error{"'" + name + "' is not the name of a stored file"};
   }
-  const std::string path = fs::path{folder} / texts_folder / name;
+  const std::string path = base::path_under(folder, texts_folder + name);
   std::string bytes = read_limited(path, 4 * source::max_source_size);
   if (base::digest(bytes) == digest) {
     return bytes;
@@ -141,12 +141,11 @@ Recorded notes_to_add_to(const Location& program) {
 }  // namespace
 
 std::string Location::file(const std::string& extension) const {
-  return fs::path{folder} / (key + extension);
+  return base::path_under(folder, key + extension);
 }
 
 bool Location::has(const std::string& extension) const {
-  std::error_code ignored;
-  return fs::exists(file(extension), ignored);
+  return base::exists(file(extension));
 }
 
 bool is_key(const std::string& name) {
@@ -156,9 +155,11 @@ bool is_key(const std::string& name) {
 std::vector<Location> programs_in(const std::string& folder, const char* extension) {
   std::error_code error;
   std::set<std::string> keys;
-  for (const fs::directory_entry& entry : fs::directory_iterator{folder, error}) {
-    if (entry.path().extension() == extension && is_key(entry.path().stem())) {
-      keys.insert(entry.path().stem());
+  for (const fs::directory_entry& entry :
+       fs::directory_iterator{base::native_path(folder), error}) {
+    const std::string stem = base::path_text(entry.path().stem());
+    if (entry.path().extension() == extension && is_key(stem)) {
+      keys.insert(stem);
     }
   }
   if (error) {
@@ -185,7 +186,7 @@ Recorded read_recorded(const Location& program) {
 }
 
 std::string stored_path(const std::string& folder, const std::string& text) {
-  return fs::path{folder} / texts_folder / (base::digest(text) + ".cl");
+  return base::path_under(folder, texts_folder + base::digest(text) + ".cl");
 }
 
 std::string add_recorded(const FolderWriter& writer, const Recorded& program) {
@@ -203,7 +204,7 @@ std::string add_recorded(const FolderWriter& writer, const Recorded& program) {
     while (location.has(name)) {
       name += "~";
     }
-    fs::rename(location.file(".json"), location.file(name));
+    writer.rename(location.key + ".json", location.key + name);
     damage = std::string{error.what()} +
              ". It starts again without its devices and ranges, and the old file is now '" +
              location.file(name) + "'";
@@ -232,18 +233,16 @@ void remove_programs(const FolderWriter& writer, const std::set<std::string>& ke
     }
   }
   std::vector<std::string> names;
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator{writer.folder()}) {
-    const std::string name = entry.path().filename();
+  for (const std::string& name : base::names_in(writer.folder())) {
     if (keys.count(name.substr(0, name.find('.'))) != 0) {
       // The `.json` file first, so that a kill leaves no program without its texts.
       names.insert(base::ends_with(name, ".json") ? names.begin() : names.end(), name);
     }
   }
-  for (const auto& entry :
-       fs::directory_iterator{fs::path{writer.folder()} / texts_folder, absent}) {
-    const std::string name = entry.path().filename();
-    if (is_hexadecimal(entry.path().stem(), digest_size) && kept.count(name) == 0) {
+  const std::string texts = base::path_under(writer.folder(), texts_folder);
+  for (const std::string& name :
+       base::is_folder(texts) ? base::names_in(texts) : std::vector<std::string>{}) {
+    if (is_hexadecimal(name.substr(0, name.rfind('.')), digest_size) && kept.count(name) == 0) {
       names.push_back(texts_folder + name);
     }
   }

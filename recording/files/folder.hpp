@@ -14,6 +14,11 @@ struct Location {
 
   std::string file(const std::string& extension) const;
   bool has(const std::string& extension) const;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.folder, self.key);
+  }
 };
 
 bool is_key(const std::string& name);

@@ -1,9 +1,9 @@
 #include "recording/files/images.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "bundle/layout.hpp"
 #include "bundle/merge.hpp"
@@ -169,9 +169,9 @@ std::vector<Location> programs_with_unit(const std::string& folder, const std::s
 
 void tidy_unit_lists(const FolderWriter& writer) {
   std::vector<std::string> units;
-  for (const auto& entry : std::filesystem::directory_iterator{writer.folder()}) {
-    if (entry.path().extension() == ".unit") {
-      units.push_back(entry.path().stem());
+  for (const std::string& name : base::names_in(writer.folder())) {
+    if (base::ends_with(name, ".unit")) {
+      units.push_back(name.substr(0, name.rfind('.')));
     }
   }
   for (const std::string& unit : units) {

@@ -19,10 +19,10 @@ class Layout {
 
   /// The options, with paths into the layout.
   std::string options() const;
-  /// Those for a process in the working folder. They say nothing of this machine.
+  /// Those for a process in the working folder. On Linux, they say nothing of this machine.
   std::string anonymous_options() const;
-  /// What a driver said under those, with the stand-ins back in it.
-  std::string with_stand_ins(const std::string& text) const;
+  /// In that process: what a driver said under those, with the stand-ins back in it.
+  std::string with_stand_ins(std::string text) const;
 
   /// Throws as the constructor does.
   void verify() const;
@@ -30,13 +30,16 @@ class Layout {
  private:
   std::string add_root(const std::string& name);
   void add_file(const std::string& path, const File& file) const;
-  std::string anonymous_root() const;
+  bool is_inside(const std::string& path) const;
+  std::string options_under(const std::string& folder) const;
+  std::string anonymous_folder() const;
 
   const Unit& unit_;
   std::string folder_;
   /// How many empty folders are above each root, for its paths to climb out into.
   std::size_t depth_ = 0;
-  std::size_t roots_ = 0;
+  /// Where each stand-in's folder is under `folder_`, and "." too.
+  std::map<std::string, std::string> roots_;
   std::string working_folder_;
 };
 

@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "base/files.hpp"
+
 namespace clpc::recording {
 
 /// Writes a recording's files, and keeps out other writers, of this process too. Readers need no
@@ -11,15 +13,13 @@ class FolderWriter {
  public:
   /// Creates the folder. With a `umask`, that counts for new files in the place of this process's.
   explicit FolderWriter(std::string folder, std::optional<unsigned> umask = {});
-  FolderWriter(const FolderWriter&) = delete;
-  FolderWriter& operator=(const FolderWriter&) = delete;
-  ~FolderWriter();
 
   const std::string& folder() const { return folder_; }
 
   /// Names are relative to the folder. A file that has the content already is left alone.
   void write(const std::string& name, const std::string& content) const;
   void append(const std::string& name, const std::string& content) const;
+  void rename(const std::string& name, const std::string& new_name) const;
   void remove(const std::string& name) const;
 
  private:
@@ -27,7 +27,7 @@ class FolderWriter {
 
   std::string folder_;
   std::optional<unsigned> umask_;
-  int lock_ = -1;
+  base::FolderLock lock_;
 };
 
 }  // namespace clpc::recording

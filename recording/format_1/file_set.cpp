@@ -1,7 +1,5 @@
 #include "recording/format_1/file_set.hpp"
 
-#include <sys/stat.h>
-
 #include <filesystem>
 
 #include "base/failure.hpp"
@@ -77,7 +75,7 @@ bool FileSet::is_there(const std::string& path) {
 
 Inclusion FileSet::open(const std::string& path) {
   searched_.insert(path);
-  const std::string identity = file_identity(path);
+  const std::string identity = base::file_identity(path);
   auto file = files_.find(identity);
   if (file == files_.end()) {
     file = files_.emplace(identity, scanned(identity, read_source(path))).first;

@@ -15,7 +15,6 @@ namespace clpc::format_1 {
 
 using source::Directive;
 using source::Directives;
-using source::file_identity;
 using source::header_name;
 using source::is_name_letter;
 using source::max_source_size;

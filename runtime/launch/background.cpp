@@ -1,13 +1,5 @@
 #include "runtime/launch/background.hpp"
 
-#ifndef _WIN32
-#include <pthread.h>
-#endif
-#ifdef __linux__
-#include <sys/syscall.h>
-#include <unistd.h>
-#endif
-
 #include <algorithm>
 #include <condition_variable>
 #include <cstdlib>
@@ -15,6 +7,7 @@
 #include <mutex>
 #include <system_error>
 
+#include "base/this_process.hpp"
 #include "runtime/opencl/process_end.hpp"
 
 namespace clpc::detail {
@@ -26,13 +19,11 @@ class Turns {
   static Turns& shared() {
     static Turns* turns = [] {
       std::atexit([] { shared().stop(); });
-#ifndef _WIN32
       // A child has none of the threads, and none of the driver's locks that they held will open.
-      pthread_atfork(nullptr, nullptr, [] {
+      base::after_fork([] {
         exiting = exiting || turns->running_ != 0;
         turns = new Turns;
       });
-#endif
       return new Turns;
     }();
     return *turns;
@@ -95,14 +86,12 @@ class Turns {
 /// `atexit` alone comes too late for the statics that a driver's compiler makes while it works:
 /// they are destroyed first. The main thread's own objects go before any of them.
 void stop_when_main_ends() {
-#ifdef __linux__
   struct Guard {
     ~Guard() { Turns::shared().stop(); }
   };
-  if (syscall(SYS_gettid) == getpid()) {
+  if (base::is_main_thread()) {
     thread_local const Guard guard;
   }
-#endif
 }
 
 }  // namespace

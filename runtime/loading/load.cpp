@@ -6,6 +6,7 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "clpc/error.hpp"
 #include "devices/fit.hpp"
 #include "devices/vendor_options.hpp"

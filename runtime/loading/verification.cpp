@@ -1,7 +1,7 @@
 #include "runtime/loading/verification.hpp"
 
 #include "base/log.hpp"
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "clpc/error.hpp"
 
 namespace clpc::detail {

@@ -1,7 +1,7 @@
 #include "clpc/device.hpp"
 
 #include "base/log.hpp"
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "devices/selector.hpp"
 #include "runtime/opencl/platforms.hpp"
 

@@ -1,6 +1,7 @@
 #include "runtime/opencl/api.hpp"
 
 #include "base/library.hpp"
+#include "base/system.hpp"
 #include "base/this_process.hpp"
 #include "clpc/error.hpp"
 #include "devices/selector.hpp"
@@ -10,38 +11,11 @@ namespace {
 
 constexpr cl_int platform_not_found = -1001;
 
-constexpr const char* library_names[] = {
-#if defined(_WIN32)
-    "OpenCL.dll",
-#elif defined(__APPLE__)
-    "/System/Library/Frameworks/OpenCL.framework/OpenCL",
-#elif defined(__ANDROID__)
-    // Android has no standard loader, so each vendor puts its driver somewhere else.
-    "libOpenCL-pixel.so",
-    "libOpenCL.so",
-#ifdef __LP64__
-    "/vendor/lib64/libOpenCL.so",
-    "/system/vendor/lib64/libOpenCL.so",
-    "/system/lib64/libOpenCL.so",
-    "/vendor/lib64/egl/libGLES_mali.so",
-#else
-    "/vendor/lib/libOpenCL.so",
-    "/system/vendor/lib/libOpenCL.so",
-    "/system/lib/libOpenCL.so",
-    "/vendor/lib/egl/libGLES_mali.so",
-#endif
-    "libPVROCL.so",
-#else
-    "libOpenCL.so.1",
-    "libOpenCL.so",
-#endif
-};
-
 void* open_opencl() {
   const std::string named = base::trusted_environment("CLPC_OPENCL_LIBRARY");
   std::string first_reason;
   std::string later_reason;
-  for (const char* name : library_names) {
+  for (const char* name : base::system::opencl_libraries) {
     if (void* library = base::open_library(named.empty() ? name : named.c_str(),
                                            first_reason.empty() ? first_reason : later_reason)) {
       // The library of Pixel phones must be switched on.

@@ -39,7 +39,14 @@ LiveDevice::LiveDevice(cl_device_id device) : native_{device} {
 }
 
 devices::Ask LiveDevice::asker() const {
-  return [this](std::uint32_t property) {
+  return [this](std::uint32_t property) -> std::optional<std::string> {
+    if (property == CL_DEVICE_EXECUTION_CAPABILITIES) {
+      // Wine crashes when it is asked for the size of this one.
+      std::string bytes(sizeof(cl_device_exec_capabilities), '\0');
+      const cl_int status =
+          api().clGetDeviceInfo(native_, property, bytes.size(), bytes.data(), nullptr);
+      return status == CL_SUCCESS ? std::optional{bytes} : std::nullopt;
+    }
     return devices::is_about_platform(property)
                ? query_if_known(api().clGetPlatformInfo, platform_, property)
                : query_if_known(api().clGetDeviceInfo, native_, property);

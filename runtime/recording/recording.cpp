@@ -1,7 +1,7 @@
 #include "clpc/recording.hpp"
 
 #include "base/log.hpp"
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "recording/capture/capture.hpp"
 #include "recording/format_1/unit.hpp"
 #include "runtime/loading/machine_cache.hpp"

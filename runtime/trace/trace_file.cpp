@@ -2,10 +2,6 @@
 
 #include <unistd.h>
 
-#ifndef _WIN32
-#include <sys/file.h>
-#endif
-
 #include <cerrno>
 #include <cstring>
 
@@ -35,21 +31,13 @@ void append_microseconds(std::string& json, std::int64_t nanoseconds) {
   json += std::to_string(nanoseconds) + "e-3";
 }
 
-bool is_taken([[maybe_unused]] std::FILE* file) {
-#ifdef _WIN32
-  return false;
-#else
-  return flock(fileno(file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-#endif
-}
-
 }  // namespace
 
 TraceFile::TraceFile(const std::string& path) {
   std::string name = path;
   for (unsigned number = 2;; ++number) {
     claim_ = base::open_file(name, "ab");
-    if (!claim_ || !is_taken(claim_.get())) {
+    if (!claim_ || base::lock_file(claim_.get(), false)) {
       break;
     }
     name = path + "." + std::to_string(number);

@@ -1,6 +1,7 @@
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "consumers/consumer.hpp"
 #include "support/drivers.hpp"
+#include "windows/wine.hpp"
 
 namespace clpc::test {
 namespace {
@@ -10,7 +11,7 @@ namespace fs = std::filesystem;
 class CrossBuild : public ConsumerTest {
  protected:
   static Words settings(const std::string& toolchain) {
-    return without_llvm({"--toolchain", checked_in("tests/consumers/toolchains/" + toolchain),
+    return without_llvm({"--toolchain", checked_in(toolchain),
                          "-DCLPC_EXECUTABLE=" + built("bin/clpc"), "-DCLPC_WERROR=ON"});
   }
 };
@@ -23,7 +24,8 @@ TEST_F(CrossBuild, RunsOnAarch64UnderQemu) {
   }
   copy_project("subdirectory");
   fs::create_directory_symlink(checked_in(""), path(project + "/clpc"));
-  ASSERT_THAT(configure_and_build(settings("aarch64.cmake")), Succeeds());
+  ASSERT_THAT(configure_and_build(settings("tests/consumers/toolchains/aarch64.cmake")),
+              Succeeds());
 
   // The native image is for this machine's driver, so the other one has to pass it over.
   const Variables oclgrind{{"CLPC_OPENCL_LIBRARY", "/usr/lib/oclgrind/liboclgrind-rt.so"},
@@ -46,35 +48,22 @@ TEST_F(CrossBuild, LinksForMacos) {
   const Variables tools{{"PATH", base::environment("PATH") + ":" + zig + "/bin"},
                         {"ZIG_GLOBAL_CACHE_DIR", zig + "/cache"},
                         {"ZIG_LOCAL_CACHE_DIR", path("cache")}};
-  ASSERT_THAT(configure_and_build(settings("macos.cmake"), tools), Succeeds());
+  ASSERT_THAT(configure_and_build(settings("tests/consumers/toolchains/macos.cmake"), tools),
+              Succeeds());
   EXPECT_THAT(run({"file", build + "/app"}).out, HasSubstr("Mach-O 64-bit arm64 executable"));
   EXPECT_THAT(clpc({"inspect", build + "/app"}).out, HasSubstr("kernel void scale("));
 }
 
-/// Wine's OpenCL.dll passes each call on to this machine's driver.
 TEST_F(CrossBuild, RunsOnWindowsUnderWine) {
-  REQUIRE_PROGRAM("x86_64-w64-mingw32-g++-posix", "g++-mingw-w64-x86-64-posix");
-  REQUIRE_PROGRAM("wine", "wine and wine64");
+  REQUIRE_WINDOWS();
   REQUIRE_DRIVER("oclgrind");
-  Words runtime = settings("mingw.cmake");
-  runtime.insert(runtime.begin(), {"cmake", "-S", checked_in(""), "-B", "runtime", "-G", "Ninja",
-                                   "-DCMAKE_BUILD_TYPE=None"});
-  ASSERT_THAT(run(runtime), Succeeds());
-  ASSERT_THAT(run({"cmake", "--build", "runtime", "-j", "2"}), Succeeds());
-  ASSERT_THAT(run({"cmake", "--install", "runtime", "--prefix", path("prefix")}), Succeeds());
-
   copy_project("installed");
-  Words application = settings("mingw.cmake");
-  application.push_back("-DCMAKE_PREFIX_PATH=" + path("prefix"));
+  Words application = settings("cmake/toolchains/mingw.cmake");
+  application.push_back("-DCMAKE_PREFIX_PATH=" + windows_release());
   ASSERT_THAT(configure_and_build(application), Succeeds());
 
-  const Variables wine{{"HOME", path("")},
-                       {"WINEPREFIX", path("wine")},
-                       {"WINEDEBUG", "-all"},
-                       {"WINEDLLOVERRIDES", "mscoree=;mshtml=;winemenubuilder.exe="},
-                       {"DISPLAY", ""},
-                       {"LC_ALL", "C.UTF-8"},
-                       {"CLPC_CACHE_DIR", "Z:" + path("caché")}};
+  Variables wine = wine_variables();
+  wine["CLPC_CACHE_DIR"] = "Z:" + path("caché");
   const auto run_with = [&](const std::string& image) {
     return run({"env", "CLPC_IMAGE=" + image, "wine", build + "/app.exe"}, wine);
   };
@@ -88,7 +77,6 @@ TEST_F(CrossBuild, RunsOnWindowsUnderWine) {
   EXPECT_THAT(run(on_oclgrind, wine), Prints("cache: 30 36 42 48"));
   EXPECT_TRUE(fs::exists(path("caché/machine")));
   EXPECT_THAT(run({"cat", "tracé.json"}).out, HasSubstr("scale"));
-  run({"wineserver", "--kill"}, wine);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "support/on_device.hpp"
 
 namespace clpc::test {

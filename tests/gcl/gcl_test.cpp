@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "consumers/consumer.hpp"
 #include "support/drivers.hpp"
 

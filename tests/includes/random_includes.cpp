@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "includes/comparison.hpp"
 #include "includes/generator.hpp"
 

@@ -1,4 +1,5 @@
 // A replayed program is the application's own, or else it is left to the driver.
+#include "base/this_process.hpp"
 #include "bundle/contents.hpp"
 #include "layer/recording.hpp"
 #include "recording/answers.hpp"

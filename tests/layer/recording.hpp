@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "stand_ins/faults.hpp"
 
 namespace clpc::test {

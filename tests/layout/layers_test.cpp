@@ -143,6 +143,23 @@ TEST_F(Layers, TheBuildHidesHigherLayers) {
   EXPECT_FALSE(compiles("clpc/options.hpp"));
 }
 
+TEST_F(Layers, OnlyBaseAsksWhichSystemItIsOn) {
+  const std::regex question{R"(\n#\s*(if|elif).*(_WIN32|__linux__|__APPLE__|__ELF__|__GLIBC__))"};
+  Words askers;
+  for (const auto& [layer, allowed] : layers) {
+    for (const auto& entry : fs::recursive_directory_iterator{checked_in(layer)}) {
+      if (layer != "base" && entry.is_regular_file() &&
+          std::regex_search(base::read_file(entry.path()), question)) {
+        askers.push_back(entry.path().lexically_relative(checked_in("")));
+      }
+    }
+  }
+  // These are for the user's compiler: what clpc generates, and where OpenCL's header is.
+  EXPECT_THAT(askers, testing::UnorderedElementsAre("compiler/emit/embedding.cpp",
+                                                    "compiler/emit/header.cpp",
+                                                    "runtime/include/clpc/clpc.h"));
+}
+
 TEST_F(Layers, TargetsReadVariablesOnlyWhereTheCacheSeesIt) {
   const std::regex unseen{"base::environment|variables_starting_with|getenv"};
   Words readers;

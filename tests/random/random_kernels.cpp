@@ -97,15 +97,17 @@ unsigned count_differences(const Words& paths, const Words& images, std::size_t 
   Words suspects;
   process::Pool{cores}.run(
       (paths.size() + batch - 1) / batch,
-      [&](std::size_t task, std::ostream& log) {
-        const rlimit seconds{300, 300};
-        setrlimit(RLIMIT_CPU, &seconds);
-        std::string lines;
-        for (const std::string& path : batch_of(task)) {
-          const std::string difference = describe_difference(path, images, log);
-          lines += difference.empty() ? "" : base::join({path, difference}, ": ") + "\n";
-        }
-        return lines;
+      [&](std::size_t task) {
+        return process::forked([&, task](std::ostream& log) {
+          const rlimit seconds{300, 300};
+          setrlimit(RLIMIT_CPU, &seconds);
+          std::string lines;
+          for (const std::string& path : batch_of(task)) {
+            const std::string difference = describe_difference(path, images, log);
+            lines += difference.empty() ? "" : base::join({path, difference}, ": ") + "\n";
+          }
+          return lines;
+        });
       },
       [&](std::size_t task, const process::Outcome& outcome) {
         if (outcome.succeeded()) {
@@ -144,9 +146,9 @@ int print_reduced(const std::string& file, const std::string& image, const Words
              .succeeded()) {
       return std::string{};
     }
-    const process::Outcome outcome = process::Child{[&](std::ostream& log) {
+    const process::Outcome outcome = process::Child{process::forked([&](std::ostream& log) {
                                        return describe_difference(scratch / "k.clpb", {image}, log);
-                                     }}.wait(std::chrono::seconds{120});
+                                     })}.wait(std::chrono::seconds{120});
     return outcome.accident + outcome.result.substr(0, outcome.result.find('\n'));
   };
   const std::string fault = fault_of(base::read_file(file));

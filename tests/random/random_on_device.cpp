@@ -1,4 +1,4 @@
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "random/comparison.hpp"
 #include "random/generator.hpp"
 #include "random/macro_programs.hpp"

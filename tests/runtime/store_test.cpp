@@ -32,7 +32,8 @@ class Store : public CommandTest {
 
   /// For work that changes its process.
   static std::string in_child(const std::function<std::string()>& work) {
-    const process::Outcome outcome = process::Child{[&](std::ostream&) { return work(); }}.wait();
+    const process::Outcome outcome =
+        process::Child{process::forked([&](std::ostream&) { return work(); })}.wait();
     return outcome.result + outcome.accident;
   }
 
@@ -165,7 +166,7 @@ TEST_F(Store, StaysWholeWhileWritersAreKilled) {
   constexpr unsigned keys = 26;
   std::list<process::Child> children;
   for (unsigned id = 0; id < 16; ++id) {
-    children.emplace_back([&](std::ostream&) -> std::string {
+    children.emplace_back(process::forked([&](std::ostream&) -> std::string {
       std::minstd_rand random{id + 1};
       for (int round = 0; round < 40 || id % 2 == 0; ++round) {
         const unsigned key = random() % keys;
@@ -176,7 +177,7 @@ TEST_F(Store, StaysWholeWhileWritersAreKilled) {
         shared.insert(std::to_string(key), value_of(key));
       }
       return "right";
-    });
+    }));
     if (id % 2 == 1) {
       usleep(5000);
       kill(std::prev(children.end(), 2)->id(), SIGKILL);

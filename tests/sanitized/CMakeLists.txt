@@ -68,11 +68,12 @@ function(add_fuzzer name)
   target_link_libraries(${name}_object PRIVATE clpc_recording_files)
 endfunction()
 
-set(shared base/hash.cpp base/text.cpp bundle/record.cpp)
-add_fuzzer(bundle_fuzzer ${shared} base/files.cpp base/zstd/decompress.cpp base/zstd/fse.cpp
+set(shared base/files.cpp base/hash.cpp base/posix/files.cpp base/posix/paths.cpp
+           base/posix/this_process.cpp base/text.cpp bundle/record.cpp)
+add_fuzzer(bundle_fuzzer ${shared} base/zstd/decompress.cpp base/zstd/fse.cpp
            base/zstd/literals.cpp base/zstd/sequences.cpp bundle/contents.cpp bundle/payload.cpp
            bundle/reader.cpp bundle/writer.cpp)
-add_fuzzer(recording_fuzzer ${shared} base/files.cpp devices/best_target.cpp devices/description.cpp
+add_fuzzer(recording_fuzzer ${shared} devices/best_target.cpp devices/description.cpp
            devices/driver_settings.cpp devices/drivers.cpp devices/gpu_rules.cpp
            devices/identity.cpp devices/json/device_json.cpp devices/queries.cpp
            recording/answers.cpp recording/files/recorded.cpp recording/ranges.cpp

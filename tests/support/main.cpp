@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "support/drivers.hpp"
 
 int main(int argc, char** argv) try {

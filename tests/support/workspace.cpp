@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "base/process/child.hpp"
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 
 namespace clpc::test {
 

@@ -8,7 +8,7 @@
 #include <iostream>
 
 #include "base/process/child.hpp"
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -51,9 +51,11 @@ base::Status run_batch(const std::vector<std::string>& files, unsigned jobs,
   Progress progress{files.size(), log};
   process::Pool{jobs, {}, [&](std::size_t task) { progress.show(files[task]); }}.run(
       files.size(),
-      [&](std::size_t task, std::ostream& child_log) {
-        work(task, child_log);
-        return std::string{};
+      [&](std::size_t task) {
+        return process::forked([&, task](std::ostream& child_log) {
+          work(task, child_log);
+          return std::string{};
+        });
       },
       [&](std::size_t task, process::Outcome outcome) {
         progress.finish_one();

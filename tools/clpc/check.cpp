@@ -169,10 +169,12 @@ class Checker {
     std::vector<process::Outcome> outcomes(programs.size());
     process::Pool{arguments_.jobs}.run(
         programs.size(),
-        [&](std::size_t task, std::ostream&) {
-          const Files& files = programs[task];
-          return base::pack(is_recorded(files) ? check_recorded(files[0])
-                                               : check_files(files, programs.size() > 1));
+        [&](std::size_t task) {
+          return process::forked([&, task](std::ostream&) {
+            const Files& files = programs[task];
+            return base::pack(is_recorded(files) ? check_recorded(files[0])
+                                                 : check_files(files, programs.size() > 1));
+          });
         },
         [&](std::size_t task, process::Outcome outcome) { outcomes[task] = std::move(outcome); });
     Report report;

@@ -15,9 +15,9 @@
 #include "bundle/merge.hpp"
 #include "clpc/error.hpp"
 #include "devices/tools/device_tool.hpp"
+#include "tools/application/poses.hpp"
 #include "tools/clpc/device_target.hpp"
 #include "tools/running/commands.hpp"
-#include "tools/running/poses.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -63,7 +63,7 @@ void show_caches(const Arguments& arguments, std::ostream& out) {
 }
 
 void list_devices(const Arguments& arguments, std::ostream& out, std::ostream& log) {
-  if (arguments.running.lists_known) {
+  if (arguments.recordings.lists_known) {
     out << describe_known_devices(arguments.json);
     return;
   }
@@ -108,11 +108,11 @@ int run(const Arguments& arguments) {
     case Command::precompile:
       return static_cast<int>(precompile(arguments, std::cerr));
     case Command::record:
-      return record(arguments, std::cerr);
+      return record(arguments.running, std::cerr);
     case Command::replay:
-      return replay(arguments, std::cerr);
+      return replay(arguments.running, std::cerr);
     case Command::prune:
-      return prune(arguments, std::cerr);
+      return prune(arguments.running, std::cerr);
     case Command::sanitize:
       return sanitize(arguments, std::cout, std::cerr);
     case Command::instrument:

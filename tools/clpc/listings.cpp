@@ -85,8 +85,8 @@ base::Status print_text(const Arguments& given, std::ostream& log) {
     planned.is_default = false;
   }
   // In a child process, so that a crash inside Clang becomes an error.
-  process::Child child{
-      [&](std::ostream& own_log) { return text_of(output, arguments, plan, own_log); }};
+  process::Child child{process::forked(
+      [&](std::ostream& own_log) { return text_of(output, arguments, plan, own_log); })};
   const std::string text = child.wait().take(log, "Clang");
   if (arguments.output.empty()) {
     std::cout << text;

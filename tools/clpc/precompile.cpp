@@ -82,7 +82,7 @@ class GpuPrecompiler {
       plan.targets = {job.planned};
       plan.with_source = false;
       const bool has_ptx =
-          job.device != nullptr && !job.device->ptx.empty() && !arguments_.running.recompiles;
+          job.device != nullptr && !job.device->ptx.empty() && !arguments_.recordings.recompiles;
       const std::string stamp = base::digest(stamp_of(plan) + (has_ptx ? job.device->ptx : ""));
       if (!present.has(stamp, arguments_.format)) {
         std::vector<bundle::Image> images =
@@ -167,8 +167,15 @@ base::Status precompile(const Arguments& arguments, std::ostream& log) {
   base::Status worst = base::Status::success;
   if (!gpus.empty()) {
     note_unrecorded_targets(folder, gpus, log);
+    const GpuPrecompiler compiler{arguments, gpus, log};
+    const auto job_for = [&](const recording::Location& program,
+                             const recording::Location& bundle) {
+      return process::forked([&compiler, program, bundle](std::ostream& child_log) {
+        return recordings::precompile_one(program, bundle, compiler, child_log);
+      });
+    };
     worst = recordings::precompile_each(folder, folder, arguments.jobs, base::join(gpus, ", "),
-                                        GpuPrecompiler{arguments, gpus, log}, log);
+                                        job_for, log);
   }
   for (const std::string& target : native) {
     worst = std::max(worst, precompile_natively(target, arguments));

@@ -5,6 +5,7 @@
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "bundle/option_words.hpp"
 #include "recording/files/layout.hpp"
@@ -100,12 +101,12 @@ Input RecordedInputs::lay_out(const recording::Unit& unit, const recording::Loca
 }
 
 void RecordedInputs::note_file(const std::string& path, const std::string& stored) {
-  stored_paths_[source::file_identity(path)] = stored;
+  stored_paths_[base::file_identity(path)] = stored;
 }
 
 std::string RecordedInputs::stored_path(const std::string& path) const {
   for (const std::string& whole : {path, scratch_.path() + path}) {
-    if (const auto found = stored_paths_.find(source::file_identity(whole));
+    if (const auto found = stored_paths_.find(base::file_identity(whole));
         found != stored_paths_.end()) {
       return found->second;
     }

@@ -4,12 +4,13 @@
 #include "base/packing.hpp"
 #include "base/process/scratch.hpp"
 #include "base/process/shared_file.hpp"
+#include "base/this_process.hpp"
 #include "compiler/checks/report/text.hpp"
 #include "sanitizer/messages.hpp"
+#include "tools/application/under_layer.hpp"
 #include "tools/clpc/commands.hpp"
 #include "tools/clpc/report_formats.hpp"
 #include "tools/recordings/each_program.hpp"
-#include "tools/running/under_layer.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -79,14 +80,14 @@ std::vector<std::string> gaps_of(const LayerRun& run) {
 }  // namespace
 
 int sanitize(const Arguments& arguments, std::ostream& out, std::ostream& log) {
-  require_application(arguments);
+  require_application(arguments.running);
   if (!arguments.output.empty()) {
     process::check_writable(arguments.output);
   }
   const auto settings =
       process::SharedFile::in_memory(base::pack(settings_of(arguments.sanitizing)));
-  setenv(layer::variable::sanitize, settings.path().c_str(), 1);
-  const LayerRun run = run_under_layer(arguments, log);
+  base::set_environment(layer::variable::sanitize, settings.path());
+  const LayerRun run = run_under_layer(arguments.running, log);
 
   checks::Report report = report_of(run);
   report.gaps = gaps_of(run);

@@ -9,6 +9,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "sanitizer/faults.hpp"
 
 namespace clpc::tools {
@@ -175,7 +176,7 @@ void describe_check(CLI::App& app, Arguments& arguments) {
 
 void describe_devices(CLI::App& app, Arguments& arguments) {
   app.add_flag("--json", arguments.json, "Print JSON");
-  app.add_flag("--known", arguments.running.lists_known,
+  app.add_flag("--known", arguments.recordings.lists_known,
                "Show those that 'clpc record --as' knows");
   app.add_option("--device", arguments.selector, "Only those that match")->type_name("SELECTOR");
   add_timeout(app, arguments);
@@ -209,11 +210,6 @@ void describe_cache(CLI::App& app, Arguments& arguments) {
   });
 }
 
-void add_stand_in(CLI::App& app, Arguments& arguments) {
-  app.add_flag("--stand-in", arguments.running.stand_in,
-               "Take the place of libOpenCL.so.1 even if that has layers");
-}
-
 void describe_sanitize(CLI::App& app, Arguments& arguments) {
   SanitizeOptions& options = arguments.sanitizing;
   std::vector<std::string> names;
@@ -235,24 +231,12 @@ void describe_sanitize(CLI::App& app, Arguments& arguments) {
   add_repeatable(app, "--source-dir", options.source_folders, "Where the files of a bundle are")
       ->type_name("DIR")
       ->check(CLI::ExistingDirectory.description(""));
-  add_stand_in(app, arguments);
+  add_stand_in(app, arguments.running);
 }
 
-void describe_run(CLI::App& app, Arguments& arguments) {
-  app.footer("The command follows: " + app.get_name() + " DIR -- COMMAND...");
-  app.add_option("folder", arguments.inputs, "The recording")
-      ->type_name("DIR")
-      ->required()
-      ->expected(1)
-      ->allow_extra_args(false);
-  add_stand_in(app, arguments);
-}
-
-void describe_posed_run(CLI::App& app, Arguments& arguments) {
-  describe_run(app, arguments);
-  add_repeatable(app, "--as", arguments.running.poses,
-                 "Run as this device: a file of 'clpc devices --json', or a known one's name")
-      ->type_name("DEVICE");
+template <void (*describe)(CLI::App&, RunOptions&)>
+void describe_running(CLI::App& app, Arguments& arguments) {
+  describe(app, arguments.running);
 }
 
 void describe_ship(CLI::App& app, Arguments& arguments) {
@@ -261,26 +245,11 @@ void describe_ship(CLI::App& app, Arguments& arguments) {
       ->required()
       ->expected(1);
   app.add_option("-o", arguments.output, "The folder to make")->type_name("FOLDER")->required();
-  app.add_flag("--with-source", arguments.running.with_source,
+  app.add_flag("--with-source", arguments.recordings.with_source,
                "Add the programs' texts, and a script that precompiles them where it runs");
-}
-
-void describe_replay(CLI::App& app, Arguments& arguments) {
-  describe_run(app, arguments);
-  app.get_option("folder")->required(false)->description(
-      "The recording; with none, only the cache");
-  app.add_flag("--strict", arguments.running.strict,
-               "A build that the recording cannot serve fails, and so does clpc");
-  CLI::Option* verify =
-      app.add_flag("--verify", arguments.running.verifies,
-                   "Run launches from the source too, and compare values and times");
-  app.add_option("--tolerance", arguments.running.tolerance,
-                 "By how many units in the last place they may differ (4)")
-      ->type_name("ULP")
-      ->check(CLI::NonNegativeNumber.description(""))
-      ->needs(verify);
-  app.add_option("--report", arguments.output, "Write what was served and missed, as JSON")
-      ->type_name("FILE");
+  app.add_option("--windows", arguments.recordings.windows_release,
+                 "Make it for Windows, from this folder of clpc's release for Windows")
+      ->type_name("RELEASE");
 }
 
 void describe_precompile(CLI::App& app, Arguments& arguments) {
@@ -292,7 +261,7 @@ void describe_precompile(CLI::App& app, Arguments& arguments) {
                  "native (the default), a GPU, or recorded for the recorded GPUs")
       ->type_name("TARGET")
       ->delimiter(',');
-  app.add_flag("--recompile", arguments.running.recompiles,
+  app.add_flag("--recompile", arguments.recordings.recompiles,
                "Use clpc's own compiler, even where the driver's PTX is recorded");
   arguments.jobs = std::max(std::thread::hardware_concurrency(), 1U);
   add_jobs(app, arguments, "Compile");
@@ -318,15 +287,13 @@ constexpr Subcommand subcommands[] = {
      describe_inspect},
     {"merge", Command::merge, "Joins bundles of one program, or recordings.", describe_merge},
     {"cache", Command::cache, "Shows the compile cache and this machine's cache.", describe_cache},
-    {"record", Command::record,
-     "Runs a command, and adds the programs that it builds to a recording.", describe_posed_run},
+    {"record", Command::record, record_summary, describe_running<describe_posed_run>},
     {"precompile", Command::precompile, "Makes machine code of a recording's programs.",
      describe_precompile},
-    {"replay", Command::replay, "Runs a command, and gives its driver a recording's machine code.",
-     describe_replay},
+    {"replay", Command::replay, replay_summary, describe_running<describe_replay>},
     {"prune", Command::prune,
      "Runs a command, and drops the recorded programs that it no longer builds.",
-     describe_posed_run},
+     describe_running<describe_posed_run>},
     {"ship", Command::ship, "Makes a folder that replays a recording on machines with no clpc.",
      describe_ship},
     {"sanitize", Command::sanitize,
@@ -399,9 +366,11 @@ Arguments parse_arguments(const std::vector<std::string>& words, TargetTable tar
       subcommands, [&](const Subcommand& each) { return !words.empty() && words[0] == each.name; });
   CLI::App app{usage, "clpc"};
   const bool runs = !words.empty() && runs_application(words[0]);
-  const auto own_end = runs ? std::ranges::find(words, "--") : words.end();
-  arguments.running.application.assign(own_end + (own_end != words.end() ? 1 : 0), words.end());
-  auto [rest, response_files] = expand_response_files({words.begin(), own_end}, pipes);
+  std::vector<std::string> own_words = words;
+  if (runs) {
+    take_application(own_words, arguments.running);
+  }
+  auto [rest, response_files] = expand_response_files(own_words, pipes);
   arguments.depfile.response_files = std::move(response_files);
   if (subcommand != std::end(subcommands)) {
     arguments.command = subcommand->command;

@@ -9,6 +9,7 @@
 #include "compiler/options/source_options.hpp"
 #include "compiler/targets/table.hpp"
 #include "compiler/usage/budget.hpp"
+#include "tools/application/run_options.hpp"
 
 namespace clpc::tools {
 
@@ -53,19 +54,14 @@ struct CheckOptions {
   bool list_profiles = false;
 };
 
-/// What only the commands around recordings take.
-struct RunOptions {
-  std::vector<std::string> application;
-  bool strict = false;
-  bool stand_in = false;
-  std::vector<std::string> poses;
+/// What only the other commands around recordings take.
+struct RecordingOptions {
   bool lists_known = false;
-  bool verifies = false;
-  /// In units in the last place.
-  std::uint64_t tolerance = 4;
   /// With clpc's own compiler, even where a driver's PTX is recorded.
   bool recompiles = false;
   bool with_source = false;
+  /// The folder of clpc's release for Windows, to ship for that system.
+  std::string windows_release;
 };
 
 /// What only `clpc sanitize` takes. Its format is that of `CheckOptions`.
@@ -113,6 +109,7 @@ struct Arguments {
   CheckOptions check;
 
   RunOptions running;
+  RecordingOptions recordings;
   SanitizeOptions sanitizing;
 
   bool json = false;

@@ -49,8 +49,8 @@ std::string request_key(const Output& output, const Arguments& arguments) {
   const auto& [command, inputs, source, language_given, depfile, target_table, targets, tools,
                local_sizes, variants, vendor_macros, shares_options, budget, listing, concatenates,
                no_source, no_cache, format, path, output_folder, emit, data_file, embed, name,
-               name_space, jobs, check, running, sanitizing, json, clear, selector, shown_image] =
-      arguments;
+               name_space, jobs, check, running, recordings, sanitizing, json, clear, selector,
+               shown_image] = arguments;
   const auto& [ptxas, timeout_seconds, verbose, ptxas_options, wave64, wants_assembly] = tools;
   const bool may_be_unused =
       !local_sizes.empty() || !variants.empty() || !vendor_macros.empty() || !source.macros.empty();

@@ -1,10 +1,9 @@
 #include "tools/device/local_device.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <set>
 
+#include "base/paths.hpp"
+#include "base/this_process.hpp"
 #include "bundle/packed_images.hpp"
 #include "devices/drivers.hpp"
 #include "devices/tools/ptxas.hpp"
@@ -14,43 +13,74 @@
 namespace clpc::device_tool {
 namespace {
 
-/// Drivers write the paths of their scratch files into a binary. This is a path to the folder, for
-/// this process and its children, that says nothing of the machine.
-std::string anonymous_path(const std::string& folder) {
-  const std::string path = "/proc/self/fd/" + std::to_string(open(folder.c_str(), O_PATH));
-  return access(path.c_str(), F_OK) == 0 ? path : folder;
+/// As a bundle of its own, which a job can take.
+std::string pack_variant(const std::string& program_name, const bundle::Variant& variant) {
+  return write_contents(bundle::Contents{program_name, {variant}, bundle::Format::latest});
+}
+
+bundle::Contents unpack_variant(const std::string& bytes) {
+  return bundle::read_contents(bundle::Storage::owning(bytes));
+}
+
+std::string build_variant(std::ostream& log, const LocalDevice& device,
+                          const std::string& pocl_cache, const std::string& variant) {
+  const bundle::Contents program = unpack_variant(variant);
+  return bundle::pack_images({take_native_image(program.name, program.variants[0],
+                                                device.open(pocl_cache), device.settings, log)});
+}
+
+std::string assemble_ptx(std::ostream& /*log*/, const LocalDevice& device,
+                         const std::string& pocl_cache, const std::string& variant,
+                         const std::string& ptx) {
+  return bundle::pack_images(
+      {assemble_cubin(unpack_variant(variant).variants[0], bundle::unpack_images(ptx)[0],
+                      device.open(pocl_cache), device.settings.ptxas)});
+}
+
+std::string load_image(std::ostream& /*log*/, const LocalDevice& device,
+                       const std::string& pocl_cache, const std::string& packed) {
+  const bundle::Image image = bundle::unpack_images(packed)[0];
+  const detail::LiveDevice& live = device.open(pocl_cache);
+  detail::load_code(live.shared_context(),
+                    {{live.native(), image.name, detail::driver_options(image, {}, live),
+                      image.payload.copy(), recording::read_answers(image.answers)}});
+  return {};
 }
 
 }  // namespace
 
+const detail::LiveDevice& LocalDevice::open(const std::string& pocl_cache) const {
+  // Drivers write the paths of their scratch files into a binary.
+  base::set_environment("POCL_CACHE_DIR", process::ScratchFolder::anonymous(pocl_cache));
+  // Clang writes the current folder into debugging information, and takes this name for it.
+  has_quirk(description, devices::Quirk::needs_real_working_folder)
+      ? base::unset_environment("PWD")
+      : base::set_environment("PWD", base::anonymous_working_folder());
+  base::set_environment("POCL_KERNEL_CACHE", "1");
+  return address.open();
+}
+
 std::vector<bundle::Image> LocalDevice::make(const std::string& program_name,
-                                             const process::ScratchFolder& pocl_cache,
-                                             const Maker& maker, std::ostream& log) const {
-  process::Child child{[&](std::ostream& child_log) {
-    setenv("POCL_CACHE_DIR", anonymous_path(pocl_cache.path()).c_str(), 1);
-    // Clang writes the current folder into debugging information, and takes this name for it.
-    has_quirk(description, devices::Quirk::needs_real_working_folder)
-        ? unsetenv("PWD")
-        : setenv("PWD", "/proc/self/cwd", 1);
-    setenv("POCL_KERNEL_CACHE", "1", 1);
-    return bundle::pack_images(maker(address.open(), child_log));
-  }};
-  return bundle::unpack_images(child.wait(time_limit)
+                                             const process::Job& job, std::ostream& log) const {
+  return bundle::unpack_images(process::Child{job}
+                                   .wait(std::chrono::seconds{timeout_seconds})
                                    .take(log, "while building '" + program_name +
                                                   "', the driver of '" + description.name + "'"));
 }
 
+bundle::Image LocalDevice::build(const std::string& program_name, const bundle::Variant& variant,
+                                 std::ostream& log) const {
+  const process::ScratchFolder pocl_cache;
+  const process::Job job =
+      process::job<build_variant>(*this, pocl_cache.path(), pack_variant(program_name, variant));
+  return make(program_name, job, log).at(0);
+}
+
 bool LocalDevice::loads(const bundle::Image& image) const {
   const process::ScratchFolder pocl_cache;
-  process::Child child{[&](std::ostream&) {
-    setenv("POCL_CACHE_DIR", pocl_cache.path().c_str(), 1);
-    const detail::LiveDevice& live = address.open();
-    detail::load_code(live.shared_context(),
-                      {{live.native(), image.name, detail::driver_options(image, {}, live),
-                        image.payload.copy(), recording::read_answers(image.answers)}});
-    return std::string{};
-  }};
-  return child.wait(time_limit).succeeded();
+  process::Child child{
+      process::job<load_image>(*this, pocl_cache.path(), bundle::pack_images({image}))};
+  return child.wait(std::chrono::seconds{timeout_seconds}).succeeded();
 }
 
 std::vector<bundle::Image> LocalDevice::with_cubin(const std::string& program_name,
@@ -60,12 +90,12 @@ std::vector<bundle::Image> LocalDevice::with_cubin(const std::string& program_na
   if (binary.kind != bundle::ImageKind::assembly) {
     return {binary};
   }
-  const Maker assemble = [&](const detail::LiveDevice& live, std::ostream&) {
-    return std::vector{binary, assemble_cubin(variant, binary, live, settings.ptxas)};
-  };
+  const process::ScratchFolder pocl_cache;
+  const process::Job job = process::job<assemble_ptx>(
+      *this, pocl_cache.path(), pack_variant(program_name, variant), bundle::pack_images({binary}));
   // Going without a cubin costs only speed, so even a driver that crashes on it is a warning.
   try {
-    return make(program_name, {}, assemble, log);
+    return {binary, make(program_name, job, log).at(0)};
   } catch (const base::Failure& failure) {
     if (settings.warnings) {
       base::warn(log, "'" + description.name +
@@ -86,8 +116,7 @@ std::vector<LocalDevice> choose_devices(const Survey& survey, const Arguments& a
     const DeviceAddress& address = survey.addresses()[index];
     // A second card of the same model needs no image of its own.
     if (seen.emplace(address.listed_platform, device.name).second) {
-      chosen.push_back(
-          {device, address, std::chrono::seconds{arguments.timeout_seconds}, settings});
+      chosen.push_back({device, address, arguments.timeout_seconds, settings});
     }
   }
   return chosen;

@@ -8,19 +8,23 @@
 namespace clpc::device_tool {
 
 struct LocalDevice {
-  using Maker =
-      std::function<std::vector<bundle::Image>(const detail::LiveDevice&, std::ostream& log)>;
-
   devices::Description description;
   DeviceAddress address;
-  std::chrono::seconds time_limit;
+  unsigned timeout_seconds = 0;
   NativeSettings settings;
 
-  /// PoCL reads only once which forms to put in a binary, and that is a copy of its cache folder.
-  /// So each image needs a process and a folder of its own.
-  std::vector<bundle::Image> make(const std::string& program_name,
-                                  const process::ScratchFolder& pocl_cache, const Maker& maker,
+  /// In a job: loads the driver, to make an image. PoCL reads only once which forms to put in a
+  /// binary, and that is a copy of its cache folder. So each image needs a process and a folder of
+  /// its own.
+  const detail::LiveDevice& open(const std::string& pocl_cache) const;
+
+  /// Runs a job that gives packed images.
+  std::vector<bundle::Image> make(const std::string& program_name, const process::Job& job,
                                   std::ostream& log) const;
+
+  /// The driver's binary of a bundle's variant.
+  bundle::Image build(const std::string& program_name, const bundle::Variant& variant,
+                      std::ostream& log) const;
 
   /// Whether the driver takes a recording's image. Only Intel's can tell which GPUs one is for.
   bool loads(const bundle::Image& image) const;
@@ -29,6 +33,11 @@ struct LocalDevice {
   std::vector<bundle::Image> with_cubin(const std::string& program_name,
                                         const bundle::Variant& variant, const bundle::Image& binary,
                                         std::ostream& log) const;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.description, self.address, self.timeout_seconds, self.settings);
+  }
 };
 
 /// One for each model that the arguments select. The survey must outlive them.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "clpc/error.hpp"
 #include "devices/drivers.hpp"
 #include "devices/identity.hpp"

@@ -15,6 +15,11 @@ struct NativeSettings {
   /// Show the driver's log even if it has no warning.
   bool verbose = false;
   bool warnings = true;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.ptxas, self.verbose, self.warnings);
+  }
 };
 
 /// Of a program that the device has built. `options` are for loading it.

@@ -1,13 +1,12 @@
 #include "tools/device/pocl_binary.hpp"
 
-#include <dlfcn.h>
-
-#include <filesystem>
 #include <set>
 
 #include "base/failure.hpp"
 #include "base/library.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "devices/drivers.hpp"
 
 namespace clpc::device_tool {
@@ -49,11 +48,9 @@ struct Llvm {
 
 /// Every object of an installable driver starts with a pointer to a table in its library.
 void* library_of(cl_device_id device) {
-  Dl_info place{};
+  const std::string path = base::library_with(*reinterpret_cast<void**>(device));
   std::string reason;
-  return dladdr(*reinterpret_cast<void**>(device), &place) != 0
-             ? base::open_library(place.dli_fname, reason)
-             : nullptr;
+  return path.empty() ? nullptr : base::open_library(path, reason);
 }
 
 /// Frees nothing, since the process makes one image and ends.
@@ -111,7 +108,7 @@ void specialise_on_pocl(const detail::Built& built, const detail::Request& reque
       }
     }
   }
-  setenv("POCL_BINARY_SPECIALIZE_WG", base::join(forms, ",").c_str(), 1);
+  base::set_environment("POCL_BINARY_SPECIALIZE_WG", base::join(forms, ","));
 }
 
 void trim_pocl_bitcode(const detail::LiveDevice& device, const std::string& cache_folder) {
@@ -127,9 +124,10 @@ void trim_pocl_bitcode(const detail::LiveDevice& device, const std::string& cach
   if (!llvm.is_whole) {
     return;
   }
-  for (const auto& file : std::filesystem::recursive_directory_iterator{cache_folder}) {
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator{base::native_path(cache_folder)}) {
     if (file.path().filename() == "program.bc") {
-      remove_unused_constants(llvm, file.path());
+      remove_unused_constants(llvm, base::path_text(file.path()));
     }
   }
 }

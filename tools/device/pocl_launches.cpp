@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "clpc/buffer.hpp"
 #include "devices/drivers.hpp"
 #include "runtime/loading/build.hpp"
@@ -83,7 +85,7 @@ Forms forms_of(cl_kernel kernel, const std::set<recording::Range>& ranges,
 std::vector<fs::path> add_placeholders(const std::map<std::string, Forms>& wanted, const Forms& all,
                                        const std::string& cache_folder) {
   std::vector<fs::path> links;
-  for (const auto& file : fs::recursive_directory_iterator{cache_folder}) {
+  for (const auto& file : fs::recursive_directory_iterator{base::native_path(cache_folder)}) {
     for (const auto& [kernel, forms] : wanted) {
       for (const std::string& form : all) {
         if (file.path().filename() == "program.bc" && forms.count(form) == 0) {
@@ -117,7 +119,7 @@ bool compile_launches_on_pocl(cl_program program, const recording::Ranges& range
       all.insert(forms.begin(), forms.end());
     }
   }
-  setenv("POCL_BINARY_SPECIALIZE_WG", base::join({all.begin(), all.end()}, ",").c_str(), 1);
+  base::set_environment("POCL_BINARY_SPECIALIZE_WG", base::join({all.begin(), all.end()}, ","));
   const std::vector<fs::path> links = add_placeholders(wanted, all, cache_folder);
   if (links.empty()) {
     return false;

@@ -1,10 +1,6 @@
 #include "tools/device/recipe_building.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <filesystem>
-
+#include "base/paths.hpp"
 #include "clpc/error.hpp"
 #include "recording/files/layout.hpp"
 #include "recording/quotations.hpp"
@@ -19,16 +15,16 @@ using recording::Unit;
 
 class InFolder {
  public:
-  explicit InFolder(const std::string& folder) { std::filesystem::current_path(folder); }
+  explicit InFolder(const std::string& folder) {
+    std::filesystem::current_path(base::native_path(folder));
+  }
   InFolder(const InFolder&) = delete;
   InFolder& operator=(const InFolder&) = delete;
-  ~InFolder() {
-    [[maybe_unused]] const int status = fchdir(earlier_);
-    close(earlier_);
-  }
+  ~InFolder() { std::filesystem::current_path(earlier_, ignored_); }
 
  private:
-  int earlier_ = open(".", O_PATH | O_CLOEXEC);
+  std::error_code ignored_;
+  std::filesystem::path earlier_ = std::filesystem::current_path(ignored_);
 };
 
 /// Compiles it if it is to be linked, and else builds it.

@@ -1,10 +1,10 @@
 // `clpc-device add DIR`: this machine's native images for a recording.
 #include <algorithm>
 
-#include <filesystem>
 #include "base/hash.hpp"
 #include "base/packing.hpp"
 #include "bundle/compressor/compressor.hpp"
+#include "bundle/packed_images.hpp"
 #include "devices/drivers.hpp"
 #include "devices/fit.hpp"
 #include "devices/identity.hpp"
@@ -60,25 +60,40 @@ std::vector<bundle::Image> build_recorded(const Recorded& program, recording::Im
   return {image};
 }
 
-std::vector<bundle::Image> images_for(const std::string& key, Recorded program,
-                                      const LocalDevice& device, std::ostream& log) {
-  const recording::ImageAnswers about{{},
-                                      program.recipe.unit_keys(),
-                                      stamp_for(program, device),
-                                      launches_of(program, device.description)};
-  const process::ScratchFolder pocl_cache;
-  const LocalDevice::Maker build = [&](const detail::LiveDevice& live, std::ostream&) {
-    try {
-      return build_recorded(program, about, live, pocl_cache.path());
-    } catch (const Error& error) {
-      throw base::kernel_failure("cannot build '" + key + "' for '" + live.name +
-                                 "': " + error.what());
-    }
-  };
-  std::vector<bundle::Image> images = device.make(key, pocl_cache, build, log);
-  if (images.empty()) {
+/// `answers` are those that the image starts with.
+std::string build_in_job(std::ostream& /*log*/, const LocalDevice& device,
+                         const std::string& pocl_cache, const recording::Location& location,
+                         const std::string& answers, const bool& with_ranges) {
+  Recorded program = read_recorded(location);
+  if (!with_ranges) {
     program.ranges.clear();
-    images = device.make(key, pocl_cache, build, log);
+  }
+  const detail::LiveDevice& live = device.open(pocl_cache);
+  try {
+    return bundle::pack_images(
+        build_recorded(program, recording::read_answers(answers), live, pocl_cache));
+  } catch (const Error& error) {
+    throw base::kernel_failure("cannot build '" + location.key + "' for '" + live.name +
+                               "': " + error.what());
+  }
+}
+
+std::vector<bundle::Image> images_for(const recording::Location& location, const Recorded& program,
+                                      const LocalDevice& device, std::ostream& log) {
+  const std::string& key = location.key;
+  const std::string answers = recording::write_answers({{},
+                                                        program.recipe.unit_keys(),
+                                                        stamp_for(program, device),
+                                                        launches_of(program, device.description)});
+  const process::ScratchFolder pocl_cache;
+  const auto build = [&](bool with_ranges) {
+    return device.make(
+        key, process::job<build_in_job>(device, pocl_cache.path(), location, answers, with_ranges),
+        log);
+  };
+  std::vector<bundle::Image> images = build(true);
+  if (images.empty()) {
+    images = build(false);
   }
   bundle::Variant variant;
   for (const std::string& name :
@@ -152,9 +167,9 @@ void drop_outdated(const std::string& output, const std::vector<std::string>& fo
 
 /// An application often has other code for other drivers. So where it was recorded on one of this
 /// machine's, a failure on the others is only a warning.
-bool add_to_program(const recording::Location& bundle, const Recorded& program,
-                    const std::vector<LocalDevice>& devices, bundle::Format format,
-                    std::ostream& log) {
+bool add_to_program(const recording::Location& location, const recording::Location& bundle,
+                    const Recorded& program, const std::vector<LocalDevice>& devices,
+                    bundle::Format format, std::ostream& log) {
   const bool is_at_home = std::any_of(
       devices.begin(), devices.end(),
       [&](const LocalDevice& device) { return was_built_by_driver_of(program, device); });
@@ -164,7 +179,7 @@ bool add_to_program(const recording::Location& bundle, const Recorded& program,
   for (const LocalDevice& device : devices) {
     try {
       if (!was_refused_by(program, device) && !present.has(stamp_for(program, device), format)) {
-        add_images(bundle, {images_for(bundle.key, program, device, log)}, format);
+        add_images(bundle, {images_for(location, program, device, log)}, format);
         has_built = true;
       }
     } catch (const base::Failure& failure) {
@@ -177,6 +192,16 @@ bool add_to_program(const recording::Location& bundle, const Recorded& program,
     }
   }
   return has_failed ? throw base::ReportedFailure{} : has_built;
+}
+
+std::string add_in_job(std::ostream& log, const recording::Location& location,
+                       const recording::Location& bundle, const std::vector<LocalDevice>& devices,
+                       const bool& is_elsewhere, const bundle::Format& format) {
+  const auto add = [&](const recording::Location&, const Recorded& program, std::ostream&) {
+    return add_to_program(location, bundle, program,
+                          is_elsewhere ? unserved(location, devices) : devices, format, log);
+  };
+  return recordings::precompile_one(location, bundle, add, log);
 }
 
 }  // namespace
@@ -198,13 +223,10 @@ void add_to_recordings(const Arguments& arguments, std::ostream& log) {
     drop_outdated(output, arguments.bundles, survey, log);
   }
   base::Status worst = base::Status::success;
+  const auto add = [&](const recording::Location& location, const recording::Location& bundle) {
+    return process::job<add_in_job>(location, bundle, devices, !output.empty(), arguments.format);
+  };
   for (const std::string& folder : arguments.bundles) {
-    const auto add = [&](const recording::Location& bundle, const Recorded& program,
-                         std::ostream& child_log) {
-      return add_to_program(bundle, program,
-                            output.empty() ? devices : unserved({folder, bundle.key}, devices),
-                            arguments.format, child_log);
-    };
     worst = std::max(worst, recordings::precompile_each(folder, output.empty() ? folder : output,
                                                         arguments.jobs, "native", add, log));
   }

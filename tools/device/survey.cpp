@@ -1,16 +1,14 @@
 #include "tools/device/survey.hpp"
 
-#include <dlfcn.h>
-#ifdef __ELF__
-#include <link.h>
-#endif
-
 #include <algorithm>
-#include <filesystem>
-#include <set>
 
+#include "base/library.hpp"
 #include "base/packing.hpp"
+#include "base/paths.hpp"
+#include "base/process/installed.hpp"
+#include "base/system.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "devices/json/device_json.hpp"
 #include "runtime/opencl/platforms.hpp"
 
@@ -21,8 +19,13 @@ namespace fs = std::filesystem;
 
 struct Driver {
   /// Empty for "all that the ICD loader finds".
-  fs::path icd_file;
+  std::string icd_file;
   std::string vendors;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.icd_file, self.vendors);
+  }
 };
 
 using Platforms = std::vector<devices::Platform>;
@@ -43,13 +46,13 @@ std::string icd_folder() {
 }
 
 /// Empty where drivers are not registered by files in a folder, and so cannot be told apart.
-std::vector<fs::path> find_icd_files() {
-  std::vector<fs::path> files;
+std::vector<std::string> find_icd_files() {
+  std::vector<std::string> files;
   std::error_code ignored;
-  if (base::environment("OCL_ICD_FILENAMES").empty()) {
-    for (const fs::directory_entry& entry : fs::directory_iterator{icd_folder(), ignored}) {
+  if (base::system::has_icd_files && base::environment("OCL_ICD_FILENAMES").empty()) {
+    for (const auto& entry : fs::directory_iterator{base::native_path(icd_folder()), ignored}) {
       if (entry.path().extension() == ".icd") {
-        files.push_back(fs::absolute(entry.path()));
+        files.push_back(base::absolute_path(base::path_text(entry.path())));
       }
     }
   }
@@ -59,10 +62,10 @@ std::vector<fs::path> find_icd_files() {
 
 std::vector<Driver> separate_drivers(const process::ScratchFolder& scratch) {
   std::vector<Driver> drivers;
-  for (const fs::path& file : find_icd_files()) {
+  for (const std::string& file : find_icd_files()) {
     const std::string folder = scratch / std::to_string(drivers.size());
-    fs::create_directory(folder);
-    fs::create_symlink(file, folder / file.filename());
+    fs::create_directory(base::native_path(folder));
+    base::link_file(file, folder + file.substr(file.rfind('/')));
     drivers.push_back({file, folder});
   }
   return drivers.empty() ? std::vector<Driver>(1) : drivers;
@@ -71,32 +74,14 @@ std::vector<Driver> separate_drivers(const process::ScratchFolder& scratch) {
 void use_vendors(const std::string& folder) {
   if (!folder.empty()) {
     // Older builds of Khronos' loader need the closing slash.
-    setenv("OCL_ICD_VENDORS", (folder + "/").c_str(), 1);
+    base::set_environment("OCL_ICD_VENDORS", folder + "/");
   }
 }
 
-/// The shared libraries in this process, by absolute path.
-std::set<std::string> loaded_libraries() {
-  std::set<std::string> paths;
-#ifdef __ELF__
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
-        if (base::contains(library->dlpi_name, "/")) {
-          static_cast<std::set<std::string>*>(found)->insert(fs::absolute(library->dlpi_name));
-        }
-        return 0;
-      },
-      &paths);
-#endif
-  return paths;
-}
-
 std::vector<std::string> registry_paths() {
-  const std::vector<fs::path> files = find_icd_files();
-  std::vector<std::string> paths{files.begin(), files.end()};
-  std::error_code ignored;
-  if (fs::exists(icd_folder(), ignored)) {
-    paths.insert(paths.begin(), fs::absolute(icd_folder()));
+  std::vector<std::string> paths = find_icd_files();
+  if (base::system::has_icd_files && base::exists(icd_folder())) {
+    paths.insert(paths.begin(), base::absolute_path(icd_folder()));
   }
   return paths;
 }
@@ -113,22 +98,20 @@ devices::Platform describe_platform(cl_platform_id id) {
 }
 
 /// Gives packed `Platforms`.
-std::string describe_driver(const Driver& driver) {
+std::string describe_driver(std::ostream& /*log*/, const Driver& driver) {
   use_vendors(driver.vendors);
   Platforms platforms;
   for (cl_platform_id id : detail::find_platforms()) {
     platforms.push_back(describe_platform(id));
   }
-  const std::set<std::string> libraries = loaded_libraries();
   for (devices::Platform& platform : platforms) {
-    platform.libraries.assign(libraries.begin(), libraries.end());
+    platform.libraries = process::loaded_libraries();
   }
   if (platforms.empty() && !driver.icd_file.empty()) {
     // The ICD loader keeps the reason to itself.
-    const std::string library = base::trimmed(base::read_file(driver.icd_file));
-    throw base::kernel_failure(dlopen(library.c_str(), RTLD_NOW) == nullptr
-                                   ? dlerror()
-                                   : "it offers no platform on this machine");
+    std::string reason = "it offers no platform on this machine";
+    base::open_library(base::trimmed(base::read_file(driver.icd_file)), reason);
+    throw base::kernel_failure(reason);
   }
   return base::pack(platforms);
 }
@@ -175,7 +158,7 @@ Survey::Survey(std::chrono::seconds time_limit, std::ostream& log) {
   std::vector<process::Outcome> outcomes(drivers.size());
   process::Pool{drivers.size(), time_limit}.run(
       drivers.size(),
-      [&](std::size_t task, std::ostream&) { return describe_driver(drivers[task]); },
+      [&](std::size_t task) { return process::job<describe_driver>(drivers[task]); },
       [&](std::size_t task, process::Outcome outcome) { outcomes[task] = std::move(outcome); });
 
   std::vector<FoundPlatform> found;
@@ -193,8 +176,7 @@ Survey::Survey(std::chrono::seconds time_limit, std::ostream& log) {
       throw base::setup_failure(outcome.accident.empty() ? outcome.result
                                                          : "an OpenCL driver " + outcome.accident);
     } else {
-      base::warn(
-          log, "the driver '" + driver.icd_file.string() + "' cannot start: " + reason_of(outcome));
+      base::warn(log, "the driver '" + driver.icd_file + "' cannot start: " + reason_of(outcome));
     }
   }
   if (found.empty()) {
@@ -204,7 +186,7 @@ Survey::Survey(std::chrono::seconds time_limit, std::ostream& log) {
 
   if (started > 1) {
     const process::Outcome together =
-        process::Child{[](std::ostream&) { return describe_driver({}); }}.wait(time_limit);
+        process::Child{process::job<describe_driver>(Driver{})}.wait(time_limit);
     if (together.succeeded()) {
       sort_as_seen(found, base::unpack<Platforms>(together.result), log);
     } else {

@@ -24,6 +24,11 @@ struct DeviceAddress {
 
   /// Loads the driver, so call it in a child.
   const detail::LiveDevice& open() const;
+
+  template <class Self, class Visit>
+  static void with_fields(Self& self, Visit visit) {
+    visit(self.vendors, self.platform, self.device, self.listed_platform);
+  }
 };
 
 class Survey {

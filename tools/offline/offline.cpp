@@ -8,7 +8,7 @@
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
-#include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "bundle/option_words.hpp"
 #include "compiler/pipeline/build.hpp"
 #include "devices/best_target.hpp"

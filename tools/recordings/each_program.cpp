@@ -20,8 +20,22 @@ bool mark_failure(const recording::Location& bundle, const recording::Recorded& 
 
 }  // namespace
 
+std::string precompile_one(const recording::Location& program, const recording::Location& bundle,
+                           const Precompiler& precompile, std::ostream& log) {
+  const recording::Recorded recorded = read_recorded(program);
+  const bool is_marked = mark_failure(bundle, recorded);
+  if (!recorded.has_succeeded()) {
+    return is_marked ? "it is meant to fail" : "";
+  }
+  const bool has_built = precompile(bundle, recorded, log);
+  if (bundle.has(".clpb")) {
+    list_units(bundle, recorded.recipe.unit_keys());
+  }
+  return has_built ? kernels_text(recorded.kernel_names()) : "";
+}
+
 base::Status precompile_each(const std::string& folder, const std::string& output, unsigned jobs,
-                             const std::string& targets, const Precompiler& precompile,
+                             const std::string& targets, const JobMaker& job_for,
                              std::ostream& log) {
   const std::vector<recording::Location> programs = require_programs(folder);
   process::remove_leftovers(output);
@@ -31,19 +45,7 @@ base::Status precompile_each(const std::string& folder, const std::string& outpu
   std::size_t failed = 0;
   process::Pool{jobs}.run(
       programs.size(),
-      [&](std::size_t task, std::ostream& child_log) {
-        const recording::Recorded program = read_recorded(programs[task]);
-        const recording::Location bundle{output, programs[task].key};
-        const bool is_marked = mark_failure(bundle, program);
-        if (!program.has_succeeded()) {
-          return std::string{is_marked ? "it is meant to fail" : ""};
-        }
-        const bool has_built = precompile(bundle, program, child_log);
-        if (bundle.has(".clpb")) {
-          list_units(bundle, program.recipe.unit_keys());
-        }
-        return has_built ? kernels_text(program.kernel_names()) : "";
-      },
+      [&](std::size_t task) { return job_for(programs[task], {output, programs[task].key}); },
       [&](std::size_t task, process::Outcome outcome) {
         const std::string place =
             "[" + std::to_string(++ended) + "/" + std::to_string(programs.size()) + "] ";

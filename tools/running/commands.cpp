@@ -15,7 +15,7 @@ std::optional<int> run_application(const std::vector<std::string>& command) {
   const auto run = arguments.command == Command::record   ? record
                    : arguments.command == Command::replay ? replay
                                                           : prune;
-  return run(arguments, std::cerr);
+  return run(arguments.running, std::cerr);
 }
 
 }  // namespace clpc::tools

@@ -3,14 +3,13 @@
 
 #include <optional>
 
+#include "tools/application/commands.hpp"
 #include "tools/command_line/arguments.hpp"
 
 namespace clpc::tools {
 
-/// These three give the application's exit status, unless they have a failure of their own.
-int record(const Arguments& arguments, std::ostream& log);
-int replay(const Arguments& arguments, std::ostream& log);
-int prune(const Arguments& arguments, std::ostream& log);
+/// Gives the application's exit status, unless it has a failure of its own.
+int prune(const RunOptions& options, std::ostream& log);
 
 void ship(const Arguments& arguments, std::ostream& log);
 void merge_recordings(const Arguments& arguments, std::ostream& log);

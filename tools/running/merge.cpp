@@ -1,8 +1,10 @@
 #include "base/failure.hpp"
 #include "recording/files/images.hpp"
+#include "tools/application/under_layer.hpp"
 #include "tools/recordings/each_program.hpp"
 #include "tools/running/commands.hpp"
-#include "tools/running/under_layer.hpp"
+
+#include <filesystem>
 
 namespace clpc::tools {
 namespace {

@@ -1,10 +1,11 @@
 #include <algorithm>
 
+#include "base/this_process.hpp"
 #include "recording/files/images.hpp"
+#include "tools/application/poses.hpp"
+#include "tools/application/under_layer.hpp"
 #include "tools/recordings/each_program.hpp"
 #include "tools/running/commands.hpp"
-#include "tools/running/poses.hpp"
-#include "tools/running/under_layer.hpp"
 
 namespace clpc::tools {
 namespace {
@@ -37,17 +38,17 @@ void add_use(const LayerRun& run, Use& use) {
 
 }  // namespace
 
-int prune(const Arguments& arguments, std::ostream& log) {
-  require_application(arguments);
-  const std::string& folder = arguments.inputs[0];
+int prune(const RunOptions& options, std::ostream& log) {
+  require_application(options);
+  const std::string& folder = options.folder;
   const std::vector<recording::Location> programs = recordings::require_programs(folder);
   std::ranges::for_each(programs, recording::read_recorded);
   // A hit in the cache would not tell a program's key in format 1.
-  setenv("CLPC_CACHE_DIR", "", 1);
-  setenv(layer::variable::strict, "0", 1);
+  base::set_environment("CLPC_CACHE_DIR", "");
+  base::set_environment(layer::variable::strict, "0");
   Use use;
-  const int status = run_as_each(find_poses(arguments.running.poses), log, [&] {
-    const LayerRun run = run_under_layer(arguments, log, folder);
+  const int status = run_as_each(find_poses(options.poses), log, [&] {
+    const LayerRun run = run_under_layer(options, log, folder);
     if (run.status == 0) {
       add_use(run, use);
     }

@@ -90,11 +90,11 @@ class Intel : public Target {
   }
 
   Environment narrowed(Environment planned, const SourceOptions& options) const override {
-    process::Child child{[&](std::ostream& /*log*/) {
+    process::Child child{process::forked([&](std::ostream& /*log*/) {
       unset_drivers_keys();
       return base::pack(ask_about({planned.extensions.begin(), planned.extensions.end()},
                                   options.driver_options()));
-    }};
+    })};
     std::ostringstream ignored;
     for (const auto& [answer, name] :
          base::unpack<std::vector<bundle::Setting>>(child.wait().take(ignored, "ocloc"))) {
