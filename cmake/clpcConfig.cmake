@@ -7,7 +7,10 @@ endif()
 
 if(NOT TARGET clpc::runtime)
   include(CMakeFindDependencyMacro)
-  find_dependency(Threads)
+  # A project for Python or Java has no compiler to look with, and links nothing.
+  if(CMAKE_C_COMPILER_LOADED OR CMAKE_CXX_COMPILER_LOADED)
+    find_dependency(Threads)
+  endif()
   include("${CMAKE_CURRENT_LIST_DIR}/clpcTargets.cmake")
   # add_opencl_kernel() can be called in any folder, for a target of any other.
   foreach(_clpc_target clpc::runtime clpc::c clpc::clpc clpc::device)

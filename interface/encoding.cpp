@@ -1,7 +1,6 @@
 #include "interface/encoding.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 
 #include "bundle/record.hpp"
@@ -79,7 +78,7 @@ TypePointer read_type(const Record& record, const std::vector<TypePointer>& earl
   type.name = record.text(type_tag::name);
   type.size = record.number(type_tag::size);
   type.alignment = record.number(type_tag::alignment);
-  require(std::has_single_bit(type.alignment));
+  require(type.alignment != 0 && (type.alignment & (type.alignment - 1)) == 0);
   if (type.kind == TypeKind::vector || type.kind == TypeKind::array ||
       type.kind == TypeKind::enumeration) {
     type.element = type_at(earlier, record.number(type_tag::element));

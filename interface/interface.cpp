@@ -1,7 +1,5 @@
 #include "interface/interface.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -10,6 +8,11 @@
 
 namespace clpc::compiler {
 namespace {
+
+template <class Number>
+std::string number(Number value) {
+  return std::to_string(static_cast<std::uint64_t>(value));
+}
 
 void collect(const TypePointer& type, std::set<std::string>& seen,
              std::vector<TypePointer>& types) {
@@ -26,14 +29,14 @@ void collect(const TypePointer& type, std::set<std::string>& seen,
 }  // namespace
 
 TypePointer finish_type(Type type) {
-  std::string text =
-      fmt::format("{} {} {} {} {} {}", static_cast<int>(type.kind), type.name, type.size,
-                  type.alignment, type.count, type.element ? type.element->digest : "");
+  std::string text = number(type.kind) + " " + type.name + " " + number(type.size) + " " +
+                     number(type.alignment) + " " + number(type.count) + " " +
+                     (type.element ? type.element->digest : "");
   for (const Field& field : type.fields) {
-    text += fmt::format(";{} {} {}", field.name, field.offset, field.type->digest);
+    text += ";" + field.name + " " + number(field.offset) + " " + field.type->digest;
   }
   for (const Enumerator& enumerator : type.enumerators) {
-    text += fmt::format(";{}={}", enumerator.name, enumerator.value);
+    text += ";" + enumerator.name + "=" + enumerator.value;
   }
   type.digest = base::digest(text);
   return std::make_shared<const Type>(std::move(type));
@@ -44,11 +47,12 @@ std::string Signature::declaration() const {
   for (const Parameter& parameter : parameters) {
     declarations.push_back(parameter.declaration);
   }
-  return fmt::format("kernel void {}({})", name, base::join(declarations, ", "));
+  return "kernel void " + name + "(" + base::join(declarations, ", ") + ")";
 }
 
 const Signature* Interface::find(const std::string& kernel) const {
-  const auto found = std::ranges::find(kernels, kernel, &Signature::name);
+  const auto found = std::find_if(kernels.begin(), kernels.end(),
+                                  [&](const Signature& each) { return each.name == kernel; });
   return found != kernels.end() ? &*found : nullptr;
 }
 
@@ -57,8 +61,8 @@ std::string Interface::digest() const {
   for (const Signature& kernel : kernels) {
     text += kernel.name + "(";
     for (const Parameter& parameter : kernel.parameters) {
-      text += fmt::format("{} {} {},", static_cast<int>(parameter.kind),
-                          static_cast<int>(parameter.access), parameter.type->digest);
+      text += number(parameter.kind) + " " + number(parameter.access) + " " +
+              parameter.type->digest + ",";
     }
     text += ")";
   }
@@ -83,27 +87,27 @@ std::string describe(const Type& type) {
   std::string lengths;
   const Type* inner = &type;
   for (; inner->kind == TypeKind::array; inner = inner->element.get()) {
-    lengths += fmt::format("[{}]", inner->count);
+    lengths += "[" + number(inner->count) + "]";
   }
   return (inner->name.empty() ? "(unnamed)" : inner->name) + lengths;
 }
 
 std::string describe(const Parameter& parameter) {
   constexpr const char* accesses[] = {"read_write", "read_only", "write_only"};
-  const char* access = accesses[static_cast<int>(parameter.access)];
+  const std::string access = accesses[static_cast<int>(parameter.access)];
   std::string type = describe(*parameter.type);
   switch (parameter.kind) {
     case ParameterKind::global_pointer:
-      return fmt::format("global {}{}*",
-                         parameter.access == ParameterAccess::read_only ? "const " : "", type);
+      return (parameter.access == ParameterAccess::read_only ? "global const " : "global ") + type +
+             "*";
     case ParameterKind::constant_pointer:
       return "constant " + type + "*";
     case ParameterKind::local_pointer:
       return "local " + type + "*";
     case ParameterKind::image:
-      return fmt::format("{} {}_t", access, type);
+      return access + " " + type + "_t";
     case ParameterKind::pipe:
-      return fmt::format("{} pipe {}", access, type);
+      return access + " pipe " + type;
     default:
       return type;
   }

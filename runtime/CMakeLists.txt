@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 clpc_add_library(clpc_launch -O2 GLOB launch/*.cpp USES clpc_devices)
 clpc_add_library(clpc_internal -Os
                  GLOB c/*.cpp loading/*.cpp objects/*.cpp opencl/*.cpp recording/*.cpp trace/*.cpp
-                 USES clpc_recording Threads::Threads ${CMAKE_DL_LIBS})
+                 USES clpc_recording clpc_signatures Threads::Threads ${CMAKE_DL_LIBS})
 target_sources(clpc_internal PRIVATE $<TARGET_OBJECTS:clpc_launch>)
 foreach(target clpc_launch clpc_internal)
   target_include_directories(${target} PUBLIC include)
@@ -14,7 +14,7 @@ endforeach()
 
 # What programs link: one archive with the layers below.
 add_library(clpc_runtime STATIC)
-foreach(part internal launch recording devices bundle source base)
+foreach(part internal launch recording devices signatures bundle source base)
   target_sources(clpc_runtime PRIVATE $<TARGET_OBJECTS:clpc_${part}>)
 endforeach()
 add_library(clpc::runtime ALIAS clpc_runtime)
@@ -23,7 +23,9 @@ set_target_properties(clpc_runtime PROPERTIES OUTPUT_NAME clpc EXPORT_NAME runti
 target_link_libraries(clpc_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # The C interface as a shared library, for bindings from other languages.
-add_library(clpc_c SHARED c/c_interface.cpp)
+file(GLOB c_sources CONFIGURE_DEPENDS c/*.cpp)
+add_library(clpc_c SHARED ${c_sources})
+clpc_compile_by_folder(clpc_c)
 add_library(clpc::c ALIAS clpc_c)
 clpc_set_warnings(clpc_c)
 set_target_properties(clpc_c PROPERTIES OUTPUT_NAME clpc-c EXPORT_NAME c SOVERSION 1

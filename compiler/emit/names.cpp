@@ -28,6 +28,34 @@ constexpr const char* macros =
     // And what generated code itself refers to.
     "clpc std";
 
+std::string with_underscores(const std::string& text) {
+  std::string name;
+  for (const char letter : text) {
+    const bool continues_character = (static_cast<unsigned char>(letter) & 0xC0) == 0x80;
+    if (!continues_character) {
+      name += base::is_identifier(std::string{'a', letter}) ? letter : '_';
+    }
+  }
+  return base::is_identifier(name) ? name : "_" + name;
+}
+
+std::vector<std::string> free_names(const std::vector<std::string>& names,
+                                    const std::string& taken) {
+  const std::set<std::string> wanted{names.begin(), names.end()};
+  std::set<std::string> given;
+  std::vector<std::string> result;
+  for (const std::string& name : names) {
+    std::string host = name;
+    while (base::has_word(taken, host) || given.contains(host) ||
+           (host != name && wanted.contains(host))) {
+      host += '_';
+    }
+    given.insert(host);
+    result.push_back(host);
+  }
+  return result;
+}
+
 }  // namespace
 
 bool is_reserved_on_host(const std::string& name) {
@@ -35,36 +63,21 @@ bool is_reserved_on_host(const std::string& name) {
 }
 
 std::string identifier_for_stem(const std::string& stem) {
-  std::string name;
-  for (const char letter : stem) {
-    const bool continues_character = (static_cast<unsigned char>(letter) & 0xC0) == 0x80;
-    if (!continues_character) {
-      name += base::is_identifier(std::string{'a', letter}) ? letter : '_';
-    }
-  }
-  if (!base::is_identifier(name)) {
-    name.insert(0, "_");
-  }
+  const std::string name = with_underscores(stem);
   return is_reserved_on_host(name) ? name + "_" : name;
 }
 
 std::vector<std::string> host_names(const std::vector<std::string>& names,
                                     const std::string& taken) {
-  const auto is_free = [&](const std::string& name) {
-    return !is_reserved_on_host(name) && !base::has_word(taken, name);
-  };
-  const std::set<std::string> wanted{names.begin(), names.end()};
-  std::set<std::string> given;
-  std::vector<std::string> result;
-  for (const std::string& name : names) {
-    std::string host = name;
-    while (!is_free(host) || given.contains(host) || (host != name && wanted.contains(host))) {
-      host += '_';
-    }
-    given.insert(host);
-    result.push_back(host);
+  return free_names(names, base::join({keywords, macros, taken}, " "));
+}
+
+std::vector<std::string> binding_names(std::vector<std::string> names, const std::string& taken) {
+  for (std::string& name : names) {
+    name = with_underscores(name);
+    name.insert(0, name.starts_with('_') ? "x" : "");
   }
-  return result;
+  return free_names(names, taken);
 }
 
 std::string comment_text(const std::string& text) {

@@ -19,6 +19,10 @@ std::string identifier_for_stem(const std::string& stem);
 std::vector<std::string> host_names(const std::vector<std::string>& names,
                                     const std::string& taken = {});
 
+/// The same for any language, which has its keywords in `taken`. Each other character than C's
+/// becomes an underscore, and a name that starts with an underscore gets an `x` in front.
+std::vector<std::string> binding_names(std::vector<std::string> names, const std::string& taken);
+
 /// Text for a comment of either kind: one line that cannot close the comment or continue it.
 std::string comment_text(const std::string& text);
 

@@ -5,6 +5,7 @@
 #include "base/this_process.hpp"
 #include "clpc/error.hpp"
 #include "devices/selector.hpp"
+#include "runtime/opencl/chosen_library.hpp"
 
 namespace clpc::detail {
 namespace {
@@ -12,7 +13,8 @@ namespace {
 constexpr cl_int platform_not_found = -1001;
 
 void* open_opencl() {
-  const std::string named = base::trusted_environment("CLPC_OPENCL_LIBRARY");
+  const std::string variable = base::trusted_environment("CLPC_OPENCL_LIBRARY");
+  const std::string& named = variable.empty() ? chosen_library : variable;
   std::string first_reason;
   std::string later_reason;
   for (const char* name : base::system::opencl_libraries) {

@@ -22,7 +22,7 @@ const std::map<std::string, std::string> layers{
     {"devices", "base bundle nlohmann"},
     {"sanitizer", "devices"},
     {"recording", "base source bundle devices nlohmann"},
-    {"runtime", "base source bundle devices recording CL"},
+    {"runtime", "base source bundle interface devices recording CL"},
     {"compiler", "base source bundle interface devices sanitizer clang llvm llvm-c spirv-tools"},
     {"layer", "base source bundle devices recording sanitizer runtime CL nlohmann"},
     {"tools",
@@ -177,9 +177,11 @@ TEST_F(Layers, TheRuntimeKeepsWhatOnlyGccKnowsInOneHeader) {
   const std::regex gnu{
       "__attribute__|__builtin_[a-z]|__asm__|__extension__|__int128|gnu::|pragma GCC"};
   Words users;
-  for (const char* layer : {"base", "source", "bundle", "devices", "recording", "runtime"}) {
+  for (const char* layer :
+       {"base", "source", "bundle", "interface", "devices", "recording", "runtime"}) {
     for (const auto& entry : fs::recursive_directory_iterator{checked_in(layer)}) {
-      const bool is_for_tools = entry.path().parent_path().filename() == "process";
+      const bool is_for_tools =
+          base::starts_with(entry.path().string(), checked_in("base/process/"));
       if (entry.is_regular_file() && !is_for_tools &&
           std::regex_search(base::read_file(entry.path()), gnu)) {
         users.push_back(entry.path().filename());

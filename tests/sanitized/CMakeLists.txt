@@ -1,5 +1,5 @@
 # The runtime again, under sanitizers.
-foreach(layer base source bundle devices recording launch internal)
+foreach(layer base source bundle signatures devices recording launch internal)
   get_target_property(${layer}_sources clpc_${layer} SOURCES)
   list(APPEND runtime_sources ${${layer}_sources})
 endforeach()

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "support/on_device.hpp"
+#include "support/struct_layouts.hpp"
 
 namespace clpc::test {
 namespace {
@@ -171,33 +172,13 @@ TEST_P(Language, ContractionCanBeForbidden) {
               ElementsAre(5));
 }
 
-struct Layout {
-  const char* declaration;
-  /// A byte.
-  const char* member;
-  int offset;
-};
-
-/// Each is 128 bytes long.
-constexpr Layout layouts[] = {
-    {"struct __attribute__((packed)) { char a; int b; long c; uchar x; char pad[114]; }", "x", 13},
-    {"struct { char a; uchar x __attribute__((aligned(64))); }", "x", 64},
-    {"struct __attribute__((aligned(128))) { short a; uchar x; }", "x", 2},
-    {"struct { char a; float3 b; uchar3 c[3]; long3 d[2]; }", "c[2].z", 42},
-    {"struct { char a; struct { short b; uchar x[3]; } c[3][7]; }", "c[2][1].x[1]", 95},
-    {"union { struct { char a; long b; } c; uchar x[128]; }", "x[3]", 3},
-    {"struct { char a; struct __attribute__((packed)) { char b; int3 c; uchar x; } d; long e[13]; "
-     "}",
-     "d.x", 18},
-};
-
 TEST_P(Language, StructsByValueHaveClangsLayout) {
   // One kernel takes them all, between small parameters, and hands each on by value.
   std::string types;
   std::string parameters;
   std::string statements;
   std::vector<int> expected;
-  for (const Layout& layout : layouts) {
+  for (const FixedLayout& layout : fixed_layouts) {
     const std::string n = std::to_string(expected.size());
     types += "typedef " + std::string{layout.declaration} + " T" + n + ";\n";
     types += "int get" + n + "(T" + n + " s) { return s." + layout.member + "; }\n";

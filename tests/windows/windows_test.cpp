@@ -188,10 +188,9 @@ TEST_F(Windows, RecordingsAndTheCacheStayWholeUnderManyProcessesAndKills) {
   }
   Variables variables = Driver::named("oclgrind").alone();
   variables.merge(wine_variables());
-  variables.insert(
-      {{"CLPC_RECORD", kept}, {"CLPC_REPLAY", ";"}, {"CLPC_CACHE_DIR", on_drive("caché ж")}});
+  variables["CLPC_CACHE_DIR"] = on_drive("caché ж");
   // Each of three is killed when it has printed so many results, and is at work on the next.
-  write("crowd.sh", R"(
+  write("crowd.sh", R"sh(
     for number in 1 2 3 4 5 6; do
       : >out$number
       wine "my app/app.exe" 12 >out$number &
@@ -201,16 +200,17 @@ TEST_F(Windows, RecordingsAndTheCacheStayWholeUnderManyProcessesAndKills) {
          done; kill -9 $!) &
       fi
     done
-    wait)");
-  run({"sh", "crowd.sh"}, variables);
-  for (const char* name : {"out4", "out5", "out6"}) {
-    EXPECT_EQ(read(name), all);
+    wait)sh");
+  for (const std::string& setting : Words{"CLPC_RECORD=" + kept, "CLPC_REPLAY=;"}) {
+    run({"env", setting, "sh", "crowd.sh"}, variables);
+    for (const char* name : {"out4", "out5", "out6"}) {
+      EXPECT_EQ(read(name), all) << setting;
+    }
+    EXPECT_LT(read("out1").size(), all.size()) << "it was not killed";
   }
-  EXPECT_LT(read("out1").size(), all.size());
   EXPECT_EQ(programs(kept).size(), rounds);
   EXPECT_THAT(clpc({"check", kept}), Succeeds());
 
-  variables.erase("CLPC_RECORD");
   EXPECT_THAT(wine({tool, "replay", "--report", "report", "--", "my app/app.exe", "12"}, variables),
               Prints(all));
   EXPECT_EQ(json::parse(read("report"))["images"]["cache"], rounds);

@@ -26,7 +26,7 @@ Usage:
   clpc sanitize -- COMMAND...                      finds the bugs of its kernels as they run
   clpc check | devices | targets | inspect | merge | cache       each has --help
 
-OUTPUT is a .hpp, .h, .clpb, .spv, .ptx, .cubin, .hsaco or .bin file.)";
+OUTPUT is a .hpp, .h, .py, .java, .clpb, .spv, .ptx, .cubin, .hsaco or .bin file.)";
 
 constexpr const char* check_usage =
     R"(Finds what would fail on another device, with no device and no driver.
@@ -97,7 +97,7 @@ void add_output_settings(CLI::App& app, Arguments& arguments) {
       ->delimiter(',');
   app.add_flag("--no-source", arguments.no_source, "Leave the source out of the bundle");
   add_no_compress(app, arguments);
-  app.add_option("--namespace", arguments.name_space, "For generated code (kernels)")
+  app.add_option("--namespace", arguments.name_space, "For generated code (kernels; in Java, none)")
       ->type_name("NAME");
   app.add_option("--embed", arguments.embed, "How host code holds the bytes: auto or array")
       ->type_name("FORM")

@@ -103,7 +103,7 @@ struct Arguments {
   std::string data_file;
   std::string embed = "auto";
   std::string name;
-  std::string name_space = "kernels";
+  std::optional<std::string> name_space;
   unsigned jobs = 1;
 
   CheckOptions check;

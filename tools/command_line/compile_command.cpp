@@ -63,7 +63,7 @@ std::string request_key(const Output& output, const Arguments& arguments) {
 /// The cache has an entry only for a kind that exists, and with no image that it does not hold.
 OutputKind presumed_kind(const Arguments& arguments) {
   OutputKind kind{output_extension(arguments)};
-  if (!base::has_word("hpp h clpb", kind.extension) || kind.extension.empty()) {
+  if (!base::has_word("hpp h py java clpb", kind.extension) || kind.extension.empty()) {
     kind.holds = [](const bundle::Image&) { return true; };
   }
   return kind;

@@ -11,6 +11,7 @@
 #include "base/process/scratch.hpp"
 #include "base/text.hpp"
 #include "bundle/compressor/compressor.hpp"
+#include "compiler/emit/bindings.hpp"
 #include "compiler/emit/depfile.hpp"
 #include "compiler/emit/header.hpp"
 #include "compiler/emit/names.hpp"
@@ -27,7 +28,7 @@ using bundle::Image;
 using bundle::ImageKind;
 
 std::vector<OutputKind> output_kinds(const TargetTable& table) {
-  std::vector<OutputKind> kinds{{"hpp"}, {"h"}, {"clpb"}};
+  std::vector<OutputKind> kinds{{"hpp"}, {"h"}, {"py"}, {"java"}, {"clpb"}};
   for (const TargetKind& target : table) {
     for (const BareFile& file : target.files) {
       const bool needs_target = file.default_target == nullptr;
@@ -43,15 +44,22 @@ bool is_header(const OutputKind& kind) {
 }
 
 std::vector<std::string> namespace_parts(const Arguments& arguments) {
-  std::vector<std::string> parts = base::split(arguments.name_space, ":");
-  if (base::join(parts, "::") != arguments.name_space || parts.empty() ||
+  const std::string name = arguments.name_space.value_or("kernels");
+  std::vector<std::string> parts = base::split(name, ":");
+  if (base::join(parts, "::") != name || parts.empty() ||
       !std::ranges::all_of(parts, [](const std::string& part) {
         return base::is_identifier(part) && !is_reserved_on_host(part);
       })) {
-    throw setup_failure("'" + arguments.name_space +
-                        "' cannot be a namespace; use a name such as app::kernels");
+    throw setup_failure("'" + name + "' cannot be a namespace; use a name such as app::kernels");
   }
   return parts;
+}
+
+JavaClass java_class_for(const Output& output, const Arguments& arguments) {
+  JavaClass place{base::split(arguments.name_space.value_or(""), ":."),
+                  fs::path{output.path}.stem()};
+  place.check();
+  return place;
 }
 
 std::string depfile_path(const Output& output, const Arguments& arguments) {
@@ -235,7 +243,11 @@ void drop_other_images(bundle::Contents& contents, const Output& output) {
 }
 
 void check_outputs(const Output& output, const Arguments& arguments) {
-  namespace_parts(arguments);
+  if (output.kind.extension == "java") {
+    java_class_for(output, arguments);
+  } else {
+    namespace_parts(arguments);
+  }
   if (!arguments.data_file.empty() && !is_header(output.kind)) {
     throw setup_failure("--data goes with a .hpp or .h output");
   }
@@ -273,6 +285,12 @@ std::vector<OutputFile> make_outputs(const BuiltProgram& program, const Output& 
   std::vector<OutputFile> files;
   if (output.kind.is_bare_image()) {
     files.push_back({output.path, bare_image(contents, output, arguments, log)});
+  } else if (output.kind.extension == "py") {
+    files.push_back({output.path, python_module(contents, write_as(arguments.format, contents),
+                                                program.comments)});
+  } else if (output.kind.extension == "java") {
+    files.push_back({output.path, java_class(contents, write_as(arguments.format, contents),
+                                             program.comments, java_class_for(output, arguments))});
   } else if (!is_header(output.kind)) {
     files.push_back({output.path, write_as(arguments.format, contents)});
   } else {

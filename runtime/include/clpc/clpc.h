@@ -51,6 +51,63 @@ CLPC_API const char* clpc_last_error(void);
 /* The best device for a selector such as "gpu+vendor=amd". NULL stands for CLPC_DEVICE, or any. */
 CLPC_API cl_device_id clpc_select_device(const char* selector, cl_int* status);
 
+/* A queue on that device, which is yours to release. All of a device's have the same context. */
+CLPC_API cl_command_queue clpc_create_queue(const char* selector, cl_int* status);
+
+/* Names the OpenCL library, or a library that is linked to it, for a process that has its own. Call
+ * it before any other function. CLPC_OPENCL_LIBRARY still comes first. */
+CLPC_API void clpc_use_opencl_library(const char* path);
+
+/* That library's function of this name, if the runtime itself uses it. Otherwise NULL. */
+CLPC_API void* clpc_opencl_function(const char* name);
+
+/* What a bundle holds. Reading it needs no driver. Variants, kernels and parameters are counted
+ * from 0. Texts stay valid for as long as the bundle does. An index past the end is a failure. */
+typedef struct clpc_bundle clpc_bundle;
+
+CLPC_API clpc_bundle* clpc_bundle_open(const void* bytes, size_t size, cl_int* status);
+CLPC_API void clpc_bundle_release(clpc_bundle* bundle);
+
+CLPC_API size_t clpc_variant_count(const clpc_bundle* bundle);
+/* "T=double TILE=8". Empty if the bundle has only one. */
+CLPC_API const char* clpc_variant_name(const clpc_bundle* bundle, size_t variant);
+
+CLPC_API size_t clpc_kernel_count(const clpc_bundle* bundle, size_t variant);
+CLPC_API cl_int clpc_find_kernel(const clpc_bundle* bundle, size_t variant, const char* name,
+                                 size_t* kernel);
+
+typedef enum clpc_parameter_kind {
+  CLPC_PARAMETER_VALUE = 0,
+  CLPC_PARAMETER_GLOBAL = 1,
+  CLPC_PARAMETER_CONSTANT = 2,
+  CLPC_PARAMETER_LOCAL = 3,
+  CLPC_PARAMETER_IMAGE = 4,
+  CLPC_PARAMETER_SAMPLER = 5,
+  CLPC_PARAMETER_PIPE = 6,
+  CLPC_PARAMETER_QUEUE = 7
+} clpc_parameter_kind;
+
+typedef struct clpc_parameter {
+  const char* name;
+  clpc_parameter_kind kind;
+  /* CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY or CL_MEM_READ_WRITE */
+  cl_mem_flags access;
+  /* Of the value, or of what is pointed to: "float4" and 16. */
+  const char* type;
+  size_t size;
+} clpc_parameter;
+
+typedef struct clpc_signature {
+  const char* name;
+  /* "kernel void scale(float a, global float* y)" */
+  const char* declaration;
+  size_t parameter_count;
+  const clpc_parameter* parameters;
+} clpc_signature;
+
+CLPC_API const clpc_signature* clpc_kernel_signature(const clpc_bundle* bundle, size_t variant,
+                                                     size_t kernel);
+
 /* A loaded program with its kernels, for launching. */
 typedef struct clpc_program clpc_program;
 
@@ -76,6 +133,11 @@ CLPC_API int clpc_program_is_ready(clpc_program* program);
 CLPC_API cl_program clpc_program_native(clpc_program* program);
 CLPC_API const char* clpc_program_image(clpc_program* program);
 CLPC_API cl_kernel clpc_program_kernel(clpc_program* program, const char* name, cl_int* status);
+
+/* The index of the variant that was chosen. */
+CLPC_API size_t clpc_program_variant(clpc_program* program);
+/* Zero for a kernel that this device does not have, and for an unknown name. */
+CLPC_API int clpc_program_has_kernel(clpc_program* program, const char* name);
 
 /* The work-items of a launch, and what it waits for. Members that are left zero take defaults: the
  * local size is then the kernel's own, or the driver's choice. */
@@ -133,6 +195,17 @@ typedef struct clpc_argument {
 CLPC_API cl_int clpc_launch(clpc_program* program, size_t kernel, cl_command_queue queue,
                             const clpc_range* range, const clpc_argument* arguments, size_t count,
                             cl_event* event);
+
+/* The same, for languages in which pointers are awkward. The arguments follow each other with no
+ * padding, and the kernel's signature says what each is:
+ *   a value                            its bytes
+ *   a global or constant pointer       a cl_mem and a byte 0, or an SVM pointer and a byte 1
+ *   a local pointer                    its number of bytes, as a size_t
+ *   an image, sampler, pipe or queue   its handle
+ * Gives an event that is yours to release. */
+CLPC_API cl_event clpc_launch_packed(clpc_program* program, size_t kernel, cl_command_queue queue,
+                                     const clpc_range* range, const void* arguments, size_t size,
+                                     cl_int* status);
 
 /* NOLINTEND(modernize-*, performance-enum-size) */
 
