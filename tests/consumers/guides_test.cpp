@@ -41,6 +41,30 @@ TEST_F(Guides, Tutorial) {
   follow("tutorial.md");
 }
 
+TEST_F(Guides, AddingItToACMakeProject) {
+  follow("guides/cmake-project.md", Driver::named("pocl").alone());
+}
+
+TEST_F(Guides, ShippingALibrary) {
+  follow("guides/ship-a-library.md", Driver::named("pocl").alone());
+}
+
+TEST_F(Guides, SpeedingUpAnApplication) {
+  REQUIRE_PROGRAM("clpeak", "clpeak");
+  follow("guides/speed-up-an-application.md", Driver::named("pocl").alone());
+}
+
+TEST_F(Guides, FindingABug) {
+  REQUIRE_DRIVER("intel");
+  follow("guides/find-a-bug.md", Driver::named("intel").alone());
+}
+
+TEST_F(Guides, ThoseThatBuildNoProgram) {
+  for (const std::string name : {"gate-ci", "slow-kernel", "unused-image"}) {
+    follow("guides/" + name + ".md", Driver::named("pocl").alone());
+  }
+}
+
 TEST_F(Guides, Shipping) {
   REQUIRE_PROGRAM("clpeak", "clpeak");
   REQUIRE_DRIVER("pocl");
