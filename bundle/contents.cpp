@@ -1,7 +1,8 @@
 #include "bundle/contents.hpp"
 
 #include <algorithm>
-#include <set>
+
+#include "bundle/size_limit.hpp"
 
 namespace clpc::bundle {
 
@@ -16,23 +17,11 @@ std::string size_text(const WorkSize& size, unsigned dimensions) {
 }
 
 bool is_too_large(const Contents& contents) {
-  std::set<std::pair<std::uint64_t, std::uint64_t>> seen;
-  std::uint64_t total = 0;
-  const auto add = [&](const Payload& payload) {
-    if (seen.emplace(payload.checksum, payload.size).second) {
-      total += std::min(payload.size, max_bundle_size + 1);
-    }
-  };
+  SizeCount size;
   for (const Variant& variant : contents.variants) {
-    add(variant.interface_types);
-    for (const Image& image : variant.images) {
-      add(image.payload);
-    }
-    for (const UnknownImage& unknown : variant.unknown_images) {
-      add(unknown.image.payload);
-    }
+    size.add(variant);
   }
-  return total > max_bundle_size;
+  return size.is_too_large();
 }
 
 }  // namespace clpc::bundle

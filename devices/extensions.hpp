@@ -37,7 +37,7 @@ inline constexpr std::pair<const char*, const char*> implied_features[] = {
 };
 
 /// A device that has one of a pair has the other, and Clang insists on that.
-inline constexpr std::pair<const char*, const char*> twins[] = {
+inline constexpr std::pair<const char*, const char*> equivalent_names[] = {
     {"cl_khr_fp64", "__opencl_c_fp64"},
     {"cl_khr_3d_image_writes", "__opencl_c_3d_image_writes"},
 };
@@ -45,7 +45,7 @@ inline constexpr std::pair<const char*, const char*> twins[] = {
 /// Takes `+NAME`, `-NAME` or `-all`, as `-cl-ext=` does.
 inline void change_extension(std::set<std::string>& extensions, const std::string& change) {
   std::set<std::string> names{change.substr(1)};
-  for (const auto& [extension, feature] : twins) {
+  for (const auto& [extension, feature] : equivalent_names) {
     if (names.count(extension) + names.count(feature) != 0) {
       names = {extension, feature};
     }

@@ -68,14 +68,14 @@ std::optional<Difference> compare(const Signature& first, const Signature& secon
 
 void absorb(Interface& interface, const Interface& other) {
   for (Signature& kernel : interface.kernels) {
-    const Signature* twin = other.find(kernel.name);
-    kernel.optional = kernel.optional || twin == nullptr || twin->optional;
-    if (twin != nullptr && twin->required_size != kernel.required_size) {
+    const Signature* same_kernel = other.find(kernel.name);
+    kernel.optional = kernel.optional || same_kernel == nullptr || same_kernel->optional;
+    if (same_kernel != nullptr && same_kernel->required_size != kernel.required_size) {
       kernel.required_size = {};
     }
-    if (twin != nullptr && twin->parameters.size() == kernel.parameters.size()) {
+    if (same_kernel != nullptr && same_kernel->parameters.size() == kernel.parameters.size()) {
       for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
-        kernel.parameters[i].is_written &= twin->parameters[i].is_written;
+        kernel.parameters[i].is_written &= same_kernel->parameters[i].is_written;
       }
     }
   }

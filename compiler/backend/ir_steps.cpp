@@ -49,9 +49,9 @@ void hide_all_but_kernels(llvm::Module& module) {
   }
 }
 
-void inline_kernel_twins(llvm::Module& module) {
+void inline_kernel_bodies(llvm::Module& module) {
   for (llvm::Function& function : module) {
-    if (function.getName().contains(kernel_twin_prefix)) {
+    if (function.getName().contains(kernel_body_prefix)) {
       always_inline(function);
     }
   }

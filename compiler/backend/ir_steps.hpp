@@ -23,8 +23,8 @@ void inline_callers(llvm::Function& function);
 void hide_all_but_kernels(llvm::Module& module);
 
 /// Clang puts each kernel's body in a second function, for other kernels to call.
-inline constexpr const char* kernel_twin_prefix = "__clang_ocl_kern_imp_";
-void inline_kernel_twins(llvm::Module& module);
+inline constexpr const char* kernel_body_prefix = "__clang_ocl_kern_imp_";
+void inline_kernel_bodies(llvm::Module& module);
 
 /// Turns what they compute into initial values, and refuses those that need the device. No driver
 /// runs them, so the objects would silently stay zero.

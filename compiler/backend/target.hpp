@@ -46,7 +46,7 @@ struct Job {
   /// A failure with a message is then only a warning, since the source can stand in.
   bool may_fail = false;
   /// The earlier targets for which the front end reads the very same program.
-  std::vector<std::string> twins = {};
+  std::vector<std::string> targets_with_same_program = {};
   /// If set, it is given Clang's IR, with lines, before the target works on that.
   std::function<void(llvm::Module&)> rewrite = {};
 };

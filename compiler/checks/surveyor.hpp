@@ -25,7 +25,7 @@ enum class Reading : std::uint8_t {
 Survey survey(const std::vector<Input>& units, const Profile& profile, Reading reading);
 
 /// Finds in another's parse of one file what `Reading::errors_only` would.
-struct SharedSurvey : Onlooker {
+struct SharedSurvey : ParseObserver {
   void before(clang::CompilerInstance& compiler) override;
   void after(clang::CompilerInstance& compiler) override;
 

@@ -60,8 +60,10 @@ std::vector<LauncherSet> launcher_sets(const bundle::Contents& contents,
     if (!fresh) {
       // The comments give a required size only if all variants have it.
       for (Signature& kernel : sets[place->second].interface.kernels) {
-        const auto twin = std::ranges::find(variant.kernels, kernel.name, &bundle::Kernel::name);
-        if (twin == variant.kernels.end() || twin->required_size != kernel.required_size) {
+        const auto same_kernel =
+            std::ranges::find(variant.kernels, kernel.name, &bundle::Kernel::name);
+        if (same_kernel == variant.kernels.end() ||
+            same_kernel->required_size != kernel.required_size) {
           kernel.required_size = {};
         }
       }

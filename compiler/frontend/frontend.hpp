@@ -55,9 +55,9 @@ enum class Depth : std::uint8_t {
 };
 
 /// Shares in a parse, and so spares one of its own.
-class Onlooker {
+class ParseObserver {
  public:
-  virtual ~Onlooker() = default;
+  virtual ~ParseObserver() = default;
   virtual void before(clang::CompilerInstance& compiler) = 0;
   /// While the syntax tree exists, and only if it has no error.
   virtual void after(clang::CompilerInstance& compiler) = 0;
@@ -65,7 +65,7 @@ class Onlooker {
 
 /// Clang's diagnostics go to `log`.
 Parse parse(const Input& input, const Environment& environment, Depth depth, std::ostream& log,
-            Onlooker* onlooker = nullptr);
+            ParseObserver* observer = nullptr);
 
 /// What the preprocessor alone makes of a program.
 struct TokenStream {

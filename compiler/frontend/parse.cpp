@@ -28,24 +28,24 @@ class InterfaceReader : public clang::ASTConsumer {
 
 class ParseAction : public clang::ASTFrontendAction {
  public:
-  ParseAction(unsigned language_version, Depth depth, Parse& result, Onlooker* onlooker)
-      : language_version_{language_version}, depth_{depth}, result_{result}, onlooker_{onlooker} {}
+  ParseAction(unsigned language_version, Depth depth, Parse& result, ParseObserver* observer)
+      : language_version_{language_version}, depth_{depth}, result_{result}, observer_{observer} {}
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef) override {
     compiler.getFrontendOpts().SkipFunctionBodies = depth_ == Depth::declarations;
     watch_preprocessor(compiler.getPreprocessor(), language_version_, result_.preprocessing);
-    if (onlooker_ != nullptr) {
-      onlooker_->before(compiler);
+    if (observer_ != nullptr) {
+      observer_->before(compiler);
     }
     return std::make_unique<InterfaceReader>(compiler.getDiagnostics(), result_.interface);
   }
 
   void ExecuteAction() override {
     ASTFrontendAction::ExecuteAction();
-    if (onlooker_ != nullptr && !getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
-      onlooker_->after(getCompilerInstance());
+    if (observer_ != nullptr && !getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
+      observer_->after(getCompilerInstance());
     }
   }
 
@@ -53,15 +53,15 @@ class ParseAction : public clang::ASTFrontendAction {
   unsigned language_version_;
   Depth depth_;
   Parse& result_;
-  Onlooker* onlooker_;
+  ParseObserver* observer_;
 };
 
 }  // namespace
 
 Parse parse(const Input& input, const Environment& environment, Depth depth, std::ostream& log,
-            Onlooker* onlooker) {
+            ParseObserver* observer) {
   Parse result;
-  ParseAction action{input.options.language.version, depth, result, onlooker};
+  ParseAction action{input.options.language.version, depth, result, observer};
   std::vector<std::string> options{"-fsyntax-only"};
   if (depth != Depth::everything) {
     options.emplace_back("-w");

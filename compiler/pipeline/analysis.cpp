@@ -27,21 +27,21 @@ void suggest_remedy(const Input& input, const Environment& environment, std::ost
 }
 
 /// One parse for each target. Targets that cannot differ share one.
-std::vector<Parse> parse_for_targets(const Input& input, const Plan& plan, Onlooker& onlooker,
+std::vector<Parse> parse_for_targets(const Input& input, const Plan& plan, ParseObserver& observer,
                                      std::ostream& log) {
   std::vector<Parse> parses;
   for (const PlannedTarget& planned : plan.targets) {
-    std::size_t twin = 0;
-    for (; twin < parses.size(); ++twin) {
-      const Environment& other = plan.targets[twin].environment;
+    std::size_t earlier = 0;
+    for (; earlier < parses.size(); ++earlier) {
+      const Environment& other = plan.targets[earlier].environment;
       if (other == planned.environment || (other.address_bits == planned.environment.address_bits &&
-                                           parses[twin].preprocessing.macro_uses.empty())) {
+                                           parses[earlier].preprocessing.macro_uses.empty())) {
         break;
       }
     }
-    parses.push_back(twin < parses.size() ? Parse{parses[twin]}
+    parses.push_back(earlier < parses.size() ? Parse{parses[earlier]}
                      : parses.empty()
-                         ? parse(input, planned.environment, Depth::everything, log, &onlooker)
+                         ? parse(input, planned.environment, Depth::everything, log, &observer)
                          : parse(input, planned.environment, Depth::errors_only, log));
     if (!parses.back().valid) {
       suggest_remedy(input, planned.environment, log);
@@ -102,8 +102,9 @@ KernelDependence find_dependence(const Signature& kernel, const std::vector<Bran
                                  const SourceOptions& options, std::ostream& log) {
   KernelDependence dependence{absence_condition(kernel.name, branches), ""};
   for (const Branch& branch : branches) {
-    const Signature* twin = branch.parse.interface.find(kernel.name);
-    if (const auto difference = twin != nullptr ? compare(kernel, *twin) : std::nullopt) {
+    const Signature* same_kernel = branch.parse.interface.find(kernel.name);
+    if (const auto difference =
+            same_kernel != nullptr ? compare(kernel, *same_kernel) : std::nullopt) {
       dependence.varying = difference->subject;
       if (options.shows_warnings()) {
         const bool fatal = options.warnings_are_errors();
@@ -142,8 +143,9 @@ void require_same_signatures(const Interface& first, const std::string& first_na
                              const Interface& second, const std::string& second_name,
                              std::ostream& log) {
   for (const Signature& kernel : first.kernels) {
-    const Signature* twin = second.find(kernel.name);
-    if (const auto difference = twin != nullptr ? compare(kernel, *twin) : std::nullopt) {
+    const Signature* same_kernel = second.find(kernel.name);
+    if (const auto difference =
+            same_kernel != nullptr ? compare(kernel, *same_kernel) : std::nullopt) {
       log << fmt::format(
           "{}: error: {} is {} for {}, but {} for {}; one launcher cannot serve both\n",
           kernel.location, difference->subject, difference->first, first_name, difference->second,
@@ -153,8 +155,8 @@ void require_same_signatures(const Interface& first, const std::string& first_na
   }
 }
 
-Analysis analyse(const Input& input, const Plan& plan, Onlooker& onlooker, std::ostream& log) {
-  const std::vector<Parse> parses = parse_for_targets(input, plan, onlooker, log);
+Analysis analyse(const Input& input, const Plan& plan, ParseObserver& observer, std::ostream& log) {
+  const std::vector<Parse> parses = parse_for_targets(input, plan, observer, log);
   require_agreement(parses, plan, log);
 
   Analysis analysis;

@@ -22,8 +22,8 @@ struct Analysis {
 };
 
 /// Throws if the file has errors, or if targets disagree on a signature.
-/// The onlooker sees the parse for the first target.
-Analysis analyse(const Input& input, const Plan& plan, Onlooker& onlooker, std::ostream& log);
+/// The observer sees the parse for the first target.
+Analysis analyse(const Input& input, const Plan& plan, ParseObserver& observer, std::ostream& log);
 
 /// Whether two of the plan's targets differ only in a processor that the file does not ask about.
 bool read_alike(const Analysis& analysis, const Plan& plan, std::size_t first, std::size_t second);

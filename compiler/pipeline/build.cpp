@@ -9,9 +9,10 @@
 #include "base/hash.hpp"
 #include "base/process/installed.hpp"
 #include "base/text.hpp"
+#include "bundle/size_limit.hpp"
 #include "compiler/cache/identity.hpp"
 #include "compiler/checks/report/text.hpp"
-#include "compiler/pipeline/audiences.hpp"
+#include "compiler/pipeline/device_groups.hpp"
 #include "compiler/pipeline/unused_definitions.hpp"
 #include "compiler/pipeline/variant.hpp"
 
@@ -114,7 +115,8 @@ class ProgramBuilder {
     program_.repeatable &= built.is_complete;
     program_.contents.variants.push_back(std::move(built.variant));
     // Here, and not after the last variant.
-    if (is_too_large(program_.contents)) {
+    size_.add(program_.contents.variants.back());
+    if (size_.is_too_large()) {
       throw base::setup_failure("the bundle would be larger than the limit of 1 GiB");
     }
   }
@@ -152,6 +154,7 @@ class ProgramBuilder {
   std::set<std::string> shown_;
   /// For each target, why it could not build each variant that it was left out of.
   std::map<std::string, std::vector<std::string>> errors_;
+  bundle::SizeCount size_;
 };
 
 /// Lets `clpc merge` tell that other variants are of the same program.

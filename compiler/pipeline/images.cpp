@@ -41,13 +41,13 @@ Stage stage_of(const Target& target) {
                                       : Stage::vendors_tools;
 }
 
-std::vector<std::string> twins_of(const AnalysedAudience& audience, std::size_t target) {
+std::vector<std::string> targets_with_same_program(const AnalysedGroup& group, std::size_t target) {
   std::vector<std::string> names;
   for (std::size_t earlier = 0; earlier < target; ++earlier) {
-    if (std::ranges::all_of(audience.analyses, [&](const Analysis& analysis) {
-          return read_alike(analysis, audience.plan, earlier, target);
+    if (std::ranges::all_of(group.analyses, [&](const Analysis& analysis) {
+          return read_alike(analysis, group.plan, earlier, target);
         })) {
-      names.push_back(audience.plan.targets[earlier].target->name());
+      names.push_back(group.plan.targets[earlier].target->name());
     }
   }
   return names;
@@ -55,37 +55,37 @@ std::vector<std::string> twins_of(const AnalysedAudience& audience, std::size_t 
 
 class ImageBuilder {
  public:
-  /// Most files test no vendor's macro. If it `shares`, all audiences get one compilation of those.
+  /// Most files test no vendor's macro. If it `shares`, all groups get one compilation of those.
   ImageBuilder(const std::string& name, bool shares, std::ostream& log)
       : name_{name}, log_{log}, shares_{shares} {}
 
   bool is_complete() const { return complete_; }
 
-  void add_stage(Variant& variant, Stage stage, const LinkedAudience& linked) {
-    const AnalysedAudience& audience = linked.audience;
+  void add_stage(Variant& variant, Stage stage, const LinkedGroup& linked) {
+    const AnalysedGroup& group = linked.group;
     const Input& input = linked.program;
-    for (std::size_t i = 0; i < audience.plan.targets.size(); ++i) {
-      const PlannedTarget& planned = audience.plan.targets[i];
+    for (std::size_t i = 0; i < group.plan.targets.size(); ++i) {
+      const PlannedTarget& planned = group.plan.targets[i];
       const bool is_portable = stage == Stage::front_end && planned.target->vendor().empty();
       if (stage_of(*planned.target) != stage ||
-          (is_portable && devices::speaks_ptx(audience.vendor))) {
+          (is_portable && devices::speaks_ptx(group.vendor))) {
         continue;
       }
-      const bool may_fail = (planned.is_default || (is_portable && !audience.vendor.empty())) &&
-                            audience.plan.with_source && !input.options.language.cpp &&
+      const bool may_fail = (planned.is_default || (is_portable && !group.vendor.empty())) &&
+                            group.plan.with_source && !input.options.language.cpp &&
                             !input.options.warnings_are_errors();
       const Job job{name_,
                     input,
                     planned.environment,
                     variant,
-                    audience.macro_conditions[i],
+                    group.macro_conditions[i],
                     may_fail,
-                    twins_of(audience, i)};
+                    targets_with_same_program(group, i)};
       for (Image& image : is_portable ? portable_images(*planned.target, job)
                                       : build_target(*planned.target, job, log_)) {
         if (is_portable) {
-          image.conditions.insert(image.conditions.begin(), audience.conditions.begin(),
-                                  audience.conditions.end());
+          image.conditions.insert(image.conditions.begin(), group.conditions.begin(),
+                                  group.conditions.end());
         }
         add_image(variant, std::move(image));
       }
@@ -125,10 +125,10 @@ class ImageBuilder {
 
 }  // namespace
 
-bool add_images(Variant& variant, const std::string& name,
-                const std::vector<LinkedAudience>& audiences, std::ostream& log) {
-  ImageBuilder builder{name, audiences.size() > 1, log};
-  for (const LinkedAudience& linked : audiences) {
+bool add_images(Variant& variant, const std::string& name, const std::vector<LinkedGroup>& groups,
+                std::ostream& log) {
+  ImageBuilder builder{name, groups.size() > 1, log};
+  for (const LinkedGroup& linked : groups) {
     // A vendor's tool must find only the source that is meant for it.
     Variant part = variant;
     part.images.clear();
@@ -136,7 +136,7 @@ bool add_images(Variant& variant, const std::string& name,
       Image& source = part.images.emplace_back();
       source.name = "source";
       source.options = variant.options;
-      source.conditions = linked.audience.conditions;
+      source.conditions = linked.group.conditions;
       source.payload = bundle::Payload::of(linked.source);
     }
     builder.add_stage(part, Stage::front_end, linked);
@@ -146,7 +146,7 @@ bool add_images(Variant& variant, const std::string& name,
     }
   }
   // These choose for each device by the conditions, as a program would.
-  builder.add_stage(variant, Stage::installed_drivers, audiences[0]);
+  builder.add_stage(variant, Stage::installed_drivers, groups[0]);
   return builder.is_complete();
 }
 

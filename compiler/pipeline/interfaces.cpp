@@ -15,18 +15,18 @@
 namespace clpc::compiler {
 namespace {
 
-/// Warnings that no definition changes would come once for each audience.
-void analyse_file(AnalysedAudience& audience, const Input& input, std::set<std::string>& shown,
+/// Warnings that no definition changes would come once for each group.
+void analyse_file(AnalysedGroup& group, const Input& input, std::set<std::string>& shown,
                   std::ostream& log) {
   std::ostringstream messages;
   try {
     checks::SharedSurvey survey;
-    audience.analyses.push_back(analyse(input, audience.plan_for_reading(log), survey, messages));
-    check_for_targets(input, audience.plan, audience.analyses.back(), survey.found, messages);
+    group.analyses.push_back(analyse(input, group.plan_for_reading(log), survey, messages));
+    check_for_targets(input, group.plan, group.analyses.back(), survey.found, messages);
   } catch (const base::Failure&) {
     log << messages.str();
-    if (!audience.vendor.empty()) {
-      log << "clpc: note: with the definitions for " << audience.name() << '\n';
+    if (!group.vendor.empty()) {
+      log << "clpc: note: with the definitions for " << group.name() << '\n';
     }
     throw;
   }
@@ -35,12 +35,12 @@ void analyse_file(AnalysedAudience& audience, const Input& input, std::set<std::
   }
 }
 
-std::vector<bundle::Setting> conditions_for(const AnalysedAudience& audience, std::size_t target) {
+std::vector<bundle::Setting> conditions_for(const AnalysedGroup& group, std::size_t target) {
   std::vector<bundle::Setting> all;
-  for (std::size_t file = 0; file < audience.files.size(); ++file) {
+  for (std::size_t file = 0; file < group.files.size(); ++file) {
     for (bundle::Setting& condition :
-         macro_conditions(audience.files[file], audience.plan.targets[target].environment,
-                          audience.analyses[file].macro_uses[target])) {
+         macro_conditions(group.files[file], group.plan.targets[target].environment,
+                          group.analyses[file].macro_uses[target])) {
       if (std::ranges::count(all, condition) == 0) {
         all.push_back(std::move(condition));
       }
@@ -49,16 +49,16 @@ std::vector<bundle::Setting> conditions_for(const AnalysedAudience& audience, st
   return all;
 }
 
-std::vector<Interface> file_interfaces(const std::vector<AnalysedAudience>& audiences,
+std::vector<Interface> file_interfaces(const std::vector<AnalysedGroup>& groups,
                                        std::ostream& log) {
   std::vector<Interface> interfaces;
-  for (std::size_t file = 0; file < audiences[0].analyses.size(); ++file) {
-    Interface& interface = interfaces.emplace_back(audiences[0].analyses[file].interface);
-    for (std::size_t later = 1; later < audiences.size(); ++later) {
-      const Interface& other = audiences[later].analyses[file].interface;
+  for (std::size_t file = 0; file < groups[0].analyses.size(); ++file) {
+    Interface& interface = interfaces.emplace_back(groups[0].analyses[file].interface);
+    for (std::size_t later = 1; later < groups.size(); ++later) {
+      const Interface& other = groups[later].analyses[file].interface;
       for (std::size_t earlier = 0; earlier < later; ++earlier) {
-        require_same_signatures(audiences[earlier].analyses[file].interface,
-                                audiences[earlier].name(), other, audiences[later].name(), log);
+        require_same_signatures(groups[earlier].analyses[file].interface, groups[earlier].name(),
+                                other, groups[later].name(), log);
       }
       absorb(interface, other);
     }
@@ -98,23 +98,23 @@ Interface program_interface(const std::vector<Input>& files, const std::vector<I
 
 }  // namespace
 
-AnalysedProgram analyse_program(const std::vector<Audience>& audiences, std::ostream& log) {
+AnalysedProgram analyse_program(const std::vector<DeviceGroup>& groups, std::ostream& log) {
   AnalysedProgram program;
   std::set<std::string> shown;
-  for (const Audience& each : audiences) {
-    AnalysedAudience& audience = program.audiences.emplace_back(each);
-    for (const Input& file : audience.files) {
-      analyse_file(audience, file, shown, log);
+  for (const DeviceGroup& each : groups) {
+    AnalysedGroup& group = program.groups.emplace_back(each);
+    for (const Input& file : group.files) {
+      analyse_file(group, file, shown, log);
     }
-    audience.macro_conditions.resize(audience.plan.targets.size());
-    for (std::size_t i = 0; i < audience.plan.targets.size(); ++i) {
-      if (!audience.plan.targets[i].target->builds_from_images()) {
-        audience.macro_conditions[i] = conditions_for(audience, i);
+    group.macro_conditions.resize(group.plan.targets.size());
+    for (std::size_t i = 0; i < group.plan.targets.size(); ++i) {
+      if (!group.plan.targets[i].target->builds_from_images()) {
+        group.macro_conditions[i] = conditions_for(group, i);
       }
     }
   }
-  program.file_interfaces = file_interfaces(program.audiences, log);
-  program.interface = program_interface(audiences[0].files, program.file_interfaces, log);
+  program.file_interfaces = file_interfaces(program.groups, log);
+  program.interface = program_interface(groups[0].files, program.file_interfaces, log);
   return program;
 }
 

@@ -1,4 +1,4 @@
-// Each of an audience's files becomes one text, which Clang has confirmed.
+// Each of a group's files becomes one text, which Clang has confirmed.
 #pragma once
 
 #include "compiler/pipeline/interfaces.hpp"
@@ -13,6 +13,6 @@ struct JoinedFiles {
 };
 
 /// Throws, after an error that names the line, if no text can be found that means what a file does.
-JoinedFiles join_files(const AnalysedAudience& audience, std::ostream& log);
+JoinedFiles join_files(const AnalysedGroup& group, std::ostream& log);
 
 }  // namespace clpc::compiler

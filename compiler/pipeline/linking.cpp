@@ -17,23 +17,22 @@ std::string checks_for(const Interface& interface, const Analysis& analysis,
   return layout_checks(interface, dependences, source.macros, file);
 }
 
-/// Each audience's definitions start with those of the first.
-void keep_used_values(SourceOptions& program, const SourceOptions& audience) {
+/// Each group's definitions start with those of the first.
+void keep_used_values(SourceOptions& program, const SourceOptions& group) {
   for (std::size_t i = 0; i < program.macros.size(); ++i) {
     if (program.macros[i].value == source::unused_value) {
-      program.macros[i] = audience.macros[i];
+      program.macros[i] = group.macros[i];
     }
   }
 }
 
-LinkedAudience link_audience(const AnalysedAudience& audience,
-                             const std::vector<Interface>& interfaces, LinkedProgram& program,
-                             std::ostream& log) {
-  JoinedFiles joined = join_files(audience, log);
+LinkedGroup link_group(const AnalysedGroup& group, const std::vector<Interface>& interfaces,
+                       LinkedProgram& program, std::ostream& log) {
+  JoinedFiles joined = join_files(group, log);
   keep_used_values(program.options, joined.options);
   std::vector<LinkedFile> files;
-  for (std::size_t i = 0; i < audience.files.size(); ++i) {
-    const Analysis& analysis = audience.analyses[i];
+  for (std::size_t i = 0; i < group.files.size(); ++i) {
+    const Analysis& analysis = group.analyses[i];
     FlatSource& flat = joined.texts[i];
     program.digests += flat.digest;
     std::string checks =
@@ -43,10 +42,10 @@ LinkedAudience link_audience(const AnalysedAudience& audience,
                            &Reading::environment);
   }
   if (files.size() == 1) {
-    return {audience, audience.files[0], files[0].text + files[0].checks};
+    return {group, group.files[0], files[0].text + files[0].checks};
   }
-  Linked linked = link(audience.files[0], files, log);
-  return {audience, std::move(linked.input), std::move(linked.source)};
+  Linked linked = link(group.files[0], files, log);
+  return {group, std::move(linked.input), std::move(linked.source)};
 }
 
 }  // namespace
@@ -54,10 +53,10 @@ LinkedAudience link_audience(const AnalysedAudience& audience,
 LinkedProgram link_program(const AnalysedProgram& analysed, std::ostream& log) {
   LinkedProgram program;
   program.interface = analysed.interface;
-  program.options = without_unused_values(analysed.audiences[0].files[0].options, {});
-  for (const AnalysedAudience& audience : analysed.audiences) {
-    program.digests += audience.vendor;
-    program.audiences.push_back(link_audience(audience, analysed.file_interfaces, program, log));
+  program.options = without_unused_values(analysed.groups[0].files[0].options, {});
+  for (const AnalysedGroup& group : analysed.groups) {
+    program.digests += group.vendor;
+    program.groups.push_back(link_group(group, analysed.file_interfaces, program, log));
   }
   return program;
 }

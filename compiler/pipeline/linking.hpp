@@ -1,12 +1,12 @@
-// The fourth stage: each audience's files become one text.
+// The fourth stage: each group's files become one text.
 #pragma once
 
 #include "compiler/pipeline/interfaces.hpp"
 
 namespace clpc::compiler {
 
-struct LinkedAudience {
-  const AnalysedAudience& audience;
+struct LinkedGroup {
+  const AnalysedGroup& group;
   /// The whole program, for the front end.
   Input program;
   /// The source image.
@@ -14,9 +14,9 @@ struct LinkedAudience {
 };
 
 struct LinkedProgram {
-  std::vector<LinkedAudience> audiences;
+  std::vector<LinkedGroup> groups;
   Interface interface;
-  /// Without the values of the definitions that no audience uses.
+  /// Without the values of the definitions that no group uses.
   SourceOptions options;
   /// Of the files' text, and the same wherever they are.
   std::string digests;

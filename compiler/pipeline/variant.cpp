@@ -93,8 +93,8 @@ Variant describe_variant(const LinkedProgram& program, const Definitions& own, c
 /// Each stage takes what the one before it made.
 BuiltVariant build_for_all(const Sources& sources, const Definitions& definitions, const Plan& plan,
                            std::ostream& log) {
-  const std::vector<Audience> audiences = find_audiences(sources, definitions, plan);
-  const AnalysedProgram analysed = analyse_program(audiences, log);
+  const std::vector<DeviceGroup> groups = find_device_groups(sources, definitions, plan);
+  const AnalysedProgram analysed = analyse_program(groups, log);
   const LinkedProgram linked = link_program(analysed, log);
   BuiltVariant built{describe_variant(linked, definitions, plan), {}};
   Variant& variant = built.variant;
@@ -102,8 +102,8 @@ BuiltVariant build_for_all(const Sources& sources, const Definitions& definition
   // It takes more readings, and only such programs are likely to meet a device that cannot run
   // them.
   if (!definitions.empty() || std::ranges::all_of(variant.kernels, &bundle::Kernel::optional)) {
-    variant.needs = find_needs(audiences[0].files,
-                               audiences[0].plan_for_reading(ignored).targets[0].environment);
+    variant.needs =
+        find_needs(groups[0].files, groups[0].plan_for_reading(ignored).targets[0].environment);
   }
   for (const PlannedTarget& planned : plan.targets) {
     for (const bundle::Kernel& kernel : variant.kernels) {
@@ -114,7 +114,7 @@ BuiltVariant build_for_all(const Sources& sources, const Definitions& definition
   for (const Signature& kernel : linked.interface.kernels) {
     built.comments.push_back({kernel.name, kernel.comment});
   }
-  built.is_complete = add_images(variant, sources.name, linked.audiences, log);
+  built.is_complete = add_images(variant, sources.name, linked.groups, log);
   return built;
 }
 

@@ -3,7 +3,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "checks/checking.hpp"
-#include "checks/twins.hpp"
+#include "checks/pairs.hpp"
 #include "support/drivers.hpp"
 
 namespace clpc::test {
@@ -15,8 +15,8 @@ using testing::IsEmpty;
 
 using Checks = CheckTest;
 
-TEST_F(Checks, EachKernelTripsItsCheckAndItsTwinTripsNone) {
-  for (const Twins& each : twins) {
+TEST_F(Checks, EachKernelTripsItsCheckAndItsMendedFormTripsNone) {
+  for (const KernelPair& each : kernel_pairs) {
     SCOPED_TRACE(each.source);
     const json found = report(with_side(each.source, true),
                               base::split(with_side(each.options, true)))["findings"];
@@ -32,7 +32,7 @@ TEST_F(Checks, EachKernelTripsItsCheckAndItsTwinTripsNone) {
   }
 }
 
-TEST_F(Checks, EveryCheckHasTwinsAndIsInTheManual) {
+TEST_F(Checks, EveryCheckHasAPairAndIsInTheManual) {
   write("k.cl", fill_kernel);
   const json log = json::parse(clpc({"check", "k.cl", "--format", "sarif"}).out);
   std::set<std::string> listed;
@@ -44,7 +44,7 @@ TEST_F(Checks, EveryCheckHasTwinsAndIsInTheManual) {
                 HasSubstr("| `" + name + "` | " + level + " |"));
   }
   std::set<std::string> tested;
-  for (const Twins& each : twins) {
+  for (const KernelPair& each : kernel_pairs) {
     tested.insert(each.finding);
   }
   EXPECT_EQ(listed, tested);
@@ -53,9 +53,9 @@ TEST_F(Checks, EveryCheckHasTwinsAndIsInTheManual) {
 TEST_F(Checks, OclgrindAgreesOnEveryBarrier) {
   REQUIRE_DRIVER("oclgrind");
   write("k.sim", "k.cl\nk\n8 1 1\n4 1 1\n<size=32 range=0:1:7>\n<size=4 fill=6>\n");
-  for (const BarrierTwins& each : barrier_twins) {
+  for (const BarrierPair& each : barrier_pairs) {
     for (const bool diverges : {true, false}) {
-      SCOPED_TRACE(each.name + std::string{diverges ? "" : "'s twin"});
+      SCOPED_TRACE(each.name + std::string{diverges ? "" : ", mended"});
       const std::string source =
           with_side("#define WAIT barrier(CLK_LOCAL_MEM_FENCE)\n" + std::string{each.helpers} +
                         "\nkernel void k(global int* o, int n) {\n"

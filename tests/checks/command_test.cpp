@@ -201,7 +201,7 @@ TEST_F(CheckCommand, ACompileHoldsKernelsToTheLimitsOfItsDevices) {
   write("k.cl", large);
   EXPECT_THAT(clpc({"k.cl", "-o", "k.clpb"}), SucceedsSilently());
   EXPECT_THAT(clpc({"k.cl", "-o", "k.clpb", "-t", "native"}, oclgrind),
-              FailsWith(0, "40000 bytes of local memory; the limit is 32768 on Oclgrind"));
+              SucceedsSaying("40000 bytes of local memory; the limit is 32768 on Oclgrind"));
   EXPECT_THAT(clpc({"k.cl", "-o", "k.clpb", "-t", "native", "-Werror=local-memory"}, oclgrind),
               FailsWith(1, "error: "));
   EXPECT_THAT(clpc({"k.cl", "-o", "k.clpb", "-t", "native", "-Wno-local-memory"}, oclgrind),

@@ -1,4 +1,4 @@
-// Mistakes that people make in working kernels, each with its mended twin. See `with_side`.
+// Mistakes that people make in working kernels, each with its mended form. See `with_side`.
 #include "checks/checking.hpp"
 
 namespace clpc::test {
@@ -41,7 +41,7 @@ constexpr EverydayBug everyday_bugs[] = {
 
 using EverydayBugs = CheckTest;
 
-TEST_F(EverydayBugs, TwelveOfFifteenAreFoundAndNothingInTheirTwins) {
+TEST_F(EverydayBugs, TwelveOfFifteenAreFoundAndNothingInTheirMendedForms) {
   for (const auto& [finding, body] : everyday_bugs) {
     SCOPED_TRACE(body);
     const std::string source =

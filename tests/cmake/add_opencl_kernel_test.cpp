@@ -69,8 +69,10 @@ TEST_F(AddOpenclKernel, WarnsOfFilesThatGiveOneName) {
   for (const char* name : {"x-y.cl", "x_y.cl", "xéy.cl", "z.cl"}) {
     source(name, fill_kernel);
   }
-  EXPECT_THAT(configure(app_with("SOURCES x-y.cl x_y.cl")), FailsWith(0, "'x-y' and 'x_y' of app"));
-  EXPECT_THAT(configure(app_with("SOURCES xéy.cl x_y.cl")), FailsWith(0, "'xéy' and 'x_y' of app"));
+  EXPECT_THAT(configure(app_with("SOURCES x-y.cl x_y.cl")),
+              SucceedsSaying("'x-y' and 'x_y' of app"));
+  EXPECT_THAT(configure(app_with("SOURCES xéy.cl x_y.cl")),
+              SucceedsSaying("'xéy' and 'x_y' of app"));
   EXPECT_THAT(configure(app_with("SOURCES x-y.cl z.cl")), SucceedsSilently());
 }
 

@@ -118,8 +118,8 @@ TEST_P(Editor, ClangdHasTheKernelsOptions) {
   const auto check = [&](const std::string& file) {
     return run({"clangd-22", "--check=" + path(project + "/" + file), "--check-locations=false"});
   };
-  EXPECT_THAT(check("k.cl"), FailsWith(0, "All checks completed, 0 errors"));
-  EXPECT_THAT(check("b.clcpp"), FailsWith(0, "All checks completed, 0 errors"));
+  EXPECT_THAT(check("k.cl"), SucceedsSaying("All checks completed, 0 errors"));
+  EXPECT_THAT(check("b.clcpp"), SucceedsSaying("All checks completed, 0 errors"));
   EXPECT_THAT(rebuild(), ElementsAre("b", "b.hpp.cpp.o", "k", "k.hpp.cpp.o", "main.cpp.o"));
   std::filesystem::remove(path(build + "/compile_commands.json"));
   EXPECT_THAT(check("k.cl").err, HasSubstr("file not found"));

@@ -102,7 +102,7 @@ TEST_F(Manuals, CompleteCommandsAndValues) {
   EXPECT_THAT(complete("clpc -cl-std=CL3"), ElementsAre("CL3.0", "CL3.1"));
   EXPECT_THAT(complete("clpc -cl-fast"), ElementsAre("-cl-fast-relaxed-math"));
   EXPECT_THAT(complete("clpc devices --device gpu+v"), ElementsAre("gpu+vendor="));
-  EXPECT_THAT(complete("clpc cache c"), ElementsAre("clear"));
+  EXPECT_THAT(complete("clpc cache --c"), ElementsAre("--clear"));
   EXPECT_THAT(complete("clpc check --format "), ElementsAre("text", "json", "sarif", "github"));
   EXPECT_THAT(complete("clpc check --profile opencl-1"), ElementsAre("opencl-1.2"));
   // Nothing, which leaves the word to Bash's completion of files.

@@ -104,7 +104,7 @@ TEST_F(CommandLine, WarningsAreClangsAndShownOnce) {
   write("k.cl", "kernel void k() { int unused; }");
   const test::Run run = clpc({"k.cl", "-Wall", "-t", "spirv,spirv32", "-o", "k.clpb"});
   EXPECT_THAT(run,
-              FailsWith(0, "k.cl:1:23: warning: unused variable 'unused' [-Wunused-variable]"));
+              SucceedsSaying("k.cl:1:23: warning: unused variable 'unused' [-Wunused-variable]"));
   EXPECT_EQ(run.err.find("warning:"), run.err.rfind("warning:"));
   EXPECT_THAT(clpc({"k.cl", "-Wall", "-w", "-o", "k.clpb"}), SucceedsSilently());
 }
@@ -185,7 +185,7 @@ TEST_F(CommandLine, WhatATargetCannotBuildIsAnErrorOnlyIfItWasAskedFor) {
   EXPECT_THAT(files(), ElementsAre("fill.cl", "k.cl"));
 
   EXPECT_THAT(clpc({"k.cl", "-o", "k.clpb"}),
-              FailsWith(0, "warning: cannot build 'k.cl' for spirv:1.4"));
+              SucceedsSaying("warning: cannot build 'k.cl' for spirv:1.4"));
   const std::string listing = clpc({"inspect", "k.clpb"}).out;
   EXPECT_THAT(listing, HasSubstr("source"));
   EXPECT_THAT(listing, Not(HasSubstr("spirv")));

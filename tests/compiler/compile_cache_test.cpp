@@ -117,9 +117,9 @@ TEST_F(CompileCache, AnotherClpcOrADamagedEntryMisses) {
   fs::copy_file(built("bin/clpc"), path("clpc"));
   ASSERT_THAT(run({built("bin/clpc"), "k.cl", "-o", "k.clpb"}, variables), Succeeds());
   const Words copy{"./clpc", "k.cl", "-o", "k.clpb"};
-  EXPECT_THAT(run(copy, variables), FailsWith(0, "taken from the compile cache"));
+  EXPECT_THAT(run(copy, variables), SucceedsSaying("taken from the compile cache"));
   fs::resize_file(path("clpc"), fs::file_size(path("clpc")) + 1);
-  EXPECT_THAT(run(copy, variables), FailsWith(0, "not in the compile cache"));
+  EXPECT_THAT(run(copy, variables), SucceedsSaying("not in the compile cache"));
 }
 
 TEST_F(CompileCache, BuildsShareItAtOnceAndTheCommandClearsIt) {
@@ -156,7 +156,7 @@ TEST_F(CompileCache, AChangedDriverRenewsNativeImages) {
 
   const auto expect_one_build = [&](const char* why) {
     SCOPED_TRACE(why);
-    EXPECT_THAT(run({"make"}, variables), FailsWith(0, "not in the compile cache"));
+    EXPECT_THAT(run({"make"}, variables), SucceedsSaying("not in the compile cache"));
     EXPECT_THAT(run({"ninja"}, variables).out, HasSubstr("taken from the compile cache"));
     EXPECT_EQ(run({"make", "-q"}, variables).status, 0);
     EXPECT_THAT(run({"ninja"}, variables).out, HasSubstr("no work to do"));

@@ -46,7 +46,7 @@ TEST_F(HostCode, StemsThatGiveOneNameAreWarnedOf) {
   write("x-y.cl", fill_kernel);
   write("x_y.cl", "kernel void other(void) {}");
   EXPECT_THAT(clpc({"x-y.cl", "x_y.cl", "--out-dir", ".", "--emit", "hpp"}),
-              FailsWith(0, "warning: 'x-y.cl' and 'x_y.cl' are both named 'x_y'"));
+              SucceedsSaying("warning: 'x-y.cl' and 'x_y.cl' are both named 'x_y'"));
   write("use.cpp", "#include \"x-y.hpp\"\n#include \"x_y.hpp\"\n");
   EXPECT_THAT(compile("g++", "use.cpp"), SucceedsSilently());
 }

@@ -72,10 +72,10 @@ TEST_F(Interface, NativeAloneFollowsItsDevice) {
 }
 
 TEST_F(Interface, DeviceThatTakesAnotherBranchDoesNotLoad) {
-  EXPECT_THAT(build(half_or_float),
-              FailsWith(0,
-                        "warning: parameter 'values' of kernel 'scale' is global half* in the "
-                        "launcher, but global float* on a device where !defined(cl_khr_fp16)"));
+  EXPECT_THAT(
+      build(half_or_float),
+      SucceedsSaying("warning: parameter 'values' of kernel 'scale' is global half* in the "
+                     "launcher, but global float* on a device where !defined(cl_khr_fp16)"));
   EXPECT_THAT(clpc_device({"load", "k.clpb"}),
               FailsWith(1, "parameter 'values' of kernel 'scale' has another type on this device"));
   EXPECT_THAT(build(half_or_float, {"-Werror"}), FailsWith(1, "error: parameter 'values'"));
@@ -124,7 +124,7 @@ TEST_F(Interface, UnportableSharedDataIsReportedWhereItIs) {
        {"k.cl:2:8: warning: 'flag' shares bool", "k.cl:3:10: warning: 'count' shares size_t",
         "k.cl:4:15: warning: 'next' shares a pointer",
         "k.cl:6:53: warning: 'd' shares ptrdiff_t"}) {
-    EXPECT_THAT(result, FailsWith(0, message));
+    EXPECT_THAT(result, SucceedsSaying(message));
   }
   EXPECT_THAT(clpc_device({"load", "k.clpb"}), Succeeds());
   EXPECT_THAT(build(source, {"-Werror"}), FailsWith(1, "error: 'flag' shares bool"));

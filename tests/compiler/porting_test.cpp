@@ -127,7 +127,7 @@ TEST_F(Porting, VendorsOptionsReachOnlyTheirOwnTools) {
       clpc({"k.cl", "-o", "k.clpb", "-t", "spirv,native,nvidia:sm_90,amd:gfx1030,intel:tgllp",
             "--ptxas", "./ptxas", "-cl-nv-verbose", "-cl-nv-maxrregcount=64", "-cl-nv-opt-level=2",
             "-cl-intel-256-GRF-per-thread", "-cl-no-subgroup-ifp"});
-  EXPECT_THAT(result, FailsWith(0, "given --maxrregcount=64 and --opt-level=2"));
+  EXPECT_THAT(result, SucceedsSaying("given --maxrregcount=64 and --opt-level=2"));
   EXPECT_THAT(clpc({"k.cl", "-o", "k.clpb", "-cl-nv-verbos"}), FailsWith(2, "NVIDIA's are"));
   EXPECT_THAT(clpc({"k.cl", "-o", "k.clpb", "-cl-intel-a b"}), FailsWith(2, "unknown option"));
 }
@@ -182,7 +182,7 @@ TEST_F(Porting, AFileOfDevicesGivesEachItsBestImage) {
   write("my lab.json", json{{"platforms", platforms}}.dump());
   const test::Run result = build("kernel void k(global int* p) {\n#ifdef cl_x\n*p = 1;\n#endif\n}",
                                  {"-t", "device:my lab.json", "-MF", "k.d"});
-  ASSERT_THAT(result, FailsWith(0, "gets only the source"));
+  ASSERT_THAT(result, SucceedsSaying("gets only the source"));
   EXPECT_THAT(image_names(), testing::UnorderedElementsAre("nvidia:sm_86:ptx", "amd:gfx906:xnack-",
                                                            "intel:12.0.0", "spirv:1.2", "source"));
   EXPECT_THAT(variant().images[3].conditions,

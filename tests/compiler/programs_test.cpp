@@ -122,7 +122,7 @@ TEST_F(Programs, MessagesNameTheVariantOrVendorAndComeOnce) {
               FailsWith(1, "is int for other devices, but long for amd devices"));
   const test::Run run =
       build(source, {"--variant=T=int,long", "--vendor-define=amd:X", "-Wall", "--shared-options"});
-  EXPECT_THAT(run, FailsWith(0, "unused variable"));
+  EXPECT_THAT(run, SucceedsSaying("unused variable"));
   EXPECT_EQ(run.err.find("warning:"), run.err.rfind("warning:"));
 }
 

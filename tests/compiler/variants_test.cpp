@@ -83,7 +83,7 @@ TEST_F(UnevenVariants, ATargetThatCanBuildNoneIsAnErrorAndSoIsATypo) {
 TEST_F(UnevenVariants, AProgramWithNoKernelForATargetHasNoImageForIt) {
   write("k.cl", "#ifdef cl_khr_fp64\nkernel void k(global double* x) { *x = 1; }\n#endif\n");
   EXPECT_THAT(build("-t intel:tgllp,amd:gfx1030"),
-              FailsWith(0, "left out for intel:tgllp: it has no kernel without cl_khr_fp64"));
+              SucceedsSaying("left out for intel:tgllp: it has no kernel without cl_khr_fp64"));
   EXPECT_THAT(images(), ElementsAre(" : amd:gfx1030 source"));
 }
 
@@ -158,9 +158,10 @@ TEST_F(UnevenVariants, ANameThatTheSourceNeverUsesIsReported) {
               FailsWith(1, "never uses it; did you mean 'TILE'?"));
   for (const char* option :
        {"-DOTHER=secret", "--variant OTHER=1,2", "--vendor-define amd:OTHER"}) {
-    EXPECT_THAT(build(used + option + " -Werror"), FailsWith(0, "'OTHER' is defined by an option"));
+    EXPECT_THAT(build(used + option + " -Werror"),
+                SucceedsSaying("'OTHER' is defined by an option"));
     EXPECT_THAT(clpc(base::split("check k.cl " + used + option)),
-                FailsWith(0, "-Wunused-definition"));
+                SucceedsSaying("-Wunused-definition"));
     EXPECT_THAT(build(used + option + " --shared-options"), SucceedsSilently());
   }
   EXPECT_THAT(build(used + "-DOTHER -Werror=unused-definition"), FailsWith(1, "'OTHER'"));

@@ -81,8 +81,9 @@ TEST_F(Consumer, FetchesFromGit) {
   REQUIRE_PROGRAM("git", "git");
   const Variables no_settings{{"GIT_CONFIG_GLOBAL", "/dev/null"}};
   ASSERT_THAT(run({"git", "init", "--initial-branch=main", "origin"}, no_settings), Succeeds());
-  for (const std::string part : {"CMakeLists.txt", "README.md", "cmake", "docs", "base", "source",
-                                 "bundle", "devices", "recording", "runtime"}) {
+  for (const std::string part :
+       {"CMakeLists.txt", "README.md", "cmake", "docs", "base", "source", "bundle", "interface",
+        "devices", "recording", "runtime", "bindings"}) {
     fs::copy(checked_in(part), path("origin/" + part), fs::copy_options::recursive);
   }
   ASSERT_THAT(run({"sh", "-c",

@@ -105,8 +105,8 @@ TEST_F(GpuTargets, WithoutPtxasThereIsPtxOfTheOldestVersionAndAWarning) {
       clpc({"k.cl", "-t", "nvidia:sm_61,nvidia:sm_120", "-o", "k.clpb"}, without_cuda);
   EXPECT_THAT(
       result,
-      FailsWith(0,
-                "ptxas is not on PATH or under CUDA_PATH, so nvidia:sm_61 gives PTX and no cubin"));
+      SucceedsSaying(
+          "ptxas is not on PATH or under CUDA_PATH, so nvidia:sm_61 gives PTX and no cubin"));
   EXPECT_THAT(names_of(json::parse(clpc({"inspect", "k.clpb", "--json"}).out)["images"]),
               ElementsAre("nvidia:sm_120:ptx", "nvidia:sm_61:ptx", "source"));
   EXPECT_THAT(

@@ -89,7 +89,7 @@ TEST_F(GpuUsage, ADeclaredSizeCanLaunch) {
   EXPECT_EQ(usage(options + " --local-size k=576")["registers"], 96);
   EXPECT_THAT(build(options + " --local-size k=2048"),
               FailsWith(1, "runs at most 1024 work-items"));
-  EXPECT_THAT(build(options + " --local-size k=2048 --local-size k=64"), FailsWith(0, "warning"));
+  EXPECT_THAT(build(options + " --local-size k=2048 --local-size k=64"), SucceedsSaying("warning"));
   EXPECT_THAT(build(options + " -Xptxas -v").err, HasSubstr("bytes spill stores"));
 }
 

@@ -52,7 +52,7 @@ TEST_F(VendorsReleases, AmdsOlderProcessorsHaveOlderLimits) {
     return clpc({"k.cl", "-t", target, "-o", "k.clpb"});
   };
   EXPECT_THAT(build("amd:gfx803"), FailsWith(1, "error: old"));
-  EXPECT_THAT(build("amd:gfx906"), FailsWith(0, "32768 on amd:gfx906 on Windows"));
+  EXPECT_THAT(build("amd:gfx906"), SucceedsSaying("32768 on amd:gfx906 on Windows"));
   EXPECT_THAT(build("amd:gfx1030"), SucceedsSilently());
 }
 
@@ -74,9 +74,10 @@ TEST_F(VendorsReleases, AmdsDriverGivesTheLargestVariablesSizeFromVersion2) {
   EXPECT_THAT(build("-cl-std=CL1.2"), FailsWith(1, "error: none"));
   EXPECT_THAT(build("-cl-std=CL2.0"), SucceedsSilently());
   write("k.cl", "kernel void k(global long* o) { *o = CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE; }");
-  EXPECT_THAT(build("-cl-std=CL2.0"),
-              AllOf(FailsWith(0, "which follows a card's memory"),
-                    FailsWith(0, "assumes that CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE == 536870912")));
+  EXPECT_THAT(
+      build("-cl-std=CL2.0"),
+      AllOf(SucceedsSaying("which follows a card's memory"),
+            SucceedsSaying("assumes that CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE == 536870912")));
 }
 
 TEST_F(VendorsReleases, AmdsProcessorsWithoutImagesDoNotSayThatTheyHaveThem) {
@@ -95,9 +96,10 @@ TEST_F(VendorsReleases, AmdsProcessorsWithoutImagesDoNotSayThatTheyHaveThem) {
     return clpc({"k.cl", language, "-t", target, "-o", "k.hsaco"}, {{"ROCM_PATH", path(".")}});
   };
   for (const char* language : {"-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0"}) {
-    EXPECT_THAT(build("amd:gfx942", language), FailsWith(0, "__IMAGE_SUPPORT__ is not defined"));
+    EXPECT_THAT(build("amd:gfx942", language), SucceedsSaying("__IMAGE_SUPPORT__ is not defined"));
   }
-  EXPECT_THAT(build("amd:gfx1100", "-cl-std=CL1.2"), FailsWith(0, "__IMAGE_SUPPORT__ is defined"));
+  EXPECT_THAT(build("amd:gfx1100", "-cl-std=CL1.2"),
+              SucceedsSaying("__IMAGE_SUPPORT__ is defined"));
 }
 
 TEST_F(VendorsReleases, AmdsImagesHaveShufflesButOnlyTheirOwnSizeOfSubGroup) {

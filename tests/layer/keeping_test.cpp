@@ -44,14 +44,14 @@ TEST_F(Keeping, StrictFailsWhateverTheApplicationDoes) {
   EXPECT_THAT(under(strict, application({"probe", "k.cl", "-DVALUE=7"})),
               FailsWith(1, "could not serve 1 program"));
   EXPECT_THAT(under(strict, {"true"}), FailsWith(1, "the layer never started"));
-  EXPECT_THAT(under(strict, application({"rebuild"})), FailsWith(0, "nothing was built"));
+  EXPECT_THAT(under(strict, application({"rebuild"})), SucceedsSaying("nothing was built"));
   EXPECT_THAT(under({"replay", "."}, {"touch", "ran"}), FailsWith(2, "is no recording"));
   EXPECT_THAT(files(), ElementsAre("k.cl"));
 }
 
 TEST_F(Keeping, NeitherCommandNeedsATemporaryFolder) {
   variables["TMPDIR"] = path("absent");
-  EXPECT_THAT(record(seven), FailsWith(0, "recorded 1 program"));
+  EXPECT_THAT(record(seven), SucceedsSaying("recorded 1 program"));
   ASSERT_THAT(clpc({"precompile", "kept"}, Driver::named(driver).alone()), Succeeds());
   EXPECT_EQ(served(seven), "7\n");
 }
@@ -64,7 +64,7 @@ TEST_F(Keeping, MergeKeepsEveryDeviceRangeAndImage) {
   ASSERT_THAT(record({"link", ""}), Succeeds());
   ASSERT_THAT(precompile(), Succeeds());
   fs::rename(path("kept"), path("second"));
-  ASSERT_THAT(clpc({"merge", "first", "second", "-o", "kept"}), FailsWith(0, "has 2 programs"));
+  ASSERT_THAT(clpc({"merge", "first", "second", "-o", "kept"}), SucceedsSaying("has 2 programs"));
   const std::string key = programs("first")[0]["key"];
   for (const auto& program : programs()) {
     EXPECT_THAT(program["devices"], SizeIs(program["key"] == key ? 2 : 1));
@@ -81,12 +81,12 @@ TEST_F(Keeping, MergeKeepsEveryDeviceRangeAndImage) {
 }
 
 TEST_F(Keeping, NothingIsDroppedInSilence) {
-  EXPECT_THAT(record(with_sizes(1, 258)), FailsWith(0, "more ranges than the limit of 256"));
+  EXPECT_THAT(record(with_sizes(1, 258)), SucceedsSaying("more ranges than the limit of 256"));
   EXPECT_THAT(programs()[0]["ranges"], SizeIs(256));
   EXPECT_THAT(kept(".ranges"), IsEmpty());
   const std::string conflict = "<<<<<<< HEAD\n" + read(kept(".json")[0]);
   write(kept(".json")[0], conflict);
-  EXPECT_THAT(record(seven), FailsWith(0, "the old file is now"));
+  EXPECT_THAT(record(seven), SucceedsSaying("the old file is now"));
   EXPECT_TRUE(read(kept(".damaged").at(0)) == conflict);
 
   ASSERT_THAT(precompile(), Succeeds());
@@ -140,7 +140,7 @@ TEST_F(Keeping, AKilledCommandLeavesNoProcessAndNoFolder) {
       await '! alive $all'; ls scratch
     }
   )sh";
-  const std::string building = " 'ls scratch/*/0/here >/dev/null 2>&1'";
+  const std::string building = " 'ls scratch/*/0/0 >/dev/null 2>&1'";
   EXPECT_EQ(script(functions + "\"$0\" precompile kept & stop TERM" + building).out, "143\n");
   EXPECT_EQ(script(functions + "\"$0\" precompile kept & stop KILL" + building).out, "137\n");
   EXPECT_EQ(
@@ -180,7 +180,7 @@ TEST_F(Format1, IsInspectedCheckedMergedAndPrecompiled) {
   ASSERT_THAT(clpc({"merge", "old", "-o", "kept"}), Succeeds());
   EXPECT_EQ(programs(), programs("old"));
   EXPECT_EQ(programs()[0]["devices"][0], "Oclgrind Simulator (Oclgrind 21.10)");
-  EXPECT_THAT(precompile(), FailsWith(0, "4 built"));
+  EXPECT_THAT(precompile(), SucceedsSaying("4 built"));
   expect_all_served();
 }
 

@@ -43,7 +43,7 @@ TEST_F(Packaging, EachPosedDeviceGetsItsOwnProgramsAndEqualOnesAreStoredOnce) {
   }
   EXPECT_THAT(devices, ElementsAre(1, 1, 2));
   EXPECT_THAT(clpc({"precompile", "kept", "-t", "intel:tgllp"}),
-              FailsWith(0, "1 program was never recorded for intel:tgllp"));
+              SucceedsSaying("1 program was never recorded for intel:tgllp"));
 }
 
 TEST_F(Packaging, AListingIsAllThatPosingNeeds) {
@@ -117,11 +117,11 @@ TEST_F(Packaging, PruneDropsOnlyWhatIsSurelyUnused) {
   EXPECT_EQ(kept(""), before);
 
   EXPECT_THAT(under({"prune", "kept"}, application(seven)),
-              FailsWith(0, "dropped 1 program, and kept 2"));
+              SucceedsSaying("dropped 1 program, and kept 2"));
   EXPECT_THAT(kept(".cl"), SizeIs(1));
   EXPECT_THAT(kept(".unit"), IsEmpty());
   EXPECT_THAT(under({"prune", "kept", "--as", "tgllp"}, application(seven)),
-              FailsWith(0, "dropped 1 program, and kept 1"));
+              SucceedsSaying("dropped 1 program, and kept 1"));
   EXPECT_EQ(served(seven), "7\n");
 }
 
@@ -130,7 +130,7 @@ TEST_F(Packaging, AShippedFolderMovesHasNoSourceAndStaysAsItIs) {
   EXPECT_THAT(clpc({"ship", "kept", "-o", "out"}), FailsWith(2, "has no precompiled program"));
   prepare(seven);
   ASSERT_THAT(clpc({"ship", "kept", "-o", "out"}), Succeeds());
-  ASSERT_THAT(clpc({"ship", "kept", "-o", "out/"}), FailsWith(0, "shipped 2 programs"));
+  ASSERT_THAT(clpc({"ship", "kept", "-o", "out/"}), SucceedsSaying("shipped 2 programs"));
   EXPECT_THAT(clpc({"ship", "kept", "-o", "."}), FailsWith(2, "'clpc ship' did not make it"));
   fs::remove_all(path("kept"));
   fs::rename(path("out"), path("a place: é"));
@@ -157,7 +157,7 @@ TEST_F(Packaging, WarmingSkipsWhatIsServedAndDropsWhatIsGone) {
   ASSERT_THAT(record(eight), Succeeds());
   ASSERT_THAT(clpc({"ship", "kept", "-o", "out", "--with-source"}), Succeeds());
   const Words warm{path("out/warm"), "warmed"};
-  EXPECT_THAT(run(warm, variables), FailsWith(0, "1 built, 1 up to date"));
+  EXPECT_THAT(run(warm, variables), SucceedsSaying("1 built, 1 up to date"));
   variables["CLPC_REPLAY"] = path("warmed");
   EXPECT_EQ(shipped("out", eight).out, "8\n");
 
@@ -193,9 +193,9 @@ TEST_P(OnIntelsGpuDriver, WhatWasRecordedAsItIsServed) {
         "__attribute__((intel_reqd_sub_group_size(16))) kernel void k(global int* out) {\n"
         "  *out = intel_sub_group_shuffle(*out, 1);\n}");
   const Words shuffle{"run", "k.cl", "-cl-intel-greater-than-4GB-buffer-required", "16"};
-  EXPECT_THAT(record_as({GetParam()}, shuffle), FailsWith(0, "k: the driver could not build it"));
+  EXPECT_THAT(record_as({GetParam()}, shuffle), SucceedsSaying("k: the driver could not build it"));
   ASSERT_THAT(record_as({GetParam()}, {"by-device"}), Succeeds());
-  ASSERT_THAT(clpc({"precompile", "kept", "-t", "recorded"}), FailsWith(0, "3 built"));
+  ASSERT_THAT(clpc({"precompile", "kept", "-t", "recorded"}), SucceedsSaying("3 built"));
   use_model(GetParam());
   EXPECT_EQ(replayed(shuffle)["served"], 1) << report();
   EXPECT_EQ(replayed({"by-device"})["served"], 2) << report();

@@ -97,7 +97,7 @@ TEST_F(Recordings, FilesSavedWithOtherLineEndsStillServe) {
     write(file, "\xEF\xBB\xBF" + base::join(base::split(read(file), "\n"), "\r\n"));
   }
   EXPECT_EQ(served(seven), "7\n");
-  EXPECT_THAT(precompile(), FailsWith(0, "0 built, 1 up to date"));
+  EXPECT_THAT(precompile(), SucceedsSaying("0 built, 1 up to date"));
 }
 
 TEST_F(Recordings, StrictFailsAMissAndCommandsGiveTheApplicationsStatus) {
@@ -129,7 +129,8 @@ TEST_F(Recordings, ProcessesAddAtOnceAndMayBeKilled) {
 TEST_F(Recordings, OnlyWhatChangedIsBuiltAndAFailureStopsNoOther) {
   prepare(seven);
   ASSERT_THAT(record({"rebuild", "-DVALUE=1", "-DVALUE=2"}), Succeeds());
-  EXPECT_THAT(precompile(), FailsWith(0, "3 programs for native: 2 built, 1 up to date, 0 failed"));
+  EXPECT_THAT(precompile(),
+              SucceedsSaying("3 programs for native: 2 built, 1 up to date, 0 failed"));
   for (const std::string& bundle : kept(".clpb")) {
     fs::remove(path(bundle));
   }
@@ -153,7 +154,7 @@ TEST_F(Recordings, VariablesAloneDoItWithSeveralFolders) {
 TEST_F(Recordings, LayerStandsInForTheLoaderAndSurvivesBeingClosed) {
   const Words reopening{built("tests/layer/reopening")};
   ASSERT_THAT(under({"record", "kept", "--stand-in"}, reopening),
-              FailsWith(0, "recorded 1 program"));
+              SucceedsSaying("recorded 1 program"));
   prepare(seven);
   for (const char* way : {"--strict", "--stand-in"}) {
     const Variables refusing = with_fault("refuse source", driver);
@@ -178,7 +179,7 @@ TEST_F(Recordings, StandInWinsOverAProgramsOwnSearchPath) {
                    checked_in("tests/layer/application/reopening.c")}),
               Succeeds());
   EXPECT_THAT(under({"record", "kept", "--stand-in"}, {"./program"}),
-              FailsWith(0, "recorded 1 program"));
+              SucceedsSaying("recorded 1 program"));
 }
 
 TEST_F(Recordings, LayerLinksNoLlvmAndExportsOnlyOpencl) {
@@ -249,10 +250,10 @@ TEST_F(Recordings, RecordedGpuGetsItsCodeUnderItsOwnMacros) {
        {"CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV", 6},
        {"CL_DEVICE_EXTENSIONS", "cl_khr_fp64 cl_nv_copy_opts cl_nv_of_the_future"}});
   write(kept(".json")[0], notes.dump());
-  ASSERT_THAT(clpc(command, without_cuda), FailsWith(0, "1 built"));
+  ASSERT_THAT(clpc(command, without_cuda), SucceedsSaying("1 built"));
   EXPECT_THAT(clpc({"inspect", kept(".clpb")[0], "--disassemble", "nvidia:sm_86"}).out,
               HasSubstr("12345"));
-  EXPECT_THAT(clpc(command, without_cuda), FailsWith(0, "1 up to date"));
+  EXPECT_THAT(clpc(command, without_cuda), SucceedsSaying("1 up to date"));
   EXPECT_EQ(missed({"run", "k.cl", "-cl-mad-enable", "1"}),
             "54321\nnvidia:sm_86:ptx: it is for NVIDIA's driver");
 
@@ -261,7 +262,7 @@ TEST_F(Recordings, RecordedGpuGetsItsCodeUnderItsOwnMacros) {
   write("kept/files/" + base::digest(ptx) + ".ptx", ptx);
   notes["devices"][0]["ptx"] = base::digest(ptx) + ".ptx";
   write(kept(".json")[0], notes.dump());
-  ASSERT_THAT(clpc(command, without_cuda), FailsWith(0, "1 built"));
+  ASSERT_THAT(clpc(command, without_cuda), SucceedsSaying("1 built"));
   EXPECT_THAT(read(kept(".clpb")[0]), HasSubstr("from the driver"));
 
   notes["format"] = 3;
@@ -278,7 +279,7 @@ TEST_F(Recordings, CheckFindsWhatAnotherDeviceWouldRefuse) {
   EXPECT_THAT(clpc({"check", "kept"}), Succeeds());
   write("small.json", R"({"base": "desktop", "local_memory": 1024})");
   EXPECT_THAT(clpc({"check", "kept", "--profile", "small.json"}), FailsWith(1, "local memory"));
-  EXPECT_THAT(clpc({"precompile", "kept", "-t", "amd:gfx1030"}), FailsWith(0, "2 built"));
+  EXPECT_THAT(clpc({"precompile", "kept", "-t", "amd:gfx1030"}), SucceedsSaying("2 built"));
 }
 
 }  // namespace

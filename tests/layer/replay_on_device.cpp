@@ -59,7 +59,7 @@ TEST_F(Replay, SpirvIsRecordedWhereTheDriverTakesIt) {
     EXPECT_EQ(same_transcript({"run", "k.spv", "", "1"}), "5\n");
     EXPECT_THAT(clpc({"check", "kept"}), Succeeds());
   } else {
-    EXPECT_THAT(record({"run", "k.cl", "-DVALUE=5", "1"}), FailsWith(0, "recorded 1 program"));
+    EXPECT_THAT(record({"run", "k.cl", "-DVALUE=5", "1"}), SucceedsSaying("recorded 1 program"));
     EXPECT_THAT(kept(".spv"), testing::IsEmpty());
   }
 }

@@ -45,7 +45,7 @@ std::string kernel_of(const std::string& type, const std::string& body) {
 TEST_F(Verifying, AWrongImageIsFound) {
   plant(kernel_of("int", "out[i] = 1;"), kernel_of("int", "out[i] = 1;"));
   const test::Run right = verify(application(launches));
-  EXPECT_THAT(right, FailsWith(0, "the same"));
+  EXPECT_THAT(right, SucceedsSaying("the same"));
   EXPECT_EQ(kernel()["launches"], 3);
   EXPECT_EQ(kernel()["differing"], 0);
 
@@ -59,7 +59,7 @@ TEST_F(Verifying, AWrongImageIsFound) {
 TEST_F(Verifying, FloatsMayDifferByTheTolerance) {
   for (const char* type : {"float", "real"}) {
     plant(kernel_of(type, "out[i] = 1;"), kernel_of(type, "out[i] = 1 + 3 * FLT_EPSILON;"));
-    EXPECT_THAT(verify(application(launches)), FailsWith(0, "within 3 ULP"));
+    EXPECT_THAT(verify(application(launches)), SucceedsSaying("within 3 ULP"));
     EXPECT_THAT(verify(application(launches), {"--tolerance", "2"}), FailsWith(1, "by 3 ULP"));
   }
   plant(kernel_of("real", "out[i] = as_float(5);"), kernel_of("real", "out[i] = as_float(6);"));
@@ -79,14 +79,14 @@ TEST_F(Verifying, TheApplicationSeesOneRunEvenOfWhatCannotBeCompared) {
       "global int count; " + kernel_of("int", "out[i] = i == 0 ? ++count : 0;");
   plant(counting, counting);
   const test::Run counted = verify(application(launches));
-  EXPECT_THAT(counted, FailsWith(0, "unrepeatable"));
+  EXPECT_THAT(counted, SucceedsSaying("unrepeatable"));
   EXPECT_EQ(counted.out, "1\n2\n3\n");
   EXPECT_EQ(kernel()["unrepeatable"], 3);
 
   const std::string printing = kernel_of("int", "out[i] = 1; if (i == 2) printf(\"once\\n\");");
   plant(printing, printing);
   const test::Run result = verify(application(launches));
-  EXPECT_THAT(result, FailsWith(0, "not compared: its program may call printf"));
+  EXPECT_THAT(result, SucceedsSaying("not compared: its program may call printf"));
   EXPECT_EQ(result.out, run(application(launches), variables).out);
 }
 
@@ -94,7 +94,7 @@ TEST_F(Verifying, ImagesSubBuffersAndLinkedProgramsAreCompared) {
   for (const Words& arguments : {Words{"pictures"}, Words{"link", ""}}) {
     prepare(arguments);
     const test::Run result = verify(application(arguments));
-    EXPECT_THAT(result, FailsWith(0, "the same"));
+    EXPECT_THAT(result, SucceedsSaying("the same"));
     EXPECT_EQ(result.out, run(application(arguments), variables).out);
   }
 }
@@ -102,7 +102,7 @@ TEST_F(Verifying, ImagesSubBuffersAndLinkedProgramsAreCompared) {
 TEST_F(Verifying, SoIsAProgramThatUsesLaunchers) {
   const test::Run result =
       under({"replay", "--verify", "--report", "report"}, {built("kernels/square")});
-  EXPECT_THAT(result, FailsWith(0, "the same"));
+  EXPECT_THAT(result, SucceedsSaying("the same"));
   EXPECT_EQ(kernel()["name"], "square");
 }
 

@@ -52,14 +52,14 @@ TEST_F(DeferredKernels, CacheEntryDoesSoOnceItHasLoaded) {
 TEST_F(DeferredKernels, ImageThatNeverLoadedStillFallsBack) {
   EXPECT_THAT(clpc({checked_in("tests/runtime/host/put.cl"), "-t", "native", "-o", "put.clpb"},
                    faulty("refuse binary's kernels")),
-              FailsWith(0, "does not load its own binary of 'put'"));
+              SucceedsSaying("does not load its own binary of 'put'"));
   EXPECT_EQ(load("refuse binary's kernels").out, "source 7\n");
 }
 
 TEST_F(DeferredKernels, ProgramThatLacksThemStillFallsBack) {
   compile({"-t", "native"}, faulty("none"));
   const test::Run result = load("empty program");
-  EXPECT_THAT(result, FailsWith(0, "could not create the kernel 'put'"));
+  EXPECT_THAT(result, SucceedsSaying("could not create the kernel 'put'"));
   EXPECT_EQ(result.out, "source 7\n");
 }
 

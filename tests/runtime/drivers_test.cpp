@@ -78,12 +78,12 @@ TEST_F(Drivers, OneThatCannotStartIsAWarningWhileAnotherWorks) {
               FailsWith(2, "0.icd' cannot start: it crashed"));
   Variables variables = with_vendors({broken, "libgone.so", pocl});
   const test::Run result = build_native(variables);
-  EXPECT_THAT(result, FailsWith(0, "0.icd' cannot start: it crashed"));
-  EXPECT_THAT(result, FailsWith(0, "1.icd' cannot start: libgone.so: cannot open"));
+  EXPECT_THAT(result, SucceedsSaying("0.icd' cannot start: it crashed"));
+  EXPECT_THAT(result, SucceedsSaying("1.icd' cannot start: libgone.so: cannot open"));
   EXPECT_THAT(clpc_device({"load", "fill.clpb"}).out, HasSubstr("loaded native:binary"));
   variables["CLPC_TEST_FAULT"] = "hang";
   EXPECT_THAT(clpc({"devices", "--timeout", "3"}, variables),
-              FailsWith(0, "it did not finish in 3 s"));
+              SucceedsSaying("it did not finish in 3 s"));
 }
 
 TEST_F(Drivers, CrashOrHangWhileBuildingIsAnError) {
@@ -102,7 +102,7 @@ TEST_F(Drivers, TheirLogsReachTheUser) {
   EXPECT_EQ(build_native().status, 1);
   EXPECT_THAT(files(), ElementsAre("fill.cl"));
   write("fill.cl", only_there + "#warning the driver frowns\n#endif\n" + fill_kernel);
-  EXPECT_THAT(build_native(), FailsWith(0, "the driver frowns"));
+  EXPECT_THAT(build_native(), SucceedsSaying("the driver frowns"));
 }
 
 TEST_F(Drivers, RuntimeMovesOnWhenAnImageFails) {
@@ -115,7 +115,7 @@ TEST_F(Drivers, RuntimeMovesOnWhenAnImageFails) {
   };
   for (const auto& [fault, reason] : faults) {
     const test::Run result = run({built("kernels/square")}, with_fault(fault));
-    EXPECT_THAT(result, FailsWith(0, std::string{"passed over native:binary: "} + reason));
+    EXPECT_THAT(result, SucceedsSaying(std::string{"passed over native:binary: "} + reason));
     EXPECT_THAT(result.out, HasSubstr("1000 of 1000 squares are right, from source"));
   }
 }

@@ -58,7 +58,7 @@ TEST_F(MachineCache, LogExplainsEachChoice) {
                          "clpc: put: passed over spirv:1.4: the device takes no SPIR-V\n.*"
                          "clpc: put: loaded source\nclpc: put: stored in the cache\n"));
   EXPECT_THAT(load().err, testing::EndsWith("'\nclpc: put: loaded cache\n"));
-  EXPECT_THAT(load({{"CLPC_CACHE_DIR", ""}}), FailsWith(0, "not from the cache: it is off"));
+  EXPECT_THAT(load({{"CLPC_CACHE_DIR", ""}}), SucceedsSaying("not from the cache: it is off"));
   EXPECT_THAT(load({{"CLPC_LOG", "0"}}), SucceedsSilently());
 }
 
@@ -111,7 +111,7 @@ TEST_F(MachineCache, EntryThatTheDriverRejectsIsPassedOver) {
   ASSERT_THAT(load(), Succeeds());
   for (const auto& [fault, reason] : faults) {
     const test::Run result = load(faulty(fault));
-    EXPECT_THAT(result, FailsWith(0, std::string{"passed over cache: "} + reason));
+    EXPECT_THAT(result, SucceedsSaying(std::string{"passed over cache: "} + reason));
     EXPECT_EQ(result.out, "source 7\n");
   }
 }
@@ -126,7 +126,7 @@ TEST_F(MachineCache, ServesOnceTheDriverHasChangedSinceTheBuild) {
 TEST_F(MachineCache, EmptyProgramFromSpirvFallsBackToSource) {
   REQUIRE_DRIVER("intel");
   const test::Run result = load(with_fault("empty program", "intel"));
-  EXPECT_THAT(result, FailsWith(0, "passed over spirv:1.0: the driver built it, but could not"));
+  EXPECT_THAT(result, SucceedsSaying("passed over spirv:1.0: the driver built it, but could not"));
   EXPECT_EQ(result.out, "source 7\n");
 }
 
@@ -154,7 +154,7 @@ TEST_F(MachineCache, WhatCannotBeStoredIsOnlyAMiss) {
   };
   for (const auto& [variables, reason] : cases) {
     const test::Run result = load(variables);
-    EXPECT_THAT(result, FailsWith(0, reason));
+    EXPECT_THAT(result, SucceedsSaying(reason));
     EXPECT_EQ(result.out, "source 7\n");
   }
   EXPECT_THAT(cache_files(), IsEmpty());
@@ -182,7 +182,7 @@ TEST_F(MachineCache, DamagedEntryIsReplacedAndNeverReachesTheDriver) {
                                      whole.substr(0, whole.size() - 1), flipped(whole, random())}) {
     write(entry, damaged);
     const test::Run result = load(faulty("show images"));
-    EXPECT_THAT(result, FailsWith(0, "is damaged"));
+    EXPECT_THAT(result, SucceedsSaying("is damaged"));
     EXPECT_EQ(result.out, "source 7\n");
     EXPECT_EQ(images_in(result), source);
   }

@@ -45,7 +45,7 @@ TEST_F(Process, OneProgramServesAContextWithTwoDevices) {
 TEST_F(Process, LogNamesALaunchWithASizeThatPoclsBinaryLacks) {
   const std::string note = "put: PoCL may compile at this launch";
   compile({"-t", "native", "--local-size", "put=2"});
-  EXPECT_THAT(host({"load", "put.clpb", ""}, {{"CLPC_LOG", "1"}}), FailsWith(0, note));
+  EXPECT_THAT(host({"load", "put.clpb", ""}, {{"CLPC_LOG", "1"}}), SucceedsSaying(note));
   compile({"-t", "native", "--local-size", "put=1"});
   EXPECT_THAT(host({"load", "put.clpb", ""}, {{"CLPC_LOG", "1"}}).err,
               testing::EndsWith("loaded native:binary\n"));
@@ -96,7 +96,7 @@ TEST_F(Sanitized, TheLayerHasNoRace) {
              {mode, "kept"}});
     EXPECT_THAT(result, Succeeds());
     EXPECT_EQ(result.out, "5 10 5 10 ");
-    ASSERT_THAT(clpc({"precompile", "kept"}), FailsWith(0, "2 programs"));
+    ASSERT_THAT(clpc({"precompile", "kept"}), SucceedsSaying("2 programs"));
   }
 }
 
@@ -108,14 +108,14 @@ TEST_F(Sanitized, FuzzerFindsNothingInTheBundleReader) {
               Succeeds());
   write("corpus/old", base::read_file(checked_in("tests/runtime/format_1/scale.clpb")));
   EXPECT_THAT(run({built("tests/sanitized/bundle_fuzzer"), "-seed=1", "-runs=3000", "corpus"}),
-              FailsWith(0, "Done 3000 runs"));
+              SucceedsSaying("Done 3000 runs"));
 }
 
 TEST_F(Sanitized, FuzzerFindsNothingInTheRecordingsReaders) {
   ASSERT_THAT(clpc({"record", "corpus", "--", built("tests/layer/application"), "ask"}),
               Succeeds());
   EXPECT_THAT(run({built("tests/sanitized/recording_fuzzer"), "-seed=1", "-runs=3000", "corpus"}),
-              FailsWith(0, "Done 3000 runs"));
+              SucceedsSaying("Done 3000 runs"));
 }
 
 class DeviceTool : public HostTest {

@@ -61,7 +61,7 @@ TEST_F(Runtime, TraceHasLoadsAndLaunchesWithDeviceTimes) {
   EXPECT_GE(spans["kernel"][0]["ts"], spans["launch"][0]["ts"]);
   EXPECT_LT(spans["kernel"][0]["ts"], spans["load"][1]["ts"]);
   EXPECT_THAT(host({"load", "put.clpb", ""}, {{"CLPC_TRACE", "no/folder"}, {"CLPC_LOG", "1"}}),
-              FailsWith(0, "cannot trace to 'no/folder'"));
+              SucceedsSaying("cannot trace to 'no/folder'"));
 }
 
 class Loading : public DeviceTest {

@@ -82,7 +82,7 @@ TEST_F(Surroundings, BufferPastTheConstantLimitIsNamedInTheLogAndInARefusal) {
   const char* note =
       "the buffer for 'table' has 100000000 bytes, and the device's limit for constant";
   const test::Run result = host({"large-constant", "100000000"}, {{"CLPC_LOG", "1"}});
-  EXPECT_THAT(result, FailsWith(0, note));
+  EXPECT_THAT(result, SucceedsSaying(note));
   EXPECT_EQ(result.out, "5");
   EXPECT_THAT(host({"large-constant", "64"}, {{"CLPC_LOG", "1"}}).err, Not(HasSubstr("limit")));
   Variables refusing = with_fault("refuse launch");

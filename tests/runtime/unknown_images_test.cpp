@@ -43,7 +43,7 @@ TEST_F(UnknownImages, TheRuntimePassesOverThem) {
   EXPECT_THAT(read("added.clpb"), HasSubstr("between-----"));
   oclgrind["CLPC_LOG"] = "1";
   EXPECT_THAT(clpc_device({"load", "later.clpb"}, oclgrind),
-              FailsWith(0, "passed over between: this runtime is older"));
+              SucceedsSaying("passed over between: this runtime is older"));
 }
 
 }  // namespace

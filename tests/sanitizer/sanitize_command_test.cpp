@@ -128,8 +128,8 @@ TEST_F(Sanitize, ASecondRunTakesTheCodeFromTheCacheUnlessAFileHasChanged) {
   variables.insert({{"CLPC_CACHE_DIR", path("cache")}, {"CLPC_LOG", "1"}});
   write("last.h", "#define LAST 63");
   const Words command = in_kernel("out[get_global_id(0)] = in[LAST];", "#include \"last.h\"\n");
-  EXPECT_THAT(sanitize({}, command), FailsWith(0, "instrumented k\n"));
-  EXPECT_THAT(sanitize({}, command), FailsWith(0, "instrumented k, from the cache\n"));
+  EXPECT_THAT(sanitize({}, command), SucceedsSaying("instrumented k\n"));
+  EXPECT_THAT(sanitize({}, command), SucceedsSaying("instrumented k, from the cache\n"));
   write("last.h", "#define LAST 64");
   EXPECT_THAT(sanitize({}, command), FailsWith(1, "[out-of-bounds]"));
 }

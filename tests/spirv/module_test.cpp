@@ -171,7 +171,7 @@ TEST_F(SpirvModule, AVersionThatCannotHoldTheProgramIsLeftOut) {
   const std::string reason = "'intel_reqd_sub_group_size' needs SPIR-V 1.1";
   EXPECT_THAT(
       compile(source, {"-t", "spirv", "-Werror"}),
-      FailsWith(0, "test.cl:2:1: note: " + reason + ", so the bundle has no spirv:1.0 image"));
+      SucceedsSaying("test.cl:2:1: note: " + reason + ", so the bundle has no spirv:1.0 image"));
   EXPECT_THAT(clpc({"inspect", "test.clpb"}).out,
               AllOf(HasSubstr("spirv:1.4"), Not(HasSubstr("spirv:1.0"))));
   EXPECT_THAT(compile(source, {"-t", "spirv:1.0"}), FailsWith(1, "test.cl:2:1: error: " + reason));
@@ -205,7 +205,7 @@ TEST_F(SpirvModule, WhatHasNoRuleIsAnErrorAtItsLine) {
         "typedef int int5 __attribute__((ext_vector_type(5))); kernel void k(global int* p) {\n" +
         statement + "}";
     EXPECT_THAT(compile(source, {"-t", "spirv"}), FailsWith(1, message));
-    EXPECT_THAT(compile(source, {}), FailsWith(0, "The bundle goes on without that image"));
+    EXPECT_THAT(compile(source, {}), SucceedsSaying("The bundle goes on without that image"));
   }
 }
 
@@ -228,11 +228,10 @@ TEST_F(SpirvModule, ABareFileNamesTheAssumptionsThatChangedItsCode) {
     return clpc({"k.cl", option, "-o", "k.spv"});
   };
   EXPECT_THAT(build("defined(cl_khr_fp16) && !defined(__AMDGCN__)", "*o = 1;"),
-              FailsWith(0,
-                        "the code in 'k.spv' assumes that cl_khr_fp16 is defined, and that "
-                        "!defined(__AMDGCN__) holds; a .spv file cannot say so"));
+              SucceedsSaying("the code in 'k.spv' assumes that cl_khr_fp16 is defined, and that "
+                             "!defined(__AMDGCN__) holds; a .spv file cannot say so"));
   EXPECT_THAT(build("__OPENCL_VERSION__ >= 300", "*o = 1;"),
-              FailsWith(0, "__OPENCL_VERSION__ is 300 or 310;"));
+              SucceedsSaying("__OPENCL_VERSION__ is 300 or 310;"));
   EXPECT_THAT(build("__OPENCL_VERSION__ >= 110", "*o = 1;"), SucceedsSilently());
   EXPECT_THAT(build("defined(cl_khr_fp16)", ""), SucceedsSilently());
   EXPECT_THAT(build("defined(cl_khr_fp16)", "*o = 1;", "-w"), SucceedsSilently());

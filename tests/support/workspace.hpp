@@ -34,6 +34,10 @@ MATCHER(SucceedsSilently, "") {
   return arg.status == 0 && arg.err.empty();
 }
 
+MATCHER_P(SucceedsSaying, message, "") {
+  return arg.status == 0 && arg.err.find(message) != std::string::npos;
+}
+
 MATCHER_P2(FailsWith, status, message, "") {
   return arg.status == status && arg.err.find(message) != std::string::npos;
 }

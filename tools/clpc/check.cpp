@@ -101,10 +101,10 @@ std::vector<Profile> choose_profiles(const Arguments& arguments) {
   std::vector<Profile> profiles;
   for (const std::string& argument : profile_arguments(arguments)) {
     for (devices::Description& device : find_profiles(argument)) {
-      const auto twin = std::ranges::find(profiles, device.name,
-                                          [](const Profile& each) { return each.device.name; });
-      if (twin == profiles.end() || content(twin->device) != content(device)) {
-        device.name += twin != profiles.end() ? " (" + argument + ")" : "";
+      const auto same_name = std::ranges::find(
+          profiles, device.name, [](const Profile& each) { return each.device.name; });
+      if (same_name == profiles.end() || content(same_name->device) != content(device)) {
+        device.name += same_name != profiles.end() ? " (" + argument + ")" : "";
         profiles.push_back({std::move(device)});
       }
     }

@@ -5,7 +5,6 @@
 #include "base/packing.hpp"
 #include "base/process/foreground.hpp"
 #include "base/text.hpp"
-#include "bundle/compressor/compressor.hpp"
 #include "compiler/cache/identity.hpp"
 #include "compiler/pipeline/build.hpp"
 #include "devices/best_target.hpp"
@@ -89,11 +88,10 @@ class GpuPrecompiler {
             has_ptx ? assemble_recorded(program.recipe, *job.device, arguments_.tools)
                     : compile_recorded(location, program, job.device, plan, log);
         for (bundle::Image& image : images) {
-          image.payload = compressed(image.payload);
           image.answers = recording::write_answers(
               {recording::read_answers(image.answers).answers, program.recipe.unit_keys(), stamp});
         }
-        add_images(location, {images}, arguments_.format);
+        recordings::store_images(location, images, arguments_.format);
         has_built = true;
       }
     }

@@ -117,11 +117,11 @@ void ignore_output_settings(CLI::App& app) {
   add_output_settings(compile, unused);
   for (const CLI::Option* option : compile.get_options()) {
     const std::string names = option->get_name(false, true);
-    CLI::Option* twin =
+    CLI::Option* ignored =
         option->get_expected_min() == 0
             ? app.add_flag(names)
             : app.add_option(names)->expected(1)->take_all()->allow_extra_args(false);
-    twin->group("");
+    ignored->group("");
   }
 }
 
@@ -205,9 +205,6 @@ void describe_merge(CLI::App& app, Arguments& arguments) {
 void describe_cache(CLI::App& app, Arguments& arguments) {
   app.add_flag("--clear", arguments.clear, "Empty the caches");
   app.add_flag("--json", arguments.json, "Print JSON");
-  app.add_subcommand("clear", "The same as --clear")->fallthrough()->callback([&] {
-    arguments.clear = true;
-  });
 }
 
 void describe_sanitize(CLI::App& app, Arguments& arguments) {

@@ -3,7 +3,6 @@
 
 #include "base/hash.hpp"
 #include "base/packing.hpp"
-#include "bundle/compressor/compressor.hpp"
 #include "bundle/packed_images.hpp"
 #include "devices/drivers.hpp"
 #include "devices/fit.hpp"
@@ -100,11 +99,7 @@ std::vector<bundle::Image> images_for(const recording::Location& location, const
        recording::read_answers(images.at(0).answers).answers.kernel_names()) {
     variant.kernels.emplace_back().name = name;
   }
-  images = device.with_cubin(key, variant, images[0], log);
-  for (bundle::Image& image : images) {
-    image.payload = compressed(image.payload);
-  }
-  return images;
+  return device.with_cubin(key, variant, images[0], log);
 }
 
 bool was_built_by_driver_of(const Recorded& program, const LocalDevice& device) {
@@ -179,7 +174,7 @@ bool add_to_program(const recording::Location& location, const recording::Locati
   for (const LocalDevice& device : devices) {
     try {
       if (!was_refused_by(program, device) && !present.has(stamp_for(program, device), format)) {
-        add_images(bundle, {images_for(location, program, device, log)}, format);
+        recordings::store_images(bundle, images_for(location, program, device, log), format);
         has_built = true;
       }
     } catch (const base::Failure& failure) {

@@ -109,9 +109,10 @@ std::string describe_driver(std::ostream& /*log*/, const Driver& driver) {
   }
   if (platforms.empty() && !driver.icd_file.empty()) {
     // The ICD loader keeps the reason to itself.
-    std::string reason = "it offers no platform on this machine";
-    base::open_library(base::trimmed(base::read_file(driver.icd_file)), reason);
-    throw base::kernel_failure(reason);
+    std::string reason;
+    if (base::open_library(base::trimmed(base::read_file(driver.icd_file)), reason) == nullptr) {
+      throw base::kernel_failure(reason);
+    }
   }
   return base::pack(platforms);
 }
@@ -166,7 +167,11 @@ Survey::Survey(std::chrono::seconds time_limit, std::ostream& log) {
   for (std::size_t i = 0; i < drivers.size(); ++i) {
     const Driver& driver = drivers[i];
     const process::Outcome& outcome = outcomes[i];
-    if (outcome.succeeded()) {
+    if (outcome.succeeded() && base::unpack<Platforms>(outcome.result).empty()) {
+      if (!driver.icd_file.empty()) {
+        log << "clpc: note: the driver '" << driver.icd_file << "' has no device on this machine\n";
+      }
+    } else if (outcome.succeeded()) {
       ++started;
       std::size_t index = 0;
       for (const devices::Platform& platform : base::unpack<Platforms>(outcome.result)) {

@@ -5,6 +5,7 @@
 #include "base/process/child.hpp"
 #include "base/process/scratch.hpp"
 #include "base/text.hpp"
+#include "bundle/compressor/compressor.hpp"
 
 namespace clpc::recordings {
 namespace {
@@ -19,6 +20,14 @@ bool mark_failure(const recording::Location& bundle, const recording::Recorded& 
 }
 
 }  // namespace
+
+void store_images(const recording::Location& bundle, std::vector<bundle::Image> images,
+                  bundle::Format format) {
+  for (bundle::Image& image : images) {
+    image.payload = compressed(image.payload);
+  }
+  add_images(bundle, {images}, format);
+}
 
 std::string precompile_one(const recording::Location& program, const recording::Location& bundle,
                            const Precompiler& precompile, std::ostream& log) {

@@ -14,6 +14,10 @@ namespace clpc::recordings {
 using Precompiler =
     std::function<bool(const recording::Location&, const recording::Recorded&, std::ostream& log)>;
 
+/// Adds them to the bundle, compressed if the format allows it.
+void store_images(const recording::Location& bundle, std::vector<bundle::Image> images,
+                  bundle::Format format);
+
 /// In a job: precompiles the program into `bundle`, and gives what `precompile_each` is to report.
 std::string precompile_one(const recording::Location& program, const recording::Location& bundle,
                            const Precompiler& precompile, std::ostream& log);

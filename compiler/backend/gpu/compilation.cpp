@@ -55,19 +55,19 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const llvm::Triple& triple,
       optimises ? llvm::CodeGenOptLevel::Aggressive : llvm::CodeGenOptLevel::Less)};
 }
 
-/// A kernel only hands its parameters to its twin. A second copy of a struct would stay in slow
-/// memory if the code indexes it.
+/// A kernel only hands its parameters to the function that has its body. A second copy of a struct
+/// would stay in slow memory if the code indexes it.
 void pass_structs_uncopied(llvm::Module& module) {
-  for (llvm::Function& twin : module) {
-    if (!twin.getName().starts_with(kernel_twin_prefix) || !twin.hasOneUse()) {
+  for (llvm::Function& body : module) {
+    if (!body.getName().starts_with(kernel_body_prefix) || !body.hasOneUse()) {
       continue;
     }
-    auto& call = *llvm::cast<llvm::CallBase>(twin.user_back());
+    auto& call = *llvm::cast<llvm::CallBase>(body.user_back());
     for (unsigned i = 0; i < call.arg_size(); ++i) {
       const auto* own = llvm::dyn_cast<llvm::Argument>(call.getArgOperand(i));
       if (own != nullptr && own->hasByValAttr()) {
         call.removeParamAttr(i, llvm::Attribute::ByVal);
-        twin.removeParamAttr(i, llvm::Attribute::ByVal);
+        body.removeParamAttr(i, llvm::Attribute::ByVal);
       }
     }
   }
@@ -109,7 +109,7 @@ Compilation::Compilation(const Job& job, std::string target, Processor processor
   evaluate_global_constructors(*module_);
   hide_all_but_kernels(*module_);
   pass_structs_uncopied(*module_);
-  inline_kernel_twins(*module_);
+  inline_kernel_bodies(*module_);
   run("always-inline,globaldce,function(sroa)");
 }
 

@@ -58,9 +58,9 @@ Value depending_on(Value value, const Fact& cause, const Path& part) {
 
 void merge(Value& all, const Value& other) {
   for (auto& [path, fact] : all) {
-    const auto twin = other.find(path);
-    if (twin == other.end() || twin->second != fact) {
-      const Fact theirs = twin != other.end() ? twin->second : Fact{};
+    const auto same_path = other.find(path);
+    if (same_path == other.end() || same_path->second != fact) {
+      const Fact theirs = same_path != other.end() ? same_path->second : Fact{};
       const Identity identity =
           fact.identity == theirs.identity && fact.dimension == theirs.dimension
               ? fact.identity

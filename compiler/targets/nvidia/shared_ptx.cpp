@@ -40,12 +40,14 @@ bool can_share_ptx(const llvm::Module& module, const Architecture& architecture)
          });
 }
 
-std::string twins_ptx(const Job& job, const Architecture& architecture) {
-  for (const std::string& twin : job.twins) {
-    const auto is_twins = [&](const bundle::Image& image) { return image.name == twin + ":ptx"; };
+std::string earlier_targets_ptx(const Job& job, const Architecture& architecture) {
+  for (const std::string& target : job.targets_with_same_program) {
+    const auto is_its_ptx = [&](const bundle::Image& image) {
+      return image.name == target + ":ptx";
+    };
     // A second image of that name would be for a device's file, with other macros.
-    if (is_in_range(architecture) && std::ranges::count_if(job.variant.images, is_twins) == 1) {
-      const std::string text = std::ranges::find_if(job.variant.images, is_twins)->payload.copy();
+    if (is_in_range(architecture) && std::ranges::count_if(job.variant.images, is_its_ptx) == 1) {
+      const std::string text = std::ranges::find_if(job.variant.images, is_its_ptx)->payload.copy();
       if (text.starts_with(shared_mark)) {
         return text.substr(0, text.find('\0'));
       }

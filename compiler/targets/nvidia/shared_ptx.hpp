@@ -17,9 +17,9 @@ Architecture shared_architecture();
 /// Not if the program reaches for the GPU's own instructions.
 bool can_share_ptx(const llvm::Module& module, const Architecture& architecture);
 
-/// The shared PTX that one of the job's twins has left; empty if there is none for the
-/// architecture.
-std::string twins_ptx(const Job& job, const Architecture& architecture);
+/// The shared PTX that an earlier target with the same program has left; empty if there is none for
+/// the architecture.
+std::string earlier_targets_ptx(const Job& job, const Architecture& architecture);
 
 /// With `.target` and `.version` set.
 std::string with_heading(std::string ptx, const Architecture& architecture, unsigned version);

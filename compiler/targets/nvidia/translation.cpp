@@ -152,7 +152,7 @@ void define_arithmetic(gpu::Compilation& compilation, bool has_libdevice) {
 
 Ptx translate(const Job& job, const Architecture& architecture, const Toolkit& toolkit,
               std::ostream& log) {
-  std::string ptx = twins_ptx(job, architecture);
+  std::string ptx = earlier_targets_ptx(job, architecture);
   if (ptx.empty()) {
     gpu::Compilation compilation{
         job, "nvidia:" + architecture.name(), {architecture.name(), "", true}, log};

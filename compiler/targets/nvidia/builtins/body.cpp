@@ -116,8 +116,8 @@ void define_functions(llvm::Module& module, llvm::function_ref<llvm::Value*(Body
     if (!declared[i]->isDeclaration()) {
       continue;
     }
-    if (llvm::Function* twin = module.getFunction(bodies[i]->symbol)) {
-      declared[i]->replaceAllUsesWith(twin);
+    if (llvm::Function* existing = module.getFunction(bodies[i]->symbol)) {
+      declared[i]->replaceAllUsesWith(existing);
       declared[i]->eraseFromParent();
     } else {
       declared[i]->setName(bodies[i]->symbol);

@@ -137,10 +137,10 @@ Value* keep_subnormals(Body& body, const std::string& name, const Values& operan
 /// One element of the result; null if libclc's own function will do.
 Value* compute(Body& body, const Values& operands, const Settings& settings) {
   const bool is_single = operands[0]->getType()->isFloatTy();
-  llvm::StringRef stem = body.name;
-  const bool is_native = stem.consume_front("native_");
-  stem.consume_front("half_");
-  const std::string name = stem.str();
+  llvm::StringRef unprefixed = body.name;
+  const bool is_native = unprefixed.consume_front("native_");
+  unprefixed.consume_front("half_");
+  const std::string name = unprefixed.str();
   if (is_single && (is_native || name == "rsqrt" ||
                     (settings.relaxes_maths && base::has_word(relaxable, name)))) {
     return Approximations{body, settings}.compute(name, operands);

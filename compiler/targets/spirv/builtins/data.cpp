@@ -59,10 +59,10 @@ std::optional<Value> translate_vector_access(Call& call) {
   if (rounding || (loads && width > 1)) {
     operands.push_back(rounding.value_or(width));
   }
-  const std::string stem = width > 1 ? name.rtrim("0123456789").str() + "n"
-                           : loads   ? "vload_half"
-                                     : "vstore_half";
-  return call.opencl(stem + (rounding ? "_r" : ""), operands);
+  const std::string instruction = width > 1 ? name.rtrim("0123456789").str() + "n"
+                                  : loads   ? "vload_half"
+                                            : "vstore_half";
+  return call.opencl(instruction + (rounding ? "_r" : ""), operands);
 }
 
 }  // namespace clpc::compiler::spirv

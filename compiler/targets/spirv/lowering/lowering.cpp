@@ -55,7 +55,7 @@ void simplify(llvm::Module& module) {
 }  // namespace
 
 void lower(llvm::Module& module, unsigned minor) {
-  for (const auto step : {evaluate_global_constructors, hide_all_but_kernels, inline_kernel_twins,
+  for (const auto step : {evaluate_global_constructors, hide_all_but_kernels, inline_kernel_bodies,
                           inline_around_events, forget_block_addresses, simplify}) {
     step(module);
   }

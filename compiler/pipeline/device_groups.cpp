@@ -1,4 +1,4 @@
-#include "compiler/pipeline/audiences.hpp"
+#include "compiler/pipeline/device_groups.hpp"
 
 #include <algorithm>
 #include <sstream>
@@ -30,47 +30,47 @@ Plan in_dialect_of(const std::string& vendor, Plan plan) {
   return plan;
 }
 
-Audience audience_of(const std::string& vendor, const std::vector<Input>& files, const Plan& plan) {
-  Audience audience{
+DeviceGroup group_of(const std::string& vendor, const std::vector<Input>& files, const Plan& plan) {
+  DeviceGroup group{
       vendor, {{devices::condition::vendor, vendor}}, in_dialect_of(vendor, plan), {}};
   for (const Input& input : files) {
-    audience.files.push_back(input.with(plan.vendor_definitions.at(vendor)));
+    group.files.push_back(input.with(plan.vendor_definitions.at(vendor)));
   }
   const auto is_own = [&](const PlannedTarget& each) { return each.target->vendor() == vendor; };
   const bool has_own = std::ranges::any_of(plan.targets, is_own);
   // A vendor's code may use built-ins that only its own target knows.
-  std::erase_if(audience.plan.targets, [&](const PlannedTarget& each) {
+  std::erase_if(group.plan.targets, [&](const PlannedTarget& each) {
     return !is_own(each) && (!each.target->vendor().empty() ||
-                             (has_own && !compiles(audience.files, each.environment)));
+                             (has_own && !compiles(group.files, each.environment)));
   });
-  return audience;
+  return group;
 }
 
-Audience everyone_else(const std::vector<Input>& files, const Plan& plan) {
-  Audience audience{"", {}, plan, files};
+DeviceGroup everyone_else(const std::vector<Input>& files, const Plan& plan) {
+  DeviceGroup group{"", {}, plan, files};
   std::vector<std::string> vendors;
   for (const auto& [vendor, definitions] : plan.vendor_definitions) {
     vendors.push_back(vendor);
   }
   if (!vendors.empty()) {
-    audience.conditions = {{devices::condition::other_vendor, base::join(vendors, " ")}};
+    group.conditions = {{devices::condition::other_vendor, base::join(vendors, " ")}};
   }
-  std::erase_if(audience.plan.targets, [&](const PlannedTarget& each) {
+  std::erase_if(group.plan.targets, [&](const PlannedTarget& each) {
     return plan.vendor_definitions.contains(each.target->vendor());
   });
-  return audience;
+  return group;
 }
 
 /// If only drivers are to compile the files, they are read as on a device that can.
-void assume_what_source_needs(Audience& audience) {
-  std::vector<PlannedTarget>& targets = audience.plan.targets;
+void assume_what_source_needs(DeviceGroup& group) {
+  std::vector<PlannedTarget>& targets = group.plan.targets;
   if (targets.size() != 1 || targets[0].target->name() != source_target) {
     return;
   }
-  for (const Input& file : audience.files) {
+  for (const Input& file : group.files) {
     if (const auto remedy = find_remedy(file, targets[0].environment);
         remedy && !remedy->needs_version_3) {
-      for (Input& each : audience.files) {
+      for (Input& each : group.files) {
         remedy->apply_to(each, targets[0].environment);
       }
     }
@@ -79,22 +79,22 @@ void assume_what_source_needs(Audience& audience) {
 
 }  // namespace
 
-Plan Audience::plan_for_reading(std::ostream& log) const {
+Plan DeviceGroup::plan_for_reading(std::ostream& log) const {
   return plan.targets.empty() ? in_dialect_of(vendor, with_spirv(plan, log)) : plan;
 }
 
-std::vector<Audience> find_audiences(const Sources& sources, const Definitions& variant,
-                                     const Plan& plan) {
+std::vector<DeviceGroup> find_device_groups(const Sources& sources, const Definitions& variant,
+                                            const Plan& plan) {
   std::vector<Input> files;
   for (const Input& input : sources.inputs) {
     files.push_back(input.with(variant));
   }
-  std::vector<Audience> audiences{everyone_else(files, plan)};
+  std::vector<DeviceGroup> groups{everyone_else(files, plan)};
   for (const auto& [vendor, definitions] : plan.vendor_definitions) {
-    audiences.push_back(audience_of(vendor, files, plan));
+    groups.push_back(group_of(vendor, files, plan));
   }
-  std::ranges::for_each(audiences, assume_what_source_needs);
-  return audiences;
+  std::ranges::for_each(groups, assume_what_source_needs);
+  return groups;
 }
 
 Plan with_spirv(Plan plan, std::ostream& log) {

@@ -6,7 +6,7 @@
 namespace clpc::compiler {
 
 /// A group of devices, with the program as they see it.
-struct Audience {
+struct DeviceGroup {
   /// Empty for all devices whose vendor has no definitions.
   std::string vendor;
   /// Keeps other devices from its source and SPIR-V.
@@ -24,8 +24,8 @@ struct Audience {
 };
 
 /// The first is that of no vendor.
-std::vector<Audience> find_audiences(const Sources& sources, const Definitions& variant,
-                                     const Plan& plan);
+std::vector<DeviceGroup> find_device_groups(const Sources& sources, const Definitions& variant,
+                                            const Plan& plan);
 
 /// The plan with SPIR-V among its targets.
 Plan with_spirv(Plan plan, std::ostream& log);

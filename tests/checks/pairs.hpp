@@ -1,9 +1,9 @@
-// For each check, kernels that trip it, each with a near twin that does not. See `with_side`.
+// For each check, kernels that trip it, each with a mended form that does not. See `with_side`.
 #pragma once
 
 namespace clpc::test {
 
-struct Twins {
+struct KernelPair {
   const char* finding;
   const char* options;
   const char* source;
@@ -11,7 +11,7 @@ struct Twins {
   const char* message = "";
 };
 
-inline constexpr Twins twins[] = {
+inline constexpr KernelPair kernel_pairs[] = {
     {"error compile-error", "", "kernel void k(global int* o) { o[0] = `x`1`; }", "undeclared"},
     {"error compile-error", "--profile nvidia",
      "#ifdef `__NVPTX__`__AMDGCN__`\n#error here\n#endif\nkernel void k() {}"},
@@ -159,13 +159,13 @@ inline constexpr Twins twins[] = {
 
 /// `body` is that of `kernel void k(global int* o, int n)`, with `lid` and `gid` declared. `o`
 /// counts up from 0, `n` is 6, and there are two groups of 4. `WAIT` is a barrier.
-struct BarrierTwins {
+struct BarrierPair {
   const char* name;
   const char* body;
   const char* helpers = "";
 };
 
-inline constexpr BarrierTwins barrier_twins[] = {
+inline constexpr BarrierPair barrier_pairs[] = {
     {"Condition", "if (`lid < 2`n > 2`) WAIT;"},
     {"GroupId", "if (get_`local`group`_id(0) == 0) WAIT;"},
     {"AfterTheBranch", "if (lid == 0) { o[gid] = 1; `WAIT; }`} WAIT;`"},
