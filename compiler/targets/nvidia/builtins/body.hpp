@@ -1,4 +1,7 @@
 // Giving a built-in function its body.
+//
+// At most one argument of a call may insert instructions. C++ leaves the order of arguments open,
+// so the PTX would depend on the compiler and the processor that clpc was built with.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>

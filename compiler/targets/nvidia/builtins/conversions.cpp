@@ -75,8 +75,8 @@ Value* store_halves(Body& body, const Rounding& rounding) {
                                    builder.CreateMul(body[1], builder.getInt64(stride)));
   for (unsigned i = 0; i < count; ++i) {
     Value* element = vector != nullptr ? builder.CreateExtractElement(body[0], i) : body[0];
-    builder.CreateStore(round_to_half(body, element, rounding),
-                        builder.CreateConstGEP1_32(builder.getInt16Ty(), first, i));
+    Value* place = builder.CreateConstGEP1_32(builder.getInt16Ty(), first, i);
+    builder.CreateStore(round_to_half(body, element, rounding), place);
   }
   return first;
 }

@@ -85,8 +85,8 @@ Value* next_half(Body& body) {
   Type* shorts = body.type()->getWithNewType(builder.getInt16Ty());
   Value* zero = llvm::ConstantFP::getZero(body.type());
   // Neighbours' bits differ by one.
-  Value* is_outward =
-      builder.CreateICmpEQ(builder.CreateFCmpOLT(x, y), builder.CreateFCmpOGT(x, zero));
+  Value* is_positive = builder.CreateFCmpOGT(x, zero);
+  Value* is_outward = builder.CreateICmpEQ(builder.CreateFCmpOLT(x, y), is_positive);
   Value* step = builder.CreateSelect(is_outward, llvm::ConstantInt::get(shorts, 1),
                                      llvm::Constant::getAllOnesValue(shorts));
   Value* next =

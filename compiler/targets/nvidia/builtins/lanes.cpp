@@ -97,7 +97,8 @@ Value* Lanes::fetch(Value* value, Value* from, Value* mask) const {
 Value* Lanes::inclusive_scan(const Collective& collective) const {
   Value* value = collective.operand;
   for (unsigned distance = 1; distance < warp_size; distance *= 2) {
-    Value* earlier = fetch(value, builder_.CreateSub(id, builder_.getInt32(distance)), members());
+    Value* mask = members();
+    Value* earlier = fetch(value, builder_.CreateSub(id, builder_.getInt32(distance)), mask);
     Value* joined = collective.join(builder_, earlier, value);
     value = builder_.CreateSelect(builder_.CreateICmpUGE(id, builder_.getInt32(distance)), joined,
                                   value);
@@ -106,7 +107,8 @@ Value* Lanes::inclusive_scan(const Collective& collective) const {
 }
 
 Value* Lanes::exclusive_scan(const Collective& collective, Value* inclusive) const {
-  Value* earlier = fetch(inclusive, builder_.CreateSub(id, builder_.getInt32(1)), members());
+  Value* mask = members();
+  Value* earlier = fetch(inclusive, builder_.CreateSub(id, builder_.getInt32(1)), mask);
   return builder_.CreateSelect(builder_.CreateIsNull(id), collective.identity, earlier);
 }
 

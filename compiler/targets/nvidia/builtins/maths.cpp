@@ -171,8 +171,8 @@ Value* define_function(Body& body, const Settings& settings) {
   const auto one_element = [&](const Values& elements, unsigned index) {
     Value* value = compute(body, elements, settings);
     if (value != nullptr && second_result != nullptr) {
-      builder.CreateStore(builder.CreateLoad(builder.getInt32Ty(), operands.back()),
-                          builder.CreateConstGEP1_32(builder.getInt32Ty(), second_result, index));
+      Value* place = builder.CreateConstGEP1_32(builder.getInt32Ty(), second_result, index);
+      builder.CreateStore(builder.CreateLoad(builder.getInt32Ty(), operands.back()), place);
     }
     return value;
   };

@@ -54,7 +54,8 @@ Value* rotate(Body& body, const Lanes& lanes) {
   Value* cluster = body.size() == 3 ? body[2] : lanes.width;
   Value* start = builder.CreateSub(lanes.id, builder.CreateURem(lanes.id, cluster));
   Value* offset = builder.CreateURem(builder.CreateAdd(lanes.id, body[1]), cluster);
-  return lanes.fetch(body[0], builder.CreateAdd(start, offset), lanes.present());
+  Value* mask = lanes.present();
+  return lanes.fetch(body[0], builder.CreateAdd(start, offset), mask);
 }
 
 /// The warp's barrier orders memory only among its work-items.

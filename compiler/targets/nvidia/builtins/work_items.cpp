@@ -18,24 +18,35 @@ class Axis {
   Value* local_id() const { return hardware("tid"); }
   Value* local_size() const { return hardware("ntid"); }
   Value* groups() const { return environment(6); }
-  Value* group_id() const { return builder_.CreateNUWAdd(environment(0), hardware("ctaid")); }
-  Value* global_size() const { return builder_.CreateNUWMul(groups(), local_size()); }
+
+  Value* group_id() const {
+    Value* group = hardware("ctaid");
+    return builder_.CreateNUWAdd(environment(0), group);
+  }
+
+  Value* global_size() const {
+    Value* size = local_size();
+    return builder_.CreateNUWMul(groups(), size);
+  }
 
   Value* global_id() const {
     // Read before the size, since ptxas then keeps it in a register that a warp shares.
     Value* group = hardware("ctaid");
     Value* first = builder_.CreateNUWMul(group, local_size());
-    return builder_.CreateNUWAdd(builder_.CreateNUWAdd(local_id(), environment(3)), first);
+    Value* start = environment(3);
+    return builder_.CreateNUWAdd(builder_.CreateNUWAdd(local_id(), start), first);
   }
 
   Value* global_offset() const {
-    Value* offset =
-        builder_.CreateSub(environment(3), builder_.CreateMul(environment(0), local_size()));
-    return builder_.CreateAnd(offset, UINT32_MAX);
+    Value* size = local_size();
+    Value* earlier = builder_.CreateMul(environment(0), size);
+    return builder_.CreateAnd(builder_.CreateSub(environment(3), earlier), UINT32_MAX);
   }
 
   Value* id_without_offset() const {
-    return builder_.CreateAdd(builder_.CreateMul(group_id(), local_size()), local_id());
+    Value* local = local_id();
+    Value* size = local_size();
+    return builder_.CreateAdd(builder_.CreateMul(group_id(), size), local);
   }
 
  private:
