@@ -1,10 +1,13 @@
 # libclpc-c-static.a: the C interface with private copies of all the C++ that it needs. With it,
 # clpc.pc need not name libstdc++, which would cancel a program's -static-libstdc++.
-execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libstdc++.a
-                OUTPUT_VARIABLE cxx_archive OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+set(cxx_archive "${CLPC_CXX_ARCHIVE}") # A release's toolchain names its own.
+if(NOT CMAKE_CROSSCOMPILING)
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libstdc++.a
+                  OUTPUT_VARIABLE cxx_archive OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+endif()
 if(NOT (CMAKE_SYSTEM_NAME STREQUAL "Linux" AND "stdc++" IN_LIST CMAKE_CXX_IMPLICIT_LINK_LIBRARIES
         AND EXISTS "${cxx_archive}" AND CMAKE_OBJCOPY AND PROJECT_IS_TOP_LEVEL)
-   OR CMAKE_CROSSCOMPILING OR CMAKE_CONFIGURATION_TYPES OR CMAKE_INTERPROCEDURAL_OPTIMIZATION
+   OR CMAKE_CONFIGURATION_TYPES OR CMAKE_INTERPROCEDURAL_OPTIMIZATION
    OR CMAKE_CXX_FLAGS MATCHES "-flto")
   return()
 endif()

@@ -14,9 +14,7 @@ build:
 
 requirements:
   run:
-    - __glibc >=2.36
-    # For libclpc-c.so.
-    - libstdcxx >=12
+    - __glibc >=2.17
 
 tests:
   - script:
