@@ -45,8 +45,9 @@ add_dependencies(clpc_tests square reduce faults broken_driver pixel_library clp
 # again, are labelled as slow.
 set(slow "Bazel.*:Release.*:CrossBuild.*:Consumer.*:*/WithEachGenerator.*:Gcl.*:Sanitized.*")
 string(APPEND slow ":Guides.*:Windows.*:Python.*:Java.*:StructLayouts.*:Slowly/*")
-gtest_discover_tests(clpc_tests TEST_FILTER "-${slow}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-                     PROPERTIES SKIP_RETURN_CODE 77)
+# scripts/test-aarch64 runs OnAarch64.
+gtest_discover_tests(clpc_tests TEST_FILTER "-${slow}:OnAarch64.*" DISCOVERY_MODE PRE_TEST
+                     NO_PRETTY_VALUES PROPERTIES SKIP_RETURN_CODE 77)
 gtest_discover_tests(clpc_tests TEST_FILTER "${slow}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES SKIP_RETURN_CODE 77 LABELS slow)
 

@@ -9,6 +9,8 @@ add_opencl_kernel(consumer_sources SOURCES sources/scale.cl LANGUAGE C)
 
 # Tests install the build.
 add_dependencies(clpc_test_support clpc_c clpc_manuals)
+set_property(SOURCE release_test.cpp TARGET_DIRECTORY clpc_tests
+             PROPERTY COMPILE_DEFINITIONS "CLPC_DRIVERS_FOLDER=\"${extra}\"")
 set_property(SOURCE cross_test.cpp TARGET_DIRECTORY clpc_tests
              PROPERTY COMPILE_DEFINITIONS "CLPC_AARCH64_ROOT=\"${extra}/aarch64\""
                                           "CLPC_ZIG_PREFIX=\"${extra}/zig\"")

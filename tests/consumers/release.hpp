@@ -1,6 +1,8 @@
 // The tarball of scripts/release, which "scripts/test slow" makes.
 #pragma once
 
+#include <sys/utsname.h>
+
 #include "consumers/consumer.hpp"
 
 namespace clpc::test {
@@ -9,7 +11,8 @@ class ReleaseTest : public ConsumerTest {
  protected:
   /// Unpacks it, and names its top folder `clpc`.
   void SetUp() override {
-    const Words tarballs = process::matching_paths(built("tests/release"), "/clpc-*.tar.xz");
+    const Words tarballs =
+        process::matching_paths(built("tests/release"), "/clpc-*-" + processor() + ".tar.xz");
     if (tarballs.empty()) {
       GTEST_SKIP() << "SKIPPED: there is no release: run scripts/test slow with micromamba on PATH";
     }
@@ -17,6 +20,12 @@ class ReleaseTest : public ConsumerTest {
     const Words folders = process::matching_paths(path("."), "/*");
     ASSERT_THAT(folders, testing::ElementsAre(testing::ContainsRegex("/clpc-[0-9.]+-linux-")));
     std::filesystem::rename(folders[0], path("clpc"));
+  }
+
+  virtual std::string processor() const {
+    utsname machine{};
+    uname(&machine);
+    return machine.machine;
   }
 
   /// Where Debian has LLVM and the libraries for GPUs.
