@@ -1,25 +1,15 @@
 // The `clpc` program. It loads the compiler, and with that LLVM, only for a command that needs it
 // and that the cache cannot answer.
-#define FMT_HEADER_ONLY
+#include "tools/start_up.hpp"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
 
 #include <filesystem>
 #include <iostream>
 
-#include <malloc.h>
 #include "base/failure.hpp"
 #include "base/library.hpp"
-#include "base/process/start.hpp"
 #include "tools/clpc_main.hpp"
-#include "tools/command_line/compile_command.hpp"
-#include "tools/running/commands.hpp"
-
-/// The one function of fmt's library that clpc calls. Loading that library would bring in the
-/// shared C++ library too, which takes as long as all the rest of a hit.
-[[gnu::used]] auto* const clpc_keeps_vformat =
-    static_cast<std::string (*)(fmt::string_view, fmt::format_args)>(fmt::vformat);
 
 namespace {
 
@@ -44,16 +34,9 @@ std::string find_library(const std::string& name) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  clpc::process::prepare(argc, argv);
-  // A header is built of long strings, for each of which glibc would map fresh pages.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  if (const auto status = clpc::tools::run_application({argv, argv + argc})) {
-    return *status;
-  }
   const std::string library = find_library("libclpc-compiler.so");
-  if (const auto status = clpc::tools::answer_from_cache({argv, argv + argc}, library)) {
-    return static_cast<int>(*status);
+  if (const auto status = clpc::tools::run_without_llvm(argc, argv, library)) {
+    return *status;
   }
   std::string reason;
   void* compiler = clpc::base::open_library(library, reason);

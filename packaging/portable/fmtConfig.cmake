@@ -1,4 +1,4 @@
-# fmt for a release. Debian has no static form of it, so standalone.cpp has what clpc calls.
+# fmt for a release. Debian has no static form of it, so tools/start_up.hpp has what clpc calls.
 if(NOT TARGET fmt::fmt)
   add_library(fmt::fmt INTERFACE IMPORTED)
 endif()
