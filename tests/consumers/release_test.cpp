@@ -158,6 +158,27 @@ TEST_F(OnAarch64, TheReleaseGivesTheSameBundlesOnOldGlibcAsThisBuild) {
   expect_the_same_bundles();
 }
 
+/// This clpc has another C++ compiler and processor, and so another order for a call's arguments.
+TEST_F(OnAarch64, TheReleaseGivesTheSamePtxForTheBuiltIns) {
+  for (const std::string name :
+       {"atomics", "conversions", "groups", "halves", "images", "shuffles", "work_items"}) {
+    Words words{
+        checked_in("tests/gpu/kernels/" + name + ".cl"),
+        "-t",
+        "nvidia:sm_90",
+        "-cl-std=CL3.1",
+        "-cl-ext=+cl_khr_fp16,+cl_intel_subgroups,+__opencl_c_work_group_collective_functions",
+        "-cl-ext=+__opencl_c_read_write_images,+__opencl_c_atomic_order_acq_rel",
+        "-o",
+        "debian.ptx"};
+    ASSERT_THAT(clpc(words, without_cuda), Succeeds());
+    words.insert(words.begin(), "clpc/bin/clpc");
+    words.back() = name + ".ptx";
+    ASSERT_THAT(on_old_glibc(words), Succeeds());
+    EXPECT_TRUE(read(name + ".ptx") == read("debian.ptx")) << name;
+  }
+}
+
 TEST_F(OnAarch64, TheReleaseNeedsNoSymbolThatIsNewerThanOldGlibc) {
   expect_no_newer_symbols();
 }
