@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/this_process.hpp"
 #include "support/drivers.hpp"
 
 namespace clpc::test {
