@@ -49,11 +49,11 @@ class Work:
         launch = getattr(importlib.import_module(self.sample).Program(self.queue), self.name)
         return lambda size: launch(self.queue, size, *arguments, local_size=self.local)
 
-    def load_with_pyopencl(self) -> Callable[[Any], object]:
+    def load_with_pyopencl(self, declares_types: bool = False) -> Callable[[Any], object]:
         program = cl.Program(self.queue.context, source_of(self.sample).read_text()).build()
         kernel = cl.Kernel(program, self.name)
-        # With these, PyOpenCL's call is several times as fast.
-        kernel.set_scalar_arg_dtypes([getattr(each, "dtype", None) for each in self.buffers])
+        if declares_types:
+            kernel.set_scalar_arg_dtypes([getattr(each, "dtype", None) for each in self.buffers])
         return lambda size: kernel(self.queue, size, self.local, *self.buffers)
 
 
@@ -91,8 +91,8 @@ def compare_starts(sample: str, modules: str) -> None:
 def compare_launches(sample: str) -> None:
     """The host's time, while the queue is held back so that the device takes none."""
     work = Work(sample)
-    launches = [work.load_with_pyopencl(), work.load_with_clpc(work.buffers),
-                work.load_with_clpc(work.arguments)]
+    launches = [work.load_with_pyopencl(), work.load_with_pyopencl(declares_types=True),
+                work.load_with_clpc(work.buffers), work.load_with_clpc(work.arguments)]
     times: list[list[float]] = [[] for _ in launches]
     for _ in range(41):
         for launch, taken in zip(launches, times):
@@ -104,9 +104,10 @@ def compare_launches(sample: str) -> None:
             taken.append((time.perf_counter() - start) / 200)
             gate.set_status(cl.command_execution_status.COMPLETE)
             work.queue.finish()
-    own, on_buffers, on_arrays = map(statistics.median, times)
-    print(f"{sample}: a launch takes {on_buffers / own:.2f}x PyOpenCL's {own * 1e6:.1f} us on "
-          f"buffers, and {on_arrays / own:.2f}x on arrays")
+    plain, declared, *ours = (statistics.median(each) * 1e6 for each in times)
+    for kind, each in zip(("buffers", "arrays"), ours):
+        print(f"{sample}: a launch on {kind} takes {each:.1f} us: {each / plain:.2f}x PyOpenCL's "
+              f"call, and {each / declared:.2f}x that after set_scalar_arg_dtypes")
 
 
 def main(clpc: str) -> None:

@@ -18,7 +18,8 @@ def scalar(name: str) -> DType:
 def vector(element: str, count: int) -> DType:
     """PyOpenCL's own, such as cltypes.float4. It has none for half, so those follow its pattern."""
     if element != "half":
-        return np.dtype(getattr(cltypes, f"{element}{count}"))
+        own: DType = getattr(cltypes, f"{element}{count}")
+        return own
     shorts = vector("short", count)
     fields: Any = shorts.fields
     names = shorts.names or ()

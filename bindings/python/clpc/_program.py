@@ -74,7 +74,8 @@ class Program:
         if not self._handle:
             raise _native.failure()
         # At exit, the driver may have gone already.
-        weakref.finalize(self, _native.release, self._handle).atexit = False
+        release: Any = weakref.finalize(self, _native.release, self._handle)
+        release.atexit = False
 
     def __reduce__(self) -> Any:
         raise TypeError("a loaded program cannot be copied or pickled")
