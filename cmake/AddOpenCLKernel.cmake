@@ -218,6 +218,18 @@ function(_clpc_make_options)
   set(options "${options}" PARENT_SCOPE)
 endfunction()
 
+# Makes the paths among the caller's parsed arguments absolute.
+function(_clpc_resolve_paths)
+  _clpc_make_absolute(arg_SOURCES ".")
+  _clpc_make_absolute(arg_INCLUDE_DIRECTORIES ".")
+  _clpc_make_absolute(arg_PROFILES "/|\\.json$")
+  list(TRANSFORM arg_TARGETS REPLACE "^device:([^/$].*\\.json)$"
+                                     "device:${CMAKE_CURRENT_SOURCE_DIR}/\\1")
+  foreach(keyword SOURCES INCLUDE_DIRECTORIES PROFILES TARGETS)
+    set(arg_${keyword} "${arg_${keyword}}" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
 # Compiles OpenCL sources into a target, and gives it their headers and the runtime.
 function(add_opencl_kernel target)
   set(flags PRIVATE NO_SOURCE NO_COMPRESS CONCATENATE)
@@ -244,11 +256,7 @@ function(add_opencl_kernel target)
     _clpc_check_target()
   endif()
   _clpc_check_call()
-  _clpc_make_absolute(arg_SOURCES ".")
-  _clpc_make_absolute(arg_INCLUDE_DIRECTORIES ".")
-  _clpc_make_absolute(arg_PROFILES "/|\\.json$")
-  list(TRANSFORM arg_TARGETS REPLACE "^device:([^/$].*\\.json)$"
-                                     "device:${CMAKE_CURRENT_SOURCE_DIR}/\\1")
+  _clpc_resolve_paths()
   set(profile_files ${arg_PROFILES})
   list(FILTER profile_files INCLUDE REGEX "/")
   _clpc_make_options()

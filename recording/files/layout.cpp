@@ -90,7 +90,7 @@ Layout::Layout(const Unit& unit, std::string folder) : unit_{unit}, folder_{std:
 std::string Layout::add_root(const std::string& name) {
   std::string place = "/" + std::to_string(roots_.size());
   for (std::size_t i = 0; i < depth_; ++i) {
-    place += "/_";
+    place += "/clpc_above";  // It can be in a macro's value, so it must be no macro's name.
   }
   place += name == "." ? "" : name;
   fs::create_directories(base::native_path(folder_ + place));
