@@ -32,7 +32,7 @@ int errno_of(DWORD error) {
 /// Windows replaces no file while it is open, as it is for a moment in any reader or virus scanner,
 /// and opens none while it is being replaced. So this tries for a while. Gives `errno`, or 0.
 template <class Attempt>
-int patiently(DWORD milliseconds, Attempt attempt) {
+int patiently(DWORD milliseconds, const Attempt& attempt) {
   const ULONGLONG end = GetTickCount64() + milliseconds;
   while (!attempt()) {
     const int code = errno_of(GetLastError());

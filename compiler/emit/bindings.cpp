@@ -69,8 +69,8 @@ std::vector<Field> named_fields(const Type& record) {
   return fields;
 }
 
-const Type& buffer_element(const Type& type) {
-  return type.kind == TypeKind::array ? buffer_element(*type.element) : type;
+TypePointer buffer_element(const TypePointer& type) {
+  return type->kind == TypeKind::array ? buffer_element(type->element) : type;
 }
 
 std::string byte_literal(std::string_view bytes) {

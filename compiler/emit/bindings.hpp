@@ -41,7 +41,7 @@ struct OuterNames {
 std::vector<Field> named_fields(const Type& record);
 
 /// What a buffer for a pointer to this type holds: the type, without any array's lengths.
-const Type& buffer_element(const Type& type);
+TypePointer buffer_element(const TypePointer& type);
 
 /// For `binding_names`.
 template <class Named>

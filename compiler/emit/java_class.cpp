@@ -142,7 +142,7 @@ class JavaWriter {
   std::pair<std::string, std::string> passing(const Parameter& parameter,
                                               const std::string& name) const {
     const Type& type = *parameter.type;
-    const Type& element = buffer_element(type);
+    const Type& element = *buffer_element(parameter.type);
     const auto made = [&](const char* kind, const std::string& further) {
       return fmt::format("Argument.{}(\"{}\", {})", kind, name, further);
     };

@@ -87,7 +87,7 @@ class PythonWriter {
       case ParameterKind::constant_pointer:
         return {
             made("Pointer",
-                 dtype(buffer_element(type)) +
+                 dtype(*buffer_element(parameter.type)) +
                      (parameter.access == ParameterAccess::read_only ? "" : ", is_written=True")),
             "_clpc.Memory"};
       case ParameterKind::local_pointer:

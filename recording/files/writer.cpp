@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::string& created(const std::string& folder) {
+std::string created(const std::string& folder) {
   std::error_code error;
   if (fs::create_directories(base::native_path(folder), error); error) {
     throw Error{"cannot create the folder '" + folder + "': " + error.message()};

@@ -180,7 +180,7 @@ TEST_F(Store, StaysWholeWhileWritersAreKilled) {
     }));
     if (id % 2 == 1) {
       usleep(5000);
-      kill(std::prev(children.end(), 2)->id(), SIGKILL);
+      kill(static_cast<pid_t>(std::prev(children.end(), 2)->id()), SIGKILL);
     }
   }
   for (unsigned id = 0; id < 16; ++id, children.pop_front()) {

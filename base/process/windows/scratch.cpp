@@ -32,6 +32,7 @@ ScratchFolder::ScratchFolder() : path_{temporary_name()}, in_use_{temporary_file
   fs::create_directory(base::native_path(path_));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has converted this path already.
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;
   fs::remove_all(base::native_path(path_), ignored);
