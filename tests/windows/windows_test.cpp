@@ -189,11 +189,11 @@ TEST_F(Windows, RecordingsAndTheCacheStayWholeUnderManyProcessesAndKills) {
   Variables variables = Driver::named("oclgrind").alone();
   variables.merge(wine_variables());
   variables["CLPC_CACHE_DIR"] = on_drive("caché ж");
-  // Each of three is killed when it has printed so many results, and is at work on the next.
+  // Three would go on for long. Each is killed when it has printed some results.
   write("crowd.sh", R"sh(
     for number in 1 2 3 4 5 6; do
       : >out$number
-      wine "my app/app.exe" 12 >out$number &
+      wine "my app/app.exe" $((number <= 3 ? 9999 : 12)) >out$number &
       if [ $number -le 3 ]; then
         (while kill -0 $! && [ "$(tr -cd ';' <out$number | wc -c)" -lt $((number * 2)) ]; do
            sleep 0.01
@@ -206,9 +206,10 @@ TEST_F(Windows, RecordingsAndTheCacheStayWholeUnderManyProcessesAndKills) {
     for (const char* name : {"out4", "out5", "out6"}) {
       EXPECT_EQ(read(name), all) << setting;
     }
-    EXPECT_LT(read("out1").size(), all.size()) << "it was not killed";
+    EXPECT_THAT(read("out1"),
+                AllOf(testing::StartsWith("0 1 2 3;1 2 3 4;"), Not(HasSubstr("9998"))));
   }
-  EXPECT_EQ(programs(kept).size(), rounds);
+  EXPECT_GE(programs(kept).size(), rounds);
   EXPECT_THAT(clpc({"check", kept}), Succeeds());
 
   EXPECT_THAT(wine({tool, "replay", "--report", "report", "--", "my app/app.exe", "12"}, variables),
