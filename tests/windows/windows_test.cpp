@@ -202,9 +202,9 @@ TEST_F(Windows, RecordingsAndTheCacheStayWholeUnderManyProcessesAndKills) {
     done
     wait)sh");
   for (const std::string& setting : Words{"CLPC_RECORD=" + kept, "CLPC_REPLAY=;"}) {
-    run({"env", setting, "sh", "crowd.sh"}, variables);
+    const test::Run crowd = run({"env", setting, "sh", "crowd.sh"}, variables);
     for (const char* name : {"out4", "out5", "out6"}) {
-      EXPECT_EQ(read(name), all) << setting;
+      EXPECT_EQ(read(name), all) << setting << crowd;
     }
     EXPECT_THAT(read("out1"),
                 AllOf(testing::StartsWith("0 1 2 3;1 2 3 4;"), Not(HasSubstr("9998"))));
