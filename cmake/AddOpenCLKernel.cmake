@@ -82,7 +82,7 @@ function(_clpc_make_relay data result)
 endfunction()
 
 # Adds a rule that runs clpc, with the further arguments, for the caller's `sources`, when its
-# `condition` holds.
+# `condition` holds. Its `outputs` get the output.
 function(_clpc_add_command output byproduct comment)
   set(depfile "${output}.d")
   if(NOT condition STREQUAL "1")
@@ -108,9 +108,10 @@ function(_clpc_add_command output byproduct comment)
     DEPFILE "${depfile}"
     COMMENT "${comment}"
     COMMAND_EXPAND_LISTS VERBATIM)
+  set(outputs ${outputs} "${output}" PARENT_SCOPE)
 endfunction()
 
-# Adds such a rule, whose `output` the caller's `target` compiles, and its `outputs` get.
+# Adds such a rule, whose `output` the caller's `target` compiles.
 function(_clpc_add_rule output byproduct comment)
   set(paths "${output}")
   if(multi_config)
@@ -121,9 +122,7 @@ function(_clpc_add_rule output byproduct comment)
     endforeach()
   endif()
   _clpc_add_command("${output}" "${byproduct}" "${comment}" ${ARGN})
-  if(NOT condition STREQUAL "1")
-    set(output "$<${condition}:${output}>")
-  endif()
+  list(GET outputs -1 output) # Now under its condition.
 
   if(CLPC_SAME_SOURCES_IN_ALL_CONFIGURATIONS)
     _clpc_make_relay("${ARGV0}" paths)
@@ -138,7 +137,20 @@ function(_clpc_add_rule output byproduct comment)
     PROPERTIES SKIP_AUTOGEN ON SKIP_LINTING ON SKIP_PRECOMPILE_HEADERS ON
                SKIP_UNITY_BUILD_INCLUSION ON)
   target_sources(${target} PRIVATE "${source}")
-  set(outputs ${outputs} "${output}" PARENT_SCOPE)
+  set(outputs "${outputs}" PARENT_SCOPE)
+endfunction()
+
+# Checks the caller's program against its PROFILES, if it has any, by a rule that the function
+# `adder` adds. The rule is its own, so that a changed profile compiles nothing.
+function(_clpc_add_check adder stamp)
+  if(NOT "${arg_PROFILES}" STREQUAL "")
+    set(profiles "")
+    _clpc_append_prefixed(profiles "--profile=" arg_PROFILES)
+    set(further_inputs ${profile_files})
+    cmake_language(CALL ${adder} "${stamp}" "" "Checking the OpenCL program ${name}"
+                   check ${profiles} --stamp "${stamp}")
+    set(outputs "${outputs}" PARENT_SCOPE)
+  endif()
 endfunction()
 
 # Warns if another program of the caller's `target` has the same name in the generated code.
@@ -177,15 +189,7 @@ function(_clpc_add_program name sources condition)
   set(further_inputs ${embedded_runtime})
   _clpc_add_rule("${header}.cpp" "${header}" "Compiling the OpenCL program ${name}"
                  -o "${header}" --data "${header}.cpp")
-
-  # A rule of its own, so that a changed profile compiles nothing.
-  if(NOT "${arg_PROFILES}" STREQUAL "")
-    set(profiles "")
-    _clpc_append_prefixed(profiles "--profile=" arg_PROFILES)
-    set(further_inputs ${profile_files})
-    _clpc_add_rule("${header}.checked" "" "Checking the OpenCL program ${name}"
-                   check ${profiles} --stamp "${header}.checked")
-  endif()
+  _clpc_add_check(_clpc_add_rule "${header}.checked")
   set(outputs "${outputs}" PARENT_SCOPE)
 endfunction()
 

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "interface/encoding.hpp"
+#include "runtime/objects/shapes.hpp"
 
 using clpc::c::guarded;
 
@@ -31,11 +32,10 @@ struct clpc_bundle {
   const char* keep(std::string text) { return texts_.emplace_back(std::move(text)).c_str(); }
 
   clpc_signature keep(const clpc::compiler::Signature& kernel) {
-    constexpr cl_mem_flags flags[] = {CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
     std::vector<clpc_parameter>& list = parameters_.emplace_back();
     for (const clpc::compiler::Parameter& parameter : kernel.parameters) {
       list.push_back({keep(parameter.name), static_cast<clpc_parameter_kind>(parameter.kind),
-                      flags[static_cast<std::size_t>(parameter.access)],
+                      clpc::detail::flags_of(clpc::c::access_of(parameter)),
                       keep(describe(*parameter.type)), static_cast<size_t>(parameter.type->size)});
     }
     return {keep(kernel.name), keep(kernel.declaration()), list.size(), list.data()};

@@ -88,9 +88,7 @@ class PackedArguments {
   Argument take(const clpc::compiler::Parameter& parameter) {
     using clpc::compiler::ParameterKind;
     using Kind = Argument::Kind;
-    constexpr clpc::Access accesses[] = {clpc::Access::read_write, clpc::Access::read_only,
-                                         clpc::Access::write_only};
-    const clpc::Access access = accesses[static_cast<std::size_t>(parameter.access)];
+    const clpc::Access access = clpc::c::access_of(parameter);
     const auto size = static_cast<std::size_t>(parameter.type->size);
     switch (parameter.kind) {
       case ParameterKind::value:

@@ -55,6 +55,11 @@ auto guarded(cl_int* status, Action action) noexcept -> decltype(action()) {
   return {};
 }
 
+inline Access access_of(const compiler::Parameter& parameter) {
+  constexpr Access accesses[] = {Access::read_write, Access::read_only, Access::write_only};
+  return accesses[static_cast<std::size_t>(parameter.access)];
+}
+
 inline clpc_program& require(clpc_program* program) {
   if (program == nullptr) {
     throw Error{"the program is null", CL_INVALID_PROGRAM};

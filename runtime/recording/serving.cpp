@@ -61,8 +61,7 @@ StoredCode find_code(const std::vector<std::string>& folders, const std::string&
     const std::string path = base::join({folder, key + ".clpb"}, "/");
     bundle::Variant variant;
     try {
-      std::error_code ignored;
-      if (!fs::exists(base::native_path(path), ignored)) {
+      if (!base::exists(path)) {
         throw Error{why_absent(folder, key)};
       }
       variant = bundle::open_contents(path, bundle::Purpose::loading).variants[0];
@@ -100,9 +99,8 @@ StoredCode find_code(const std::vector<std::string>& folders, const recording::R
   } catch (const Error&) {
     const std::optional<recording::Recipe> old = folders.empty() ? std::nullopt : in_format_1();
     const auto has_it = [key = old ? old->key() : ""](const std::string& folder) {
-      std::error_code ignored;
-      return fs::exists(base::native_path(folder + "/" + key + ".clpb"), ignored) ||
-             fs::exists(base::native_path(folder + "/" + key + ".json"), ignored);
+      return base::exists(folder + "/" + key + ".clpb") ||
+             base::exists(folder + "/" + key + ".json");
     };
     if (!old || std::none_of(folders.begin(), folders.end(), has_it)) {
       throw;
