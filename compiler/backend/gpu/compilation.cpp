@@ -234,7 +234,11 @@ std::string Compilation::finish(llvm::CodeGenFileType type, void (*optimise)(Com
   llvm::raw_string_ostream faults{llvm_errors_};
   llvm::SmallString<0> bytes;
   if (!llvm::verifyModule(*module_, &faults)) {
-    options_.optimises() ? optimise(*this) : run("default<O0>,globaldce");
+    if (options_.optimises()) {
+      optimise(*this);
+    } else {
+      run("default<O0>,globaldce");
+    }
     llvm::raw_svector_ostream stream{bytes};
     llvm::legacy::PassManager passes;
     if (machine_->addPassesToEmitFile(passes, stream, nullptr, type)) {

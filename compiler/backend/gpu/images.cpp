@@ -43,7 +43,9 @@ devices::Description profile_named(const std::string& profile, std::string name)
 std::size_t largest_declared_size(const bundle::Kernel& kernel) {
   std::size_t most = 0;
   for (const auto& [x, y, z] : kernel.local_sizes) {
-    most = x * y * z <= 1024 ? std::max(most, x * y * z) : most;
+    if (x * y * z <= 1024) {
+      most = std::max(most, x * y * z);
+    }
   }
   return kernel.required_size == bundle::WorkSize{} ? most : 0;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 #include <llvm/BinaryFormat/MsgPackDocument.h>
+#include <llvm/ObjCopy/ConfigManager.h>
+#include <llvm/ObjCopy/ObjCopy.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/Endian.h>
 
@@ -80,19 +82,59 @@ std::vector<bundle::KernelUsage> checked_usage(const std::map<std::string, Descr
   return usage;
 }
 
+/// AMD's one note has three 4-byte fields, of which the second is its size, and the name "AMDGPU".
+constexpr std::size_t note_header = 20;
+constexpr std::size_t note_size_field = 4;
+
+/// The document points into `bytes`.
+void read_note(const std::string& bytes, llvm::msgpack::Document& document) {
+  const llvm::StringRef note = section(bytes, ".note");
+  if (note.size() < note_header ||
+      !document.readFromBlob(
+          note.substr(note_header, llvm::support::endian::read32le(note.data() + note_size_field)),
+          false)) {
+    throw base::kernel_failure("its code object has no metadata");
+  }
+}
+
+std::string with_note(const std::string& object, llvm::msgpack::Document& document) {
+  std::string contents;
+  document.writeToBlob(contents);
+  std::string note = section(object, ".note").take_front(note_header).str() + contents;
+  llvm::support::endian::write32le(&note[note_size_field], contents.size());
+  note.resize(llvm::alignTo(note.size(), 4));
+
+  llvm::objcopy::ConfigManager changes;
+  changes.Common.UpdateSection.emplace_back(".note", llvm::MemoryBuffer::getMemBufferCopy(note));
+  const auto file = value_of(llvm::object::ObjectFile::createObjectFile({object, ""}));
+  std::string result;
+  llvm::raw_string_ostream stream{result};
+  if (llvm::Error error = llvm::objcopy::executeObjcopyOnBinary(changes, *file, stream)) {
+    throw base::kernel_failure("its metadata cannot be written: " +
+                               llvm::toString(std::move(error)));
+  }
+  return result;
+}
+
 }  // namespace
+
+std::string without_local_size_parameter(const std::string& object) {
+  llvm::msgpack::Document document;
+  read_note(object, document);
+  for (Node& kernel : list(document.getRoot(), "amdhsa.kernels")) {
+    for (Node& argument : list(kernel, ".args")) {
+      if (text(argument, ".value_kind") == "hidden_dynamic_lds_size") {
+        field(argument, ".value_kind") = "hidden_none";
+      }
+    }
+  }
+  return with_note(object, document);
+}
 
 std::vector<bundle::KernelUsage> read_code_object(const std::string& bytes,
                                                   const bundle::Variant& variant) {
-  // The one note has three 4-byte fields, of which the second is its size, and the name "AMDGPU".
-  constexpr std::size_t note_header = 20;
-  const llvm::StringRef note = section(bytes, ".note");
   llvm::msgpack::Document document;
-  if (note.size() < note_header ||
-      !document.readFromBlob(
-          note.substr(note_header, llvm::support::endian::read32le(note.data() + 4)), false)) {
-    throw base::kernel_failure("its code object has no metadata");
-  }
+  read_note(bytes, document);
   std::map<std::string, Described> found;
   for (Node& kernel : list(document.getRoot(), "amdhsa.kernels")) {
     const auto figure = [&](const char* name) { return std::to_string(number(kernel, name)); };

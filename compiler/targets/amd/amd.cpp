@@ -103,21 +103,6 @@ std::string find_device_libraries(const std::string& library) {
   return fitting != folders.end() ? *fitting : process::first_existing(folders);
 }
 
-/// ROCm up to 6.0 gives a kernel no parameters if it has this hidden one, which LLVM lists for
-/// `local` pointers though the code never reads it. It becomes padding. MessagePack's long form of
-/// a string keeps the metadata's size as it was.
-void hide_local_size_parameter(std::string& code_object) {
-  using namespace std::string_view_literals;
-  constexpr auto listed = "\xa5.size\x04\xab.value_kind\xb7hidden_dynamic_lds_size"sv;
-  constexpr auto padding =
-      "\xdb\0\0\0\x05.size\x04\xdb\0\0\0\x0b.value_kind\xdb\0\0\0\x0bhidden_none"sv;
-  static_assert(listed.size() == padding.size());
-  for (std::size_t at = code_object.find(listed); at != std::string::npos;
-       at = code_object.find(listed, at)) {
-    code_object.replace(at, listed.size(), padding);
-  }
-}
-
 /// Without `reqd_work_group_size`, a kernel is built for at most 256 work-items.
 void allow_declared_sizes(llvm::Module& module, const bundle::Variant& variant) {
   for (const bundle::Kernel& kernel : variant.kernels) {
@@ -216,9 +201,8 @@ class Amd : public Target {
       listing.kind = bundle::ImageKind::assembly;
       return {listing};
     }
-    std::string bytes =
-        link_code_object(compilation.finish(llvm::CodeGenFileType::ObjectFile, optimise));
-    hide_local_size_parameter(bytes);
+    const std::string bytes = link_code_object(gpu::without_local_size_parameter(
+        compilation.finish(llvm::CodeGenFileType::ObjectFile, optimise)));
     bundle::Image image =
         gpu::make_image(job, name(), {devices::condition::amd_target, text_}, bytes);
     std::ranges::copy(amd::varying_macro_conditions(job, text_, settings_.wave64, log),

@@ -2,7 +2,11 @@
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/backend/ir_steps.hpp"
@@ -94,6 +98,44 @@ void choose_unrolling(llvm::Function& function) {
   }
 }
 
+/// ptxas unrolls a loop only if it ends in "if this holds, go round again". LLVM's back end keeps
+/// the other form, "if this holds, leave", unless the exit happens to come next.
+void branch_back_on_true(llvm::Function& function) {
+  LoopAnalyses analyses{function};
+  for (const llvm::Loop* loop : analyses.loops.getLoopsInPreorder()) {
+    llvm::BasicBlock* last = loop->getLoopLatch();
+    auto* branch =
+        last != nullptr ? llvm::dyn_cast<llvm::BranchInst>(last->getTerminator()) : nullptr;
+    if (branch != nullptr && branch->getSuccessor(0) != loop->getHeader()) {
+      llvm::IRBuilder<> builder{branch};
+      llvm::InvertBranch(branch, builder);
+    }
+  }
+}
+
+bool is_unchanging_buffer(const llvm::Value* object) {
+  const auto* argument = llvm::dyn_cast<llvm::Argument>(object);
+  return argument != nullptr && argument->hasNoAliasAttr() && argument->onlyReadsMemory();
+}
+
+/// Such reads use the read-only cache, and may start before a barrier. LLVM has the same rule, but
+/// follows an address for only a few steps, and an unrolled loop takes more.
+void mark_unchanging_reads(llvm::Function& kernel) {
+  for (llvm::Instruction& instruction : llvm::instructions(kernel)) {
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    if (load == nullptr || !load->isSimple() ||
+        load->getPointerAddressSpace() != llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL) {
+      continue;
+    }
+    llvm::SmallVector<const llvm::Value*> objects;
+    llvm::getUnderlyingObjects(load->getPointerOperand(), objects, nullptr, 0);
+    if (llvm::all_of(objects, is_unchanging_buffer)) {
+      load->setMetadata(llvm::LLVMContext::MD_invariant_load,
+                        llvm::MDNode::get(kernel.getContext(), {}));
+    }
+  }
+}
+
 }  // namespace
 
 void optimise(gpu::Compilation& compilation) {
@@ -113,7 +155,15 @@ void optimise(gpu::Compilation& compilation) {
     compilation.run("function(sroa)");
   }
   if (move_scattered_table_reads(compilation.module())) {
-    compilation.run("function(instcombine<no-verify-fixpoint>),globaldce");
+    compilation.run("function(instcombine<no-verify-fixpoint>,correlated-propagation),globaldce");
+  }
+  for (llvm::Function& function : compilation.module()) {
+    if (!function.isDeclaration()) {
+      branch_back_on_true(function);
+    }
+    if (is_kernel(function)) {
+      mark_unchanging_reads(function);
+    }
   }
 }
 

@@ -1,20 +1,29 @@
 #include "compiler/targets/nvidia/tables.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
+#include <llvm/Support/Regex.h>
 
 namespace clpc::compiler::nvidia {
 namespace {
 
-/// The instructions whose values come from a work-item's local id. It only steers a choice between
-/// two ways that are both right, so it follows no branch, no call and nothing through memory.
+/// The instructions whose values come from a work-item's local id, or from a floating-point number
+/// as libclc's indexes do. It only steers a choice between two ways that are both right, so it
+/// follows no branch, no call and nothing through memory.
 llvm::SetVector<llvm::Value*> varying_values(llvm::Module& module) {
   llvm::SetVector<llvm::Value*> values;
   for (llvm::Function& function : module) {
     if (function.getName() == "llvm.nvvm.read.ptx.sreg.tid.x") {
       values.insert(&function);
+    }
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction)) {
+        values.insert(&instruction);
+      }
     }
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -50,6 +59,23 @@ llvm::GlobalVariable* copy_in_global_memory(llvm::GlobalVariable& table) {
   return copy;
 }
 
+/// libclc computes indexes from NaNs, and discards what it reads. Outside a table that is harmless
+/// in `constant` memory, but faults in global memory.
+llvm::Value* offset_within(llvm::GlobalVariable& table, llvm::LoadInst& load) {
+  const llvm::DataLayout& layout = load.getDataLayout();
+  const std::uint64_t size = layout.getTypeAllocSize(table.getValueType());
+  const std::uint64_t last =
+      llvm::alignDown(size - std::min<std::uint64_t>(size, layout.getTypeStoreSize(load.getType())),
+                      load.getAlign().value());
+  llvm::IRBuilder<> builder{&load};
+  llvm::Value* offset = builder.CreateTrunc(
+      builder.CreatePtrDiff(builder.getInt8Ty(), load.getPointerOperand(), &table),
+      builder.getInt32Ty());
+  return builder.CreateZExt(
+      builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, offset, builder.getInt32(last)),
+      builder.getInt64Ty());
+}
+
 }  // namespace
 
 bool move_scattered_table_reads(llvm::Module& module) {
@@ -61,15 +87,31 @@ bool move_scattered_table_reads(llvm::Module& module) {
       continue;
     }
     llvm::GlobalVariable*& copy = copies[table];
-    copy = copy != nullptr ? copy : copy_in_global_memory(*table);
-    llvm::IRBuilder<> builder{load};
-    llvm::Value* offset =
-        builder.CreatePtrDiff(builder.getInt8Ty(), load->getPointerOperand(), table);
-    load->setOperand(llvm::LoadInst::getPointerOperandIndex(), builder.CreatePtrAdd(copy, offset));
+    if (copy == nullptr) {
+      copy = copy_in_global_memory(*table);
+    }
+    llvm::Value* offset = offset_within(*table, *load);
+    load->setOperand(llvm::LoadInst::getPointerOperandIndex(),
+                     llvm::IRBuilder<>{load}.CreatePtrAdd(copy, offset));
     load->setMetadata(llvm::LLVMContext::MD_invariant_load,
                       llvm::MDNode::get(module.getContext(), {}));
   }
   return !copies.empty();
+}
+
+std::string with_tables_read_by_register(const std::string& ptx) {
+  if (!llvm::StringRef{ptx}.contains(".ptr .const")) {
+    return ptx;
+  }
+  const llvm::Regex direct_read{R"(^.(ld\.const[^[]*)\[([^]%+]+)([^]]*)\];$)"};
+  std::vector<std::string> lines;
+  for (const llvm::StringRef line : llvm::split(ptx, '\n')) {
+    lines.push_back(
+        line.starts_with("\tld.const")
+            ? direct_read.sub(R"(\t{ .reg .b64 %at; mov.b64 %at, \2; \1[%at\3]; })", line)
+            : line.str());
+  }
+  return llvm::join(lines, "\n");
 }
 
 }  // namespace clpc::compiler::nvidia

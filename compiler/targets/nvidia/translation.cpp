@@ -11,6 +11,7 @@
 #include "compiler/targets/nvidia/inline_ptx.hpp"
 #include "compiler/targets/nvidia/optimisation.hpp"
 #include "compiler/targets/nvidia/shared_ptx.hpp"
+#include "compiler/targets/nvidia/tables.hpp"
 #include "interface/encoding.hpp"
 
 namespace clpc::compiler::nvidia {
@@ -136,7 +137,8 @@ std::string generate_ptx(gpu::Compilation& compilation, const Job& job,
   choose_precision(compilation, job.input.options);
   const unsigned version = std::max(ptx_version(job, architecture), ptx_version_for_warps(module));
   compilation.set_processor({architecture.name(), "+ptx" + std::to_string(version)});
-  return declare_images(compilation.finish(llvm::CodeGenFileType::AssemblyFile, optimise), images);
+  const std::string ptx = compilation.finish(llvm::CodeGenFileType::AssemblyFile, optimise);
+  return with_tables_read_by_register(declare_images(ptx, images));
 }
 
 }  // namespace

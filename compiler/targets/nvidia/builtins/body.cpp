@@ -50,6 +50,21 @@ void Body::when(llvm::Value* condition, llvm::function_ref<void()> then) {
   builder.SetInsertPoint(after);
 }
 
+llvm::Value* Body::replaced_if(llvm::Value* condition, llvm::Value* usual,
+                               llvm::function_ref<llvm::Value*()> other) {
+  llvm::BasicBlock* before = builder.GetInsertBlock();
+  llvm::BasicBlock* aside = nullptr;
+  llvm::Value* replacement = nullptr;
+  when(condition, [&] {
+    replacement = other();
+    aside = builder.GetInsertBlock();
+  });
+  llvm::PHINode* result = builder.CreatePHI(usual->getType(), 2);
+  result->addIncoming(usual, before);
+  result->addIncoming(replacement, aside);
+  return result;
+}
+
 llvm::Value* Body::fold(llvm::Value* count, llvm::Value* initial,
                         llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> step) {
   const auto new_block = [&] {

@@ -28,6 +28,10 @@ class Body {
   /// What `then` inserts runs only if the condition holds.
   void when(llvm::Value* condition, llvm::function_ref<void()> then);
 
+  /// `usual`, unless the condition holds. Only then does what `other` inserts run.
+  llvm::Value* replaced_if(llvm::Value* condition, llvm::Value* usual,
+                           llvm::function_ref<llvm::Value*()> other);
+
   /// A loop. `step` gets the value so far and each index below `count`, and gives the next value.
   llvm::Value* fold(llvm::Value* count, llvm::Value* initial,
                     llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> step);

@@ -6,18 +6,12 @@
 #include "compiler/backend/builtin_names.hpp"
 #include "compiler/targets/nvidia/builtins/body.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/builtins/libdevice.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
 
 using llvm::Value;
-
-/// These meet OpenCL's accuracy there, in both precisions. Its `hypot` of the largest `double`
-/// overflows.
-constexpr const char* in_libdevice =
-    "acos acosh asin asinh atan atan2 atanh cbrt cos cosh cospi erf erfc exp exp10 exp2 expm1 fmod "
-    "ldexp lgamma log log10 log1p log2 logb nextafter pow remainder sin sinh sinpi tan tanh "
-    "tgamma";
 
 /// libclc's single-precision forms of these are wrong for subnormal operands or results.
 constexpr const char* flushing = "erfc exp exp2 fmod ldexp remainder remquo rootn";
@@ -121,17 +115,9 @@ Value* keep_subnormals(Body& body, const std::string& name, const Values& operan
       operand = builder.CreateFPExt(operand, builder.getDoubleTy());
     }
   }
-  llvm::BasicBlock* before = builder.GetInsertBlock();
-  llvm::BasicBlock* slow = nullptr;
-  Value* exact = nullptr;
-  body.when(doubtful, [&] {
-    exact = builder.CreateFPTrunc(call_mended(body, builder.getDoubleTy(), name, wide, true), type);
-    slow = builder.GetInsertBlock();
+  return body.replaced_if(doubtful, quick, [&] {
+    return builder.CreateFPTrunc(call_mended(body, builder.getDoubleTy(), name, wide, true), type);
   });
-  llvm::PHINode* result = builder.CreatePHI(type, 2);
-  result->addIncoming(quick, before);
-  result->addIncoming(exact, slow);
-  return result;
 }
 
 /// One element of the result; null if libclc's own function will do.
@@ -145,19 +131,17 @@ Value* compute(Body& body, const Values& operands, const Settings& settings) {
                     (settings.relaxes_maths && base::has_word(relaxable, name)))) {
     return Approximations{body, settings}.compute(name, operands);
   }
-  llvm::Type* result = body.type()->getScalarType();
-  if (settings.has_libdevice &&
-      (base::has_word(in_libdevice, name) || (is_single && name == "hypot"))) {
-    return body.call(result, "__nv_" + name + (is_single ? "f" : ""), operands);
+  if (Value* value = settings.has_libdevice ? from_libdevice(body, name, operands) : nullptr) {
+    return value;
   }
   if (is_single && !settings.flushes_subnormals && base::has_word(flushing, name)) {
     return keep_subnormals(body, name, operands);
   }
   const bool is_mended = name == "ldexp" || (!is_single && base::has_word("pow powr", name));
-  return is_mended ? call_mended(body, result, name, operands) : nullptr;
+  return is_mended ? call_mended(body, body.type()->getScalarType(), name, operands) : nullptr;
 }
 
-/// Applies `compute` to each element. A last parameter that is a pointer gets `int`s.
+/// Applies `compute` to each element. A last parameter that is a pointer gets a second result.
 Value* define_function(Body& body, const Settings& settings) {
   if (body.size() == 0 || !body[0]->getType()->isFPOrFPVectorTy()) {
     return nullptr;
@@ -165,14 +149,16 @@ Value* define_function(Body& body, const Settings& settings) {
   llvm::IRBuilder<>& builder = body.builder;
   Values operands = body.operands();
   Value* second_result = operands.back()->getType()->isPointerTy() ? operands.back() : nullptr;
+  llvm::Type* second_type =
+      body.name == "sincos" ? body.type()->getScalarType() : builder.getInt32Ty();
   if (second_result != nullptr) {
-    operands.back() = builder.CreateAlloca(builder.getInt32Ty());
+    operands.back() = builder.CreateAlloca(second_type);
   }
   const auto one_element = [&](const Values& elements, unsigned index) {
     Value* value = compute(body, elements, settings);
     if (value != nullptr && second_result != nullptr) {
-      Value* place = builder.CreateConstGEP1_32(builder.getInt32Ty(), second_result, index);
-      builder.CreateStore(builder.CreateLoad(builder.getInt32Ty(), operands.back()), place);
+      Value* place = builder.CreateConstGEP1_32(second_type, second_result, index);
+      builder.CreateStore(builder.CreateLoad(second_type, operands.back()), place);
     }
     return value;
   };

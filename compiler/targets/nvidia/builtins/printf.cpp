@@ -27,7 +27,8 @@ class StringMover {
     }
     if (pointer->getType()->getPointerAddressSpace() == constant_space) {
       if (auto* text = llvm::dyn_cast<llvm::GlobalVariable>(pointer)) {
-        return moved_[pointer] = copy(*text);
+        moved_[pointer] = copy(*text);
+        return moved_[pointer];
       }
       if (auto* choice = llvm::dyn_cast<llvm::PHINode>(pointer)) {
         return copy(*choice);
