@@ -27,9 +27,16 @@ Written write_program(const Input& input, const Job& job, unsigned minor, std::o
   if (job.rewrite) {
     job.rewrite(*program);
   }
+  simplify(*program);
+  // Unrolled loops count too, since nothing shows that Intel's vectoriser gets those right.
+  const bool had_loops = llvm::any_of(*program, has_loop);
+  // Instrumented code is many times larger, and would take the driver too long.
+  if (!job.rewrite) {
+    unroll_loops(*program);
+  }
   lower(*program, minor);
   Written written = write_module(*program, read_interface(job.variant), input.options, minor);
-  written.has_loops = llvm::any_of(*program, has_loop);
+  written.has_loops = had_loops || llvm::any_of(*program, has_loop);
   return written;
 }
 

@@ -76,7 +76,9 @@ Value enqueue(const Call& call) {
 void build_range(const Call& call, unsigned dimensions) {
   Builder& builder = call.builder;
   llvm::Type* sizes = builder.size_type();
-  sizes = dimensions == 1 ? sizes : llvm::ArrayType::get(sizes, dimensions);
+  if (dimensions != 1) {
+    sizes = llvm::ArrayType::get(sizes, dimensions);
+  }
   const auto given = [&](unsigned index) {
     return dimensions == 1
                ? call[index].id

@@ -107,7 +107,9 @@ Value query_sizes(Call& call) {
                                                                 : 1) +
                          (image.is_array ? 1 : 0);
   llvm::Type* type = builder.integer_type(32);
-  type = count > 1 ? llvm::FixedVectorType::get(type, count) : type;
+  if (count > 1) {
+    type = llvm::FixedVectorType::get(type, count);
+  }
   return image.dimensions == spv::Dim::Buffer || image.is_multisampled
              ? builder.emit(Op::OpImageQuerySize, type, {call[0].id})
              : builder.emit(Op::OpImageQuerySizeLod, type, {call[0].id, builder.constant(0)});

@@ -1,4 +1,4 @@
-// Built-ins that SPIR-V 1.0 has no instruction for, as plain arithmetic that every driver takes.
+// Built-ins as plain arithmetic, where SPIR-V 1.0 has no instruction or drivers make less of it.
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -30,7 +30,7 @@ class Expansion : private llvm::IRBuilder<> {
     if (name_ == "any" || name_ == "all") {
       return any_or_all();
     }
-    return name_.starts_with("convert_") ? conversion() : nullptr;
+    return name_.starts_with("convert_") ? conversion() : index_arithmetic();
   }
 
  private:
@@ -52,6 +52,37 @@ class Expansion : private llvm::IRBuilder<> {
       return name_ == "any" ? CreateOr(left, right) : CreateAnd(left, right);
     };
     return CreateZExt(CreateIsNeg(fold_components(argument(0), join)), type_);
+  }
+
+  /// Khronos' translator, which drivers build on, turns OpenCL.std's integer instructions into
+  /// calls that seem to have side effects. An index or a loop's bound that passes through one is
+  /// then lost on the driver's optimiser.
+  Operand index_arithmetic() {
+    if (name_ == "mul24" || name_ == "mad24") {
+      const Operand product = CreateMul(argument(0), argument(1));
+      return name_ == "mul24" ? product : CreateAdd(product, argument(2));
+    }
+    const auto limited = [&](Operand value, unsigned limit_index, bool from_above) {
+      Operand limit = argument(limit_index);
+      if (limit->getType() != type_) {
+        limit = CreateVectorSplat(llvm::cast<llvm::VectorType>(type_)->getElementCount(), limit);
+      }
+      const CmpInst::Predicate less =
+          parameters_[0].is_signed ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT;
+      return CreateSelect(
+          CreateICmp(from_above ? less : CmpInst::getSwappedPredicate(less), value, limit), value,
+          limit);
+    };
+    if (name_ == "min" || name_ == "max") {
+      return limited(argument(0), 1, name_ == "min");
+    }
+    return name_ == "clamp" ? limited(limited(argument(0), 1, false), 2, true) : nullptr;
+  }
+
+  /// PoCL never fuses `mad`, but does fuse a product and a sum that allow it.
+  Operand relaxed_product_and_sum() {
+    const Operand product = CreateFMulFMF(argument(0), argument(1), &call_);
+    return CreateFAddFMF(product, argument(2), &call_);
   }
 
   Operand conversion() {
@@ -141,6 +172,8 @@ class Expansion : private llvm::IRBuilder<> {
       case llvm::Intrinsic::fshl:
       case llvm::Intrinsic::fshr:
         return funnel_shift(call_.getIntrinsicID() == llvm::Intrinsic::fshl);
+      case llvm::Intrinsic::fmuladd:
+        return call_.isFast() ? relaxed_product_and_sum() : nullptr;
       case llvm::Intrinsic::is_fpclass:
         return classification();
       default:

@@ -1,6 +1,9 @@
 #include "compiler/targets/spirv/lowering/lowering.hpp"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -41,7 +44,7 @@ void forget_block_addresses(llvm::Module& module) {
 /// The driver optimises, and knows its device. These passes make no type that Clang did not, and
 /// halve the module. Clang leaves a scope by one block that dispatches on where to go next. Without
 /// `jump-threading`, which undoes that, Intel's CPU runtime can vectorise the loop wrongly.
-void simplify(llvm::Module& module) {
+void run_plain_passes(llvm::Module& module) {
   run_passes(module,
              "always-inline,globaldce,"
              "function(mem2reg,lower-expect,lower-constant-intrinsics,jump-threading)");
@@ -52,18 +55,38 @@ void simplify(llvm::Module& module) {
   }
 }
 
+/// Intel's CPU runtime drops some writes to a private array whose lifetime is never started. The
+/// sanitizer removes Clang's markers, and the copies that clpc makes have none.
+void start_every_lifetime(llvm::Module& module) {
+  const auto is_marker = [](const llvm::User* user) {
+    return llvm::isa<llvm::LifetimeIntrinsic>(user);
+  };
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+      if (variable != nullptr && variable->getAllocatedType()->isAggregateType() &&
+          llvm::none_of(variable->users(), is_marker)) {
+        llvm::IRBuilder<>{variable->getNextNode()}.CreateLifetimeStart(variable);
+      }
+    }
+  }
+}
+
 }  // namespace
 
-void lower(llvm::Module& module, unsigned minor) {
+void simplify(llvm::Module& module) {
   for (const auto step : {evaluate_global_constructors, hide_all_but_kernels, inline_kernel_bodies,
-                          inline_around_events, forget_block_addresses, simplify}) {
+                          inline_around_events, forget_block_addresses, run_plain_passes}) {
     step(module);
   }
+}
+
+void lower(llvm::Module& module, unsigned minor) {
   if (minor < 4) {
     guard_loop_counters(module);
   }
   for (const auto step : {expand_integer_builtins, expand_arithmetic, expand_memory_operations,
-                          reshape_initialisers}) {
+                          reshape_initialisers, start_every_lifetime}) {
     step(module);
   }
 }

@@ -7,7 +7,13 @@ class Module;
 
 namespace clpc::compiler::spirv {
 
-/// All the steps, for SPIR-V 1.`minor`.
+/// The first steps, which leave only what kernels use, with their variables in registers.
+void simplify(llvm::Module& module);
+
+/// Unrolls completely each loop of a known count that has `#pragma unroll`.
+void unroll_loops(llvm::Module& module);
+
+/// All the steps below, for a simplified module and SPIR-V 1.`minor`.
 void lower(llvm::Module& module, unsigned minor);
 
 /// Replaces the built-ins and intrinsics that are only arithmetic with that arithmetic.

@@ -13,7 +13,10 @@ namespace clpc::compiler::spirv {
 
 Id function_id(Context& context, const llvm::Function& function) {
   Id& id = context.globals[&function];
-  return id != 0 ? id : id = context.module.new_id();
+  if (id == 0) {
+    id = context.module.new_id();
+  }
+  return id;
 }
 
 Id Builder::type_of(llvm::Type* type, llvm::Type* pointee) {

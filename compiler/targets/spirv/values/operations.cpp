@@ -178,7 +178,9 @@ Value write_byte_offset(Builder& builder, const llvm::GEPOperator& step) {
   Id offset = builder.number(size, fixed.getSExtValue());
   for (const auto& [source, stride] : indexes) {
     Value index = builder.value_of(source);
-    index = index.type == size ? index : builder.emit(Op::OpSConvert, size, {index.id});
+    if (index.type != size) {
+      index = builder.emit(Op::OpSConvert, size, {index.id});
+    }
     const Value bytes =
         builder.emit(Op::OpIMul, size, {index.id, builder.number(size, stride.getSExtValue())});
     offset = builder.emit(Op::OpIAdd, size, {offset, bytes.id}).id;

@@ -54,7 +54,8 @@ Id Types::in_memory(llvm::Type* type) {
     return known->second;
   }
   const Id id = declare(type);
-  return ids_[type] = id;
+  ids_[type] = id;
+  return id;
 }
 
 Id Types::pointer(llvm::Type* pointee, StorageClass storage) {

@@ -58,7 +58,10 @@ class FunctionWriter {
 
   Id label(const BasicBlock* block) {
     Id& id = labels_[block];
-    return id != 0 ? id : id = module_.new_id();
+    if (id == 0) {
+      id = module_.new_id();
+    }
+    return id;
   }
 
   void write_head(const std::vector<llvm::Type*>& pointees) {

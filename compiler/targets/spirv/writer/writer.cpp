@@ -31,7 +31,9 @@ llvm::Type* pointee_type(const Type& type, llvm::LLVMContext& context) {
   // Of a struct or an array, a driver needs only the size and the alignment.
   const std::uint64_t unit = std::min<std::uint64_t>(std::gcd(type.alignment, type.size), 64);
   llvm::Type* part = llvm::Type::getIntNTy(context, std::min<std::uint64_t>(unit, 4) * 8);
-  part = unit > 4 ? llvm::FixedVectorType::get(part, unit / 4) : part;
+  if (unit > 4) {
+    part = llvm::FixedVectorType::get(part, unit / 4);
+  }
   return llvm::StructType::get(context, {llvm::ArrayType::get(part, type.size / unit)}, false);
 }
 
