@@ -36,9 +36,12 @@ std::string spirv_target_for(const Description& device) {
 }
 
 std::string best_target_for(const Description& device) {
-  const std::string gpu = gpu_target_for(device);
-  const std::string spirv = spirv_target_for(device);
-  return !gpu.empty() ? gpu : !spirv.empty() ? spirv : "source";
+  for (const std::string& target : {gpu_target_for(device), spirv_target_for(device)}) {
+    if (!target.empty()) {
+      return target;
+    }
+  }
+  return "source";
 }
 
 }  // namespace clpc::devices

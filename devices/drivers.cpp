@@ -30,7 +30,8 @@ constexpr Driver drivers[] = {
     {"Portable Computing Language",
      false,
      bits_of({Quirk::caches_by_itself, Quirk::compiles_at_launch, Quirk::needs_image_macro,
-              Quirk::lists_root_devices}),
+              Quirk::lists_root_devices, Quirk::frees_samplers_early,
+              Quirk::links_with_argument_info, Quirk::miscompiles_spirv}),
      {"POCL_BITCODE_FINALIZER POCL_EXTRA_BUILD_FLAGS POCL_FORCE_PARALLEL_OUTER_LOOP "
       "POCL_FULL_REPLICATION_THRESHOLD POCL_IGNORE_CL_STD POCL_KERNELLIB_NAME POCL_LLVM_ "
       "POCL_OFFLINE_COMPILE POCL_PREGION_ POCL_VECTORIZER_FORCE POCL_VECTORIZER_PREFER "
@@ -43,7 +44,7 @@ constexpr Driver drivers[] = {
      intel_variables},
     {"Oclgrind",
      false,
-     bits_of({Quirk::takes_one_thread, Quirk::quotes_physical_lines}),
+     bits_of({Quirk::takes_one_thread, Quirk::needs_thread_locals, Quirk::quotes_physical_lines}),
      {"OCLGRIND_BUILD_OPTIONS OCLGRIND_INTERACTIVE"}},
     // HSA_OVERRIDE_GFX_VERSION changes the device's name, on which every image is matched.
     {"AMD",

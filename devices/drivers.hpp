@@ -21,6 +21,14 @@ enum class Quirk : std::uint8_t {
   lists_root_devices,
   /// It crashes if two threads use it at once.
   takes_one_thread,
+  /// A call corrupts the heap once the thread's `thread_local` variables are gone, which at an exit
+  /// is before any handler or destructor of a global runs.
+  needs_thread_locals,
+  /// It frees a sampler that a pending launch uses.
+  frees_samplers_early,
+  /// A linked program tells of its arguments only if the link had `-cl-kernel-arg-info` too, which
+  /// other drivers refuse there.
+  links_with_argument_info,
   /// Only an option tells it that a binary relies on whole work-groups.
   assumes_partial_groups,
   /// A second build with the very same options does nothing, so program-scope variables keep their
@@ -33,6 +41,8 @@ enum class Quirk : std::uint8_t {
   needs_real_working_folder,
   /// Its vectoriser gets some loops wrong from valid SPIR-V that it gets right from source.
   miscompiles_spirv_loops,
+  /// Likewise for some kernels with no loop. It also samples images more slowly from SPIR-V.
+  miscompiles_spirv,
   /// It takes settings from a file in the current folder, as well as from variables.
   reads_intel_keys,
   /// Its findings have the line number that `#line` gives, and quote that line of the whole text.

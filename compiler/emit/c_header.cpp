@@ -51,7 +51,7 @@ Passing passing_of(const Parameter& parameter, const Mirrors& mirrors) {
     case ParameterKind::pipe:
       return {"cl_mem " + name, fmt::format("{{CLPC_PIPE, &{}, {}, 0, 0}}", name, size)};
     case ParameterKind::sampler:
-      return by_value("cl_sampler");
+      return {"cl_sampler " + name, fmt::format("{{CLPC_SAMPLER, &{}, 0, 0, 0}}", name)};
     case ParameterKind::queue:
       return by_value("cl_command_queue");
     default:

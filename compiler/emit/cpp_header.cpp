@@ -145,7 +145,9 @@ std::string cpp_header(const bundle::Contents& contents, const std::string& bund
                           namespace_members + scopes_of(sets)};
     identifiers.insert(mirrors.identifiers().begin(), mirrors.identifiers().end());
     code += mirrors.definitions();
-    default_aliases = &set == sets.data() ? mirrors.aliases() : default_aliases;
+    if (&set == sets.data()) {
+      default_aliases = mirrors.aliases();
+    }
     std::string text = mirrors.aliases().empty() ? "" : mirrors.aliases() + "\n";
     text += program_class(set, mirrors, identifiers) + "\n";
     if (!set.scope.empty()) {

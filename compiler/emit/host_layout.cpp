@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
+#include "base/rounding.hpp"
+
 namespace clpc::compiler {
 namespace {
-
-std::uint64_t rounded_up(std::uint64_t offset, std::uint64_t alignment) {
-  return (offset + alignment - 1) / alignment * alignment;
-}
 
 bool aligns_naturally(const Type& record) {
   std::uint64_t end = 0;
@@ -20,7 +18,7 @@ bool aligns_naturally(const Type& record) {
     }
     end = std::max(end, field.offset + field.type->size);
   }
-  return rounded_up(std::max<std::uint64_t>(end, 1), record.alignment) == record.size;
+  return base::rounded_up(std::max<std::uint64_t>(end, 1), record.alignment) == record.size;
 }
 
 }  // namespace
@@ -30,7 +28,7 @@ std::optional<std::uint64_t> member_alignment(const Field& field, std::uint64_t 
   const std::uint64_t start = record.kind == TypeKind::union_type ? 0 : end;
   for (std::uint64_t alignment = field.type->alignment;
        alignment != 0 && alignment <= record.alignment; alignment *= 2) {
-    if (rounded_up(start, alignment) == field.offset) {
+    if (base::rounded_up(start, alignment) == field.offset) {
       return alignment;
     }
   }

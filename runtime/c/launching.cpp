@@ -73,6 +73,8 @@ Argument convert(const clpc_argument& given) {
         return {Kind::foreign_image, 0, memory_at(given.value), access, shape_of(given.count)};
       case CLPC_PIPE:
         return {Kind::foreign_pipe, given.size, memory_at(given.value)};
+      case CLPC_SAMPLER:
+        return {Kind::sampler, 0, *static_cast<const cl_sampler*>(given.value)};
       default:
         break;
     }
@@ -105,6 +107,8 @@ class PackedArguments {
                 shape_named(parameter.type->name)};
       case ParameterKind::pipe:
         return {Kind::foreign_pipe, size, take_as<void*>()};
+      case ParameterKind::sampler:
+        return {Kind::sampler, 0, take_as<void*>()};
       default:
         return {Kind::held, sizeof(void*), take_as<void*>()};
     }

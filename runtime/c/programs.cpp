@@ -48,8 +48,10 @@ cl_command_queue clpc_create_queue(const char* selector, cl_int* status) {
 }
 
 void clpc_use_opencl_library(const char* path) {
-  guarded(nullptr,
-          [&] { return (clpc::detail::chosen_library = path != nullptr ? path : "").size(); });
+  guarded(nullptr, [&] {
+    clpc::detail::chosen_library = path != nullptr ? path : "";
+    return true;
+  });
 }
 
 void* clpc_opencl_function(const char* name) {

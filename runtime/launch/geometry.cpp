@@ -59,7 +59,9 @@ bool Geometry::keeps_local(const Range& range) {
   if (wanted == nullptr && choices_.empty()) {
     return false;
   }
-  wanted = wanted != nullptr ? wanted : choices_[0].data();
+  if (wanted == nullptr) {
+    wanted = choices_[0].data();
+  }
   for (std::size_t i = 0; i < 3; ++i) {
     const std::size_t size = range.global_size()[i];
     if (wanted[i] != checked_[i] || wanted[i] == 0 || size == 0 || range.global_offset()[i] != 0 ||

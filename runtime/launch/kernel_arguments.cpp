@@ -112,6 +112,10 @@ cl_int KernelArguments::set_checked(cl_uint index, const Argument& argument, cl_
       }
       has_seen_svm_ = true;
       return api().clSetKernelArgSVMPointer(native_, index, argument.value);
+    case Kind::sampler:
+      has_seen_sampler_ = true;
+      return set_bytes_(native_, index, sizeof(cl_sampler),
+                        static_cast<const void*>(&argument.value));
     case Kind::too_small:
     case Kind::too_large:
       throw Error{(argument.kind == Kind::too_small ? "-" : "") +

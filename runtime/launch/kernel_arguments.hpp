@@ -23,6 +23,7 @@ class KernelArguments {
 
   /// Whether any launch has passed shared virtual memory.
   bool has_seen_svm() const { return has_seen_svm_; }
+  bool has_seen_sampler() const { return has_seen_sampler_; }
 
   /// Names a buffer for a `constant` parameter that is past the device's limit; empty if none is.
   /// Such a launch is not refused, since several drivers run it rightly.
@@ -45,6 +46,7 @@ class KernelArguments {
   bool has_svm_;
   bool is_as_described_;
   bool has_seen_svm_ = false;
+  bool has_seen_sampler_ = false;
 };
 
 }  // namespace clpc::detail

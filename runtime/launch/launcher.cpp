@@ -5,6 +5,7 @@
 #include "base/log.hpp"
 #include "clpc/error.hpp"
 #include "devices/drivers.hpp"
+#include "runtime/launch/kept_samplers.hpp"
 #include "runtime/objects/native_events.hpp"
 #include "runtime/objects/svm_uses.hpp"
 #include "runtime/trace/trace.hpp"
@@ -12,15 +13,25 @@
 namespace clpc::detail {
 namespace {
 
-void note_svm_uses(const Launch& launch, const Handle<cl_event>& done) {
+/// For what a driver does not keep alive until the launch has ended.
+void note_uses(const Launch& launch, const Handle<cl_event>& done, bool keeps_samplers) {
   for (std::size_t i = 0; i < launch.argument_count; ++i) {
-    if (launch.arguments[i].kind == Argument::Kind::svm) {
-      note_svm_use(launch.arguments[i].value, launch.queue, done);
+    const Argument& argument = launch.arguments[i];
+    if (argument.kind == Argument::Kind::svm) {
+      note_svm_use(argument.value, launch.queue, done);
+    } else if (argument.kind == Argument::Kind::sampler && keeps_samplers) {
+      keep_sampler(static_cast<cl_sampler>(const_cast<void*>(argument.value)), done);
     }
   }
 }
 
 }  // namespace
+
+Launcher::~Launcher() {
+  if (arguments_ && keeps_samplers()) {
+    release_unused_samplers();
+  }
+}
 
 void Launcher::require() const {
   if (!exists()) {
@@ -52,6 +63,7 @@ void Launcher::prepare() {
   limits.device_max_items =
       std::max(static_cast<std::size_t>(device_.limits.work_group_size), limits.kernel_max_items);
   is_traced_ = trace::is_on();
+  driver_frees_samplers_ = has_quirk(device_, devices::Quirk::frees_samplers_early);
   watches_local_size_ =
       loaded_.kind == bundle::ImageKind::machine_code && limits.required[0] == 0 &&
       has_quirk(device_, devices::Quirk::compiles_at_launch) && base::is_logging();
@@ -80,9 +92,9 @@ Handle<cl_event> Launcher::launch(const Launch& launch) {
 Handle<cl_event> Launcher::enqueue(const Launch& launch) {
   const bool is_empty = !geometry_->plan(launch.range);
   const NativeEvents after{launch.after, launch.queue};
-  const bool follows_svm = arguments_->has_seen_svm();
+  const bool notes_uses = arguments_->has_seen_svm() || keeps_samplers();
   cl_event event = nullptr;
-  cl_event* wanted = launch.after.wants_event() || is_traced_ || follows_svm ? &event : nullptr;
+  cl_event* wanted = launch.after.wants_event() || is_traced_ || notes_uses ? &event : nullptr;
   if (is_empty) {
     // Whoever waits for this launch must still come after what it would have waited for.
     check(api().clEnqueueMarkerWithWaitList(launch.queue, after.count(), after.data(), wanted),
@@ -107,8 +119,8 @@ Handle<cl_event> Launcher::enqueue(const Launch& launch) {
     report_refusal(launch, status);
   }
   auto done = Handle<cl_event>::adopt(event);
-  if (follows_svm) {
-    note_svm_uses(launch, done);
+  if (notes_uses) {
+    note_uses(launch, done, keeps_samplers());
   }
   if (is_traced_) {
     trace::launch({kernel_.name, size_text(geometry_->global(), dimensions), local_text(dimensions),

@@ -21,7 +21,7 @@ struct Launch {
 };
 
 /// Launches one kernel on one device, from any thread. After the first, a launch that succeeds
-/// allocates nothing.
+/// allocates only to follow shared virtual memory, or a sampler on PoCL.
 class Launcher {
  public:
   /// `loaded` must outlive it.
@@ -33,6 +33,7 @@ class Launcher {
         native_{std::move(built.native)},
         device_{device},
         is_as_described_{is_as_described} {}
+  ~Launcher();
 
   bool exists() const { return exists_; }
   /// Throws if the kernel is absent.
@@ -43,6 +44,7 @@ class Launcher {
 
  private:
   void prepare();
+  bool keeps_samplers() const { return driver_frees_samplers_ && arguments_->has_seen_sampler(); }
   Handle<cl_event> enqueue(const Launch& launch);
   void report_undeclared_size(unsigned dimensions);
   std::string local_text(unsigned dimensions) const;
@@ -63,6 +65,7 @@ class Launcher {
   std::optional<KernelArguments> arguments_;
   std::optional<Geometry> geometry_;
   bool is_traced_ = false;
+  bool driver_frees_samplers_ = false;
   bool watches_local_size_ = false;
   bool watches_constants_ = false;
 };

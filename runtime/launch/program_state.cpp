@@ -40,7 +40,7 @@ ProgramState::ProgramState(Bundle bundle, const char* interface_digest, cl_conte
   if (has_quirk(LiveDevice::of(device), devices::Quirk::takes_one_thread)) {
     load_quietly();
   } else {
-    watch_for_exit();
+    watch_for_exit(LiveDevice::of(device));
     background_.emplace(load_quietly);
   }
 }

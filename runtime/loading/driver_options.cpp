@@ -20,7 +20,9 @@ std::string with_known_language(const bundle::Image& image, const LiveDevice& de
   std::vector<std::string> words = base::split(devices::options_for(image.options, device));
   for (std::string& word : words) {
     if (base::starts_with(word, "-cl-std=CL1.")) {
-      word = image.kind == bundle::ImageKind::machine_code ? "" : word;
+      if (image.kind == bundle::ImageKind::machine_code) {
+        word = "";
+      }
     } else if (base::starts_with(word, prefix)) {
       const std::string known = base::join(device.language_versions, " ");
       if (!base::has_word(known, word.substr(prefix.size()))) {

@@ -76,6 +76,11 @@ class Loader {
     for (const bundle::UnknownImage& unknown : request_.variant.unknown_images) {
       pass_over(unknown.image.name, "this runtime is older than that kind of image");
     }
+    for (const bundle::Image& image : request_.variant.images) {
+      if (only_.empty() && devices::comes_after_source(image, request_.device)) {
+        say(image.name + " comes after any source, since this driver gets some SPIR-V wrong");
+      }
+    }
     bool cache_was_tried = is_sanitized();
     for (const bundle::Image& image : in_order_of_loading(request_)) {
       if (image.kind != ImageKind::machine_code && !std::exchange(cache_was_tried, true) &&
@@ -110,7 +115,9 @@ class Loader {
       loaded_.built = build_image(image, request_);
     } catch (const Error& error) {
       trace::load(name_, image.name, request_.device, start, false);
-      status_ = error.status() != CL_SUCCESS ? error.status() : status_;
+      if (error.status() != CL_SUCCESS) {
+        status_ = error.status();
+      }
       pass_over(image.name, error.what());
       return false;
     }
@@ -211,7 +218,7 @@ class Loader {
 }  // namespace
 
 Loaded load_best(const std::string& program_name, const Request& request) {
-  watch_for_exit();
+  watch_for_exit(request.device);
   return Loader{program_name, request}.load();
 }
 

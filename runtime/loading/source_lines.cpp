@@ -62,7 +62,9 @@ std::string with_users_lines(const std::string& log, std::string_view source) {
         char* rest = nullptr;
         const std::string place =
             users_place(places, std::strtoul(&line[name.size() + 1], &rest, 10));
-        line = place.empty() ? line : place + rest;
+        if (!place.empty()) {
+          line = place + rest;
+        }
       }
     }
   }

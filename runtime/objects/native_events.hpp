@@ -7,6 +7,14 @@
 
 namespace clpc::detail {
 
+/// Whether the command has completed or failed.
+inline bool has_ended(const Handle<cl_event>& command) {
+  cl_int status = CL_QUEUED;
+  api().clGetEventInfo(command.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+                       nullptr);
+  return status <= CL_COMPLETE;
+}
+
 /// A wait list as the driver takes it, without the empty events.
 class NativeEvents {
  public:

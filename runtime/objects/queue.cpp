@@ -19,7 +19,7 @@ Queue::Queue(ContextView context, DeviceView device)
   handle_ = detail::Handle<cl_command_queue>::adopt(
       api().clCreateCommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE, &status));
   check(status, "create a command queue");
-  detail::watch_for_exit();
+  detail::watch_for_exit(detail::LiveDevice::of(device_));
 }
 
 void Queue::wrap(cl_command_queue native) {
@@ -27,7 +27,7 @@ void Queue::wrap(cl_command_queue native) {
   handle_ = detail::Handle<cl_command_queue>::share(native);
   context_ = view.context();
   device_ = view.device();
-  detail::watch_for_exit();
+  detail::watch_for_exit(detail::LiveDevice::of(device_));
 }
 
 void Queue::flush() const {

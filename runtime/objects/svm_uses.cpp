@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "base/this_process.hpp"
+#include "runtime/objects/native_events.hpp"
 
 namespace clpc::detail {
 namespace {
@@ -32,11 +33,6 @@ Allocations& allocations() {
 
 std::uintptr_t address_of(const void* pointer) {
   return reinterpret_cast<std::uintptr_t>(pointer);
-}
-
-bool has_ended(const Handle<cl_event>& launch) {
-  return query<cl_int>(api().clGetEventInfo, launch.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) <=
-         CL_COMPLETE;
 }
 
 }  // namespace

@@ -6,8 +6,10 @@
 
 namespace clpc::detail {
 
-/// Call it once a driver has started. Later calls do nothing.
-void watch_for_exit();
+class LiveDevice;
+
+/// Call it once the device's driver has started. Later calls do nothing.
+void watch_for_exit(const LiveDevice& device);
 
 inline std::atomic<bool> exiting{false};
 

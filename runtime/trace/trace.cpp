@@ -5,8 +5,10 @@
 #include <forward_list>
 #include <list>
 #include <mutex>
+#include <thread>
 
 #include "base/this_process.hpp"
+#include "devices/drivers.hpp"
 #include "runtime/trace/trace_file.hpp"
 
 namespace clpc::detail::trace {
@@ -55,10 +57,17 @@ class Recorder {
   void finish() {
     const std::lock_guard lock{mutex_};
     for (QueueTrack& queue : queues_) {
-      for (const Launch& launch : queue.running) {
-        record_if_over(queue, launch);
+      const auto record = [&] {
+        for (const Launch& launch : queue.running) {
+          record_if_over(queue, launch);
+        }
+        queue.running.clear();
+      };
+      if (has_quirk(*queue.device, devices::Quirk::needs_thread_locals)) {
+        std::thread{record}.join();
+      } else {
+        record();
       }
-      queue.running.clear();
     }
   }
 

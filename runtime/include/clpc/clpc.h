@@ -178,7 +178,8 @@ typedef enum clpc_argument_kind {
   CLPC_SVM = 2,    /* `value` itself */
   CLPC_BUFFER = 3, /* the cl_mem at `value`, which must allow `access` */
   CLPC_IMAGE = 4,  /* likewise, and must be of the cl_mem_object_type `count` */
-  CLPC_PIPE = 5    /* the cl_mem at `value`, whose packets must have `size` bytes */
+  CLPC_PIPE = 5,   /* the cl_mem at `value`, whose packets must have `size` bytes */
+  CLPC_SAMPLER = 6 /* the cl_sampler at `value` */
 } clpc_argument_kind;
 
 typedef struct clpc_argument {

@@ -24,6 +24,7 @@ struct Argument {
     local,           // `size` bytes of local memory
     object,          // a `cl_mem`, `value`, of the right kind but of an unknown context
     svm,             // `value` itself
+    sampler,         // a `cl_sampler`, `value`
     foreign_buffer,  // a `cl_mem`, `value`, of which nothing is known, to check against `access`
     foreign_image,   // likewise, and against `shape`
     foreign_pipe,    // likewise, against the packet size `size`
@@ -120,7 +121,9 @@ class Object {
   Object(const From& object) : native_{Borrowed<Native>{object}.native()} {}
 
   Argument argument() const noexcept {
-    return {Argument::Kind::bytes, sizeof(Native), static_cast<const void*>(&native_)};
+    using Kind = Argument::Kind;
+    return {std::is_same_v<Native, cl_sampler> ? Kind::sampler : Kind::held, sizeof(Native),
+            native_};
   }
 
  private:
