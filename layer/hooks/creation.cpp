@@ -1,8 +1,7 @@
 // Keeps what each program was made from.
-#include <cstring>
 
-#include "layer/hooks/binaries.hpp"
 #include "layer/hooks/creation.hpp"
+#include "layer/hooks/binaries.hpp"
 #include "layer/hooks/hooks.hpp"
 #include "layer/hooks/steps.hpp"
 
@@ -17,10 +16,7 @@ cl_program known_as(cl_program program, bool is_spirv, std::string text) {
 cl_program create_with_source(cl_context context, cl_uint count, const char** texts,
                               const size_t* sizes, cl_int* status) {
   cl_program program = next.clCreateProgramWithSource(context, count, texts, sizes, status);
-  std::string source;
-  for (cl_uint i = 0; program != nullptr && i < count; ++i) {
-    source.append(texts[i], sizes != nullptr && sizes[i] != 0 ? sizes[i] : std::strlen(texts[i]));
-  }
+  std::string source = program != nullptr ? joined_source(count, texts, sizes) : "";
   return known_as(program, false, std::move(source));
 }
 

@@ -77,7 +77,9 @@ Handle<cl_program> hand_back(cl_program program) {
   }
   const std::map<cl_device_id, std::string> built = catch_up(program, *known, {});
   update(program, [&](KnownProgram& changed) {
-    changed.served = changed.kernels == 0 ? nullptr : changed.served;
+    if (changed.kernels == 0) {
+      changed.served = nullptr;
+    }
     note_built(changed, built);
   });
   return {};

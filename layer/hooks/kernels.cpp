@@ -1,6 +1,7 @@
 // A served program's kernels come from its machine code, and answer as if they were its own.
 #include "layer/hooks/handing_back.hpp"
 #include "layer/hooks/hooks.hpp"
+#include "layer/hooks/new_kernels.hpp"
 #include "layer/hooks/outcomes.hpp"
 #include "layer/hooks/reply.hpp"
 #include "layer/hooks/steps.hpp"
@@ -67,15 +68,13 @@ cl_int create_kernels(cl_program program, cl_uint room, cl_kernel* kernels, cl_u
                : CL_INVALID_PROGRAM_EXECUTABLE;
   }
   take_outcomes(program);
-  cl_uint own_count = 0;
-  count = count != nullptr || kernels == nullptr ? count : &own_count;
-  const cl_int status = next.clCreateKernelsInProgram(program, room, kernels, count);
-  for (cl_uint i = 0; known && status == CL_SUCCESS && kernels != nullptr && i < *count; ++i) {
-    const std::string name = detail::query_bytes(next.clGetKernelInfo, kernels[i],
-                                                 cl_kernel_info{CL_KERNEL_FUNCTION_NAME});
-    add_kernel(kernels[i], {program, name.substr(0, name.find('\0')), nullptr});
-  }
-  return status;
+  return create_noted_kernels(next, program, room, kernels, count, [&](cl_kernel kernel) {
+    if (known) {
+      const cl_kernel_info name = CL_KERNEL_FUNCTION_NAME;
+      add_kernel(kernel,
+                 {program, detail::query_text(next.clGetKernelInfo, kernel, name), nullptr});
+    }
+  });
 }
 
 cl_kernel clone_kernel(cl_kernel kernel, cl_int* status) {

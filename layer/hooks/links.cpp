@@ -117,7 +117,9 @@ cl_program link_with_driver(cl_context context, const Step& step, std::vector<cl
   std::vector<Handle<cl_program>> stand_ins;
   for (cl_program& input : inputs) {
     cl_program other = stand_ins.emplace_back(hand_back(input)).get();
-    input = other != nullptr ? other : input;
+    if (other != nullptr) {
+      input = other;
+    }
   }
   return next.clLinkProgram(context, step.count, step.list, step.given_options,
                             static_cast<cl_uint>(inputs.size()), inputs.data(), step.callback,

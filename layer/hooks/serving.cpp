@@ -166,13 +166,17 @@ std::optional<std::pair<StoredCode, std::size_t>> program_with(const Unit& unit,
   for (const std::string& folder : settings().folders) {
     for (const Location& program : recording::programs_with_unit(folder, key)) {
       try {
-        code = code ? code : detail::find_code({folder}, program.key, device, has_unit);
+        if (!code) {
+          code = detail::find_code({folder}, program.key, device, has_unit);
+        }
       } catch (const Error&) {
         continue;
       }
     }
   }
-  code = code || !uses_cache(device) ? code : detail::find_cached(key, device, has_unit);
+  if (!code && uses_cache(device)) {
+    code = detail::find_cached(key, device, has_unit);
+  }
   if (!code) {
     return std::nullopt;
   }

@@ -9,6 +9,8 @@
 #include "base/text.hpp"
 #include "base/this_process.hpp"
 
+#include <cstring>
+
 namespace clpc::layer {
 namespace {
 
@@ -76,6 +78,14 @@ void report(const Event& event) {
   base::log("layer: " + event.text());
   // Opened each time, since programs close what they do not know.
   base::append_whole(settings().events, write_event(event));
+}
+
+std::string joined_source(cl_uint count, const char** texts, const size_t* sizes) {
+  std::string source;
+  for (cl_uint i = 0; i < count; ++i) {
+    source.append(texts[i], sizes != nullptr && sizes[i] != 0 ? sizes[i] : std::strlen(texts[i]));
+  }
+  return source;
 }
 
 }  // namespace clpc::layer

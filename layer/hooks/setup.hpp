@@ -16,6 +16,9 @@ namespace clpc::layer {
 /// The layer below, or the loader.
 inline cl_icd_dispatch next{};
 
+/// The one text that the arguments of `clCreateProgramWithSource` stand for.
+std::string joined_source(cl_uint count, const char** texts, const size_t* sizes);
+
 struct Settings {
   /// Folders are absolute, since a program may change its working folder.
   std::string record;

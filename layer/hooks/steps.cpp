@@ -23,7 +23,9 @@ DeviceList Step::devices(const DeviceList& all) const {
   }
   DeviceList chosen;
   for (cl_device_id device : count == 0 ? all : DeviceList(list, list + count)) {
-    device = has(all, device) || all.empty() ? device : as_listed(device);
+    if (!has(all, device) && !all.empty()) {
+      device = as_listed(device);
+    }
     if (!has(all, device)) {
       return {};
     }

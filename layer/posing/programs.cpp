@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "bundle/option_words.hpp"
 #include "clpc/error.hpp"
+#include "layer/hooks/new_kernels.hpp"
 #include "layer/hooks/reply.hpp"
 #include "layer/hooks/steps.hpp"
 #include "layer/posing/real_driver.hpp"
@@ -206,13 +207,9 @@ cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
 }
 
 cl_int create_kernels(cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* count) {
-  cl_uint own_count = 0;
-  count = count != nullptr ? count : &own_count;
-  const cl_int status = real.clCreateKernelsInProgram(in_place_of(program), room, kernels, count);
-  for (cl_uint i = 0; status == CL_SUCCESS && kernels != nullptr && i < *count; ++i) {
-    noted(kernels[i], in_place_of(program) != program);
-  }
-  return status;
+  return create_noted_kernels(
+      real, in_place_of(program), room, kernels, count,
+      [&](cl_kernel kernel) { noted(kernel, in_place_of(program) != program); });
 }
 
 cl_int get_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info property,

@@ -96,8 +96,9 @@ class GuardedLaunch {
                                                                  : std::to_string(copy.index);
     observation.offset = static_cast<std::int64_t>(start + first - band_size - copy.memory->offset);
     observation.size = band.find_last_not_of(pattern) + 1 - first;
-    observation.message = "the kernel writes from offset " + std::to_string(observation.offset) +
-                          " on, outside " + parameter_text(plan_, copy.index) + ", which has " +
+    observation.message = "the kernel changes the byte at offset " +
+                          std::to_string(observation.offset) + ", outside " +
+                          parameter_text(plan_, copy.index) + ", which has " +
                           std::to_string(copy.memory->size) + " bytes";
     report_fault(observation);
   }

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <utility>
 
+#include "base/rounding.hpp"
 #include "clpc/error.hpp"
 #include "layer/sanitizing/launch.hpp"
 #include "layer/sanitizing/observations.hpp"
@@ -33,7 +35,7 @@ void load(Instrumented& code, const std::string& name, const Launch& launch) {
 
 class CheckedLaunch {
  public:
-  CheckedLaunch(const Launch& launch, const Kernel& kernel, const Instrumented& code)
+  CheckedLaunch(const Launch& launch, const Kernel& kernel, Instrumented& code)
       : launch_{launch},
         kernel_{kernel},
         code_{code},
@@ -47,15 +49,18 @@ class CheckedLaunch {
   }
 
   Handle<cl_event> run() {
-    std::string state{reinterpret_cast<const char*>(&header_), sizeof header_};
-    state.append(reinterpret_cast<const char*>(extents_.data()), extents_.size() * sizeof(Extent));
-    state.append(header_.slots * header_.marks_per_slot, '\0');
-    const Handle<cl_mem> state_buffer = launch_.create_buffer(state.size(), state.data());
-    set_arguments({state_buffer.get(), code_.records.get(), tables_.buffer()});
+    const std::string state = initial_state();
+    if (state != std::exchange(code_.known_state, "")) {
+      write_state(state);
+    }
+    set_arguments({code_.state.get(), code_.records.get(), tables_.buffer()});
 
     Handle<cl_event> event = launch_.run(code_.kernel.get());
     try {
-      read(state_buffer.get(), &header_, sizeof header_);
+      read(code_.state.get(), &header_, sizeof header_);
+      if (header_.has_records == 0 && header_.slots == 0) {
+        code_.known_state = state;
+      }
       report_records();
     } catch (const Error& error) {
       report_gap(kernel_.name, std::string{"a launch that failed: "} + error.what());
@@ -74,7 +79,7 @@ class CheckedLaunch {
     for (cl_uint i = 0; i < launch_.dimensions; ++i) {
       const std::uint64_t side =
           launch_.local != nullptr ? std::max<std::uint64_t>(launch_.local[i], 1) : 1;
-      groups *= std::max<std::uint64_t>((launch_.global[i] + side - 1) / side, 1);
+      groups *= std::max<std::uint64_t>(base::divided_up(launch_.global[i], side), 1);
     }
     return groups;
   }
@@ -114,7 +119,9 @@ class CheckedLaunch {
                        const std::shared_ptr<Storage>& storage) {
     Extent extent{memory.size, memory.is_read_only ? 1U : 0U};
     const auto [start, is_new] = addresses_.try_emplace(storage);
-    start->second = is_new ? take_addresses(storage->size()) : start->second;
+    if (is_new) {
+      start->second = take_addresses(storage->size());
+    }
     extent.address = start->second == sanitizer::untracked
                          ? start->second
                          : start->second + memory.offset / plan_.race_unit;
@@ -145,6 +152,22 @@ class CheckedLaunch {
       argument.bytes->copy(reinterpret_cast<char*>(&handle), sizeof(cl_mem));
     }
     return handle;
+  }
+
+  std::string initial_state() const {
+    std::string state{reinterpret_cast<const char*>(&header_), sizeof header_};
+    state.append(reinterpret_cast<const char*>(extents_.data()), extents_.size() * sizeof(Extent));
+    return state.append(header_.slots * header_.marks_per_slot, '\0');
+  }
+
+  void write_state(const std::string& state) {
+    if (state.size() > code_.state_size) {
+      code_.state = launch_.create_buffer(state.size());
+      code_.state_size = state.size();
+    }
+    check(next.clEnqueueWriteBuffer(launch_.queue, code_.state.get(), CL_TRUE, 0, state.size(),
+                                    state.data(), 0, nullptr, nullptr),
+          "tell it the sizes of its buffers");
   }
 
   void set_arguments(std::vector<cl_mem> added) {
@@ -195,7 +218,7 @@ class CheckedLaunch {
 
   const Launch& launch_;
   const Kernel& kernel_;
-  const Instrumented& code_;
+  Instrumented& code_;
   const sanitizer::Plan& plan_;
   sanitizer::Header header_;
   RaceTables& tables_;

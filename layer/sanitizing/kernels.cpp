@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "layer/hooks/new_kernels.hpp"
 #include "layer/hooks/steps.hpp"
 #include "layer/sanitizing/registry.hpp"
 #include "layer/sanitizing/reports.hpp"
@@ -36,13 +37,8 @@ cl_kernel add_kernel(cl_kernel handle, cl_program program) {
 }
 
 cl_int create_kernels(cl_program program, cl_uint room, cl_kernel* handles, cl_uint* count) {
-  cl_uint own_count = 0;
-  count = count != nullptr || handles == nullptr ? count : &own_count;
-  const cl_int status = next.clCreateKernelsInProgram(program, room, handles, count);
-  for (cl_uint i = 0; status == CL_SUCCESS && handles != nullptr && i < *count; ++i) {
-    add_kernel(handles[i], program);
-  }
-  return status;
+  return create_noted_kernels(next, program, room, handles, count,
+                              [&](cl_kernel handle) { add_kernel(handle, program); });
 }
 
 cl_kernel clone_kernel(cl_kernel handle, cl_int* status) {
@@ -132,7 +128,9 @@ cl_int set_argument(cl_kernel handle, cl_uint index, size_t size, const void* va
       report_argument(Fault::wrong_argument, *kernel, plan, index,
                       "'" + parameter.declaration + "' is given " + mismatch.given);
     }
-    argument.memory = parameter.passing != Passing::value ? argument.memory : nullptr;
+    if (parameter.passing == Passing::value) {
+      argument.memory = nullptr;
+    }
   } else if (known.obstacle.empty()) {
     report_argument(Fault::wrong_argument, *kernel, plan, index,
                     "argument " + std::to_string(index) + " is set, and the kernel has " +

@@ -94,8 +94,12 @@ void note_box(cl_int status, cl_mem handle, const size_t* origin, const size_t* 
   if (status != CL_SUCCESS) {
     return;
   }
-  row = row != 0 ? row : region[0];
-  slice = slice != 0 ? slice : row * region[1];
+  if (row == 0) {
+    row = region[0];
+  }
+  if (slice == 0) {
+    slice = row * region[1];
+  }
   for (size_t z = 0; z < region[2]; ++z) {
     for (size_t y = 0; y < region[1]; ++y) {
       note_write(handle, (origin[2] + z) * slice + (origin[1] + y) * row + origin[0], region[0]);

@@ -1,7 +1,6 @@
 #include "layer/sanitizing/programs.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
 
 #include "base/packing.hpp"
@@ -32,10 +31,7 @@ Registry<cl_program, Program>& programs() {
 cl_program create_with_source(cl_context context, cl_uint count, const char** texts,
                               const size_t* sizes, cl_int* status) {
   cl_program program = next.clCreateProgramWithSource(context, count, texts, sizes, status);
-  std::string source;
-  for (cl_uint i = 0; program != nullptr && i < count; ++i) {
-    source.append(texts[i], sizes != nullptr && sizes[i] != 0 ? sizes[i] : std::strlen(texts[i]));
-  }
+  const std::string source = program != nullptr ? joined_source(count, texts, sizes) : "";
   return programs().add(program,
                         std::make_shared<Program>(Program{source.substr(0, source.find('\0'))}));
 }

@@ -15,6 +15,11 @@ struct Instrumented : sanitizer::Reply {
   Handle<cl_kernel> kernel = {};
   /// Its records, which are zero between launches.
   Handle<cl_mem> records = {};
+  /// Its header, extents and marks. A GPU takes longer to make a buffer than to run many a kernel.
+  Handle<cl_mem> state = {};
+  std::size_t state_size = 0;
+  /// What that buffer holds, or empty if a launch may have changed it.
+  std::string known_state = {};
 };
 
 /// What one build or link has made.

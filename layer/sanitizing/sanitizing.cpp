@@ -95,9 +95,9 @@ Handle<cl_event> run_checked(const Launch& launch, const Kernel& kernel,
   try {
     if (!faults.has_released_buffer) {
       Handle<cl_event> event = run_between_guard_bands(launch, kernel, signature.plan);
-      report_gap(kernel.name, std::string{"all but "} +
+      report_gap(kernel.name, "its code, since " + obstacle + ". Only " +
                                   (signature.obstacle.empty() ? "arguments" : "released buffers") +
-                                  " and writes just past a buffer's ends, since " + obstacle);
+                                  " and writes just past a buffer's ends are checked");
       return event;
     }
   } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 #include "layer/verifying/references.hpp"
 
 #include "clpc/error.hpp"
+#include "devices/drivers.hpp"
 #include "recording/capture/capture.hpp"
 #include "recording/capture/vocabulary.hpp"
 #include "recording/joined.hpp"
@@ -45,9 +46,13 @@ Handle<cl_program> build_source(const Recipe& recipe, cl_context context,
   if (!recipe.link_options) {
     return objects.at(0);
   }
+  std::string options = *recipe.link_options;
+  if (has_quirk(detail::LiveDevice::of(devices[0]), devices::Quirk::links_with_argument_info)) {
+    options += " -cl-kernel-arg-info";
+  }
   cl_int status = CL_SUCCESS;
   auto program = Handle<cl_program>::adopt(next.clLinkProgram(
-      context, static_cast<cl_uint>(devices.size()), devices.data(), recipe.link_options->c_str(),
+      context, static_cast<cl_uint>(devices.size()), devices.data(), options.c_str(),
       static_cast<cl_uint>(inputs.size()), inputs.data(), nullptr, nullptr, &status));
   detail::check_step(status, "link", program.get(), devices[0]);
   return program;

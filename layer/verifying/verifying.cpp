@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "clpc/error.hpp"
+#include "layer/hooks/new_kernels.hpp"
 #include "layer/hooks/steps.hpp"
 #include "layer/verifying/references.hpp"
 #include "runtime/loading/verification.hpp"
@@ -73,13 +74,8 @@ cl_kernel with_arguments_of(cl_kernel kernel, cl_kernel model) {
 }
 
 cl_int create_kernels(cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* count) {
-  cl_uint own_count = 0;
-  count = count != nullptr || kernels == nullptr ? count : &own_count;
-  const cl_int status = below.clCreateKernelsInProgram(program, room, kernels, count);
-  for (cl_uint i = 0; status == CL_SUCCESS && kernels != nullptr && i < *count; ++i) {
-    with_arguments_of(kernels[i], nullptr);
-  }
-  return status;
+  return create_noted_kernels(below, program, room, kernels, count,
+                              [](cl_kernel kernel) { with_arguments_of(kernel, nullptr); });
 }
 
 /// Null if the kernel does not come from machine code of clpc's.
