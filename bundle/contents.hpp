@@ -97,7 +97,7 @@ struct Image {
 };
 
 /// An image of a kind that a later release added. It is kept apart, so that nothing takes it for
-/// one of today's, and is only written back.
+/// a known kind, and is only written back.
 struct UnknownImage {
   std::uint64_t kind = 0;
   /// Its place in the order of loading: the kind of the last known image before it, or 0.

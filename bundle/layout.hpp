@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/rounding.hpp"
+
 namespace clpc::bundle {
 
 /// As in PNG, the line ends and the end-of-file byte show up a transfer in text mode.
@@ -21,7 +23,7 @@ inline constexpr std::size_t size = 32;
 inline constexpr std::size_t payload_alignment = 16;
 
 constexpr std::uint64_t aligned(std::uint64_t offset) {
-  return (offset + payload_alignment - 1) / payload_alignment * payload_alignment;
+  return base::rounded_up(offset, payload_alignment);
 }
 
 namespace bundle_tag {

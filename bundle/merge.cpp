@@ -8,7 +8,7 @@
 namespace clpc::bundle {
 namespace {
 
-/// An earlier release's native image has the first few of today's conditions. It would be tried
+/// An earlier release's native image has only the first few of the conditions. It would be tried
 /// first, and on machines that it is not for.
 bool is_replaced_by(const Image& old, const Image& image) {
   const auto& fewer = old.conditions;

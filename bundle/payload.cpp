@@ -71,7 +71,8 @@ std::string_view Payload::view(std::string& scratch) const {
   if (!bytes) {
     report_damage("a part cannot be decompressed");
   }
-  return scratch = std::move(*bytes);
+  scratch = std::move(*bytes);
+  return scratch;
 }
 
 std::string_view Payload::view_as_stored(std::string& scratch) const {

@@ -42,7 +42,9 @@ class StoredFiles : public source::FileSet {
  private:
   Inclusion once(const std::string& path, const std::string& text, std::size_t next_folder) {
     const source::SourceFile*& file = scanned_[&text];
-    file = file != nullptr ? file : supply(path, text).file;
+    if (file == nullptr) {
+      file = supply(path, text).file;
+    }
     return {file, path, next_folder};
   }
 

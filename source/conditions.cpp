@@ -68,7 +68,11 @@ class Evaluator {
     std::vector<std::size_t> places;
     int depth = 0;
     for (std::size_t i = begin; i < end; ++i) {
-      depth += is(i, '(') ? 1 : is(i, ')') ? -1 : 0;
+      if (is(i, '(')) {
+        ++depth;
+      } else if (is(i, ')')) {
+        --depth;
+      }
       if (depth == 0 && is(i, sign) && (!is_doubled || (i + 1 < end && is(i + 1, sign)))) {
         places.push_back(is_doubled ? i++ : i);
       }

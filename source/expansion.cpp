@@ -131,7 +131,9 @@ class Expander::Attempt {
     for (Token& token : body) {
       token.hidden.insert(name.hidden.begin(), name.hidden.end());
       token.hidden.insert(name.text);
-      token.follows_space = &token == &body.front() ? name.follows_space : token.follows_space;
+      if (&token == &body.front()) {
+        token.follows_space = name.follows_space;
+      }
     }
     rest.insert(rest.begin(), body.begin(), body.end());
     return true;

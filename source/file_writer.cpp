@@ -148,7 +148,11 @@ class FileWriter {
       // These three are about files, which the joined text does not have.
       const bool is_dropped = directive.first_word() == "once" || is_system_header_pragma(words) ||
                               (words.size() > 1 && words[1].text == "dependency");
-      is_dropped ? insert("\n") : copy(directive);
+      if (is_dropped) {
+        insert("\n");
+      } else {
+        copy(directive);
+      }
       follow_pragma(words);
     } else {
       copy(directive);
@@ -334,7 +338,9 @@ class FileWriter {
       }
     });
     // If the guard skips the file, it has no later line to number.
-    numbering_ = next.shifts.empty() ? numbering_ : next;
+    if (!next.shifts.empty()) {
+      numbering_ = next;
+    }
   }
 
   void write_branch(const Directive& directive) {

@@ -4,6 +4,8 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
+
 namespace clpc::source {
 namespace {
 
@@ -17,6 +19,12 @@ bool is_utf16(std::string_view bytes) {
          has_zeros_at(0) || has_zeros_at(1);
 }
 
+/// Source may have a stray NUL, or be padded with them at its end.
+bool is_binary(std::string_view bytes) {
+  const std::string_view start = bytes.substr(0, bytes.find_last_not_of('\0') + 1).substr(0, 1024);
+  return std::count(start.begin(), start.end(), '\0') > 64;
+}
+
 }  // namespace
 
 std::string normalised(std::string_view bytes) {
@@ -27,9 +35,10 @@ std::string normalised(std::string_view bytes) {
   if (base::contains(text, "\r") || text.find('\0') != std::string::npos) {
     text.clear();
     for (std::size_t i = 0; i < bytes.size(); ++i) {
-      if (bytes.substr(i, 2) != "\r\n") {
-        // Clang reads a NUL as a space, and drivers as the end.
-        text += bytes[i] == '\r' ? '\n' : bytes[i] == '\0' ? ' ' : bytes[i];
+      if (bytes[i] == '\0') {
+        text += ' ';  // Clang reads a NUL as a space, and drivers as the end.
+      } else if (bytes.substr(i, 2) != "\r\n") {
+        text += bytes[i] == '\r' ? '\n' : bytes[i];
       }
     }
   }
@@ -49,6 +58,9 @@ std::string read_source(const std::string& path) {
   std::string bytes = file.read(0, file.size());
   if (is_utf16(bytes)) {
     throw base::kernel_failure("'" + path + "' is saved as UTF-16; save it as UTF-8");
+  }
+  if (is_binary(bytes)) {
+    throw base::kernel_failure("'" + path + "' is a binary file, not source text");
   }
   return bytes;
 }

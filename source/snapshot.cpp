@@ -44,7 +44,8 @@ const Snapshot::Node& Snapshot::at(const std::string& path) {
     node = by_identity_.emplace(identity, look_at(path)).first;
   }
   paths_.push_back(path);
-  return *(by_path_[path] = &node->second);
+  by_path_[path] = &node->second;
+  return node->second;
 }
 
 const std::string& Snapshot::read(const std::string& path) {

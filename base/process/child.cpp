@@ -128,7 +128,9 @@ void Pool::run(std::size_t count, const std::function<Job(std::size_t)>& job_of,
     const ProcessId id = limit ? 0 : await_any(ids);
     auto chosen = std::find_if(running.begin(), running.end(),
                                [&](const auto& each) { return each.second.id() == id; });
-    chosen = chosen != running.end() ? chosen : running.begin();
+    if (chosen == running.end()) {
+      chosen = running.begin();
+    }
     ended(chosen->first, chosen->second.wait(limit));
     running.erase(chosen);
   }

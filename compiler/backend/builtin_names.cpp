@@ -32,14 +32,16 @@ std::string part_of(const llvm::Function& function,
   return text ? text.get() : "";
 }
 
-/// From the like of "unsigned int vector[4] const AS1*".
+/// From a text such as "unsigned int vector[4] const AS1*".
 ParameterType read_type(const std::string& text) {
   const std::vector<std::string> words = base::split(text, " *[]");
   const bool has_sign = words[0] == "unsigned" || words[0] == "signed";
   const std::string& element = words[has_sign ? 1 : 0];
   ParameterType type{has_sign ? words[0] + " " + element : element};
   for (const auto& [name, bits] : number_bits) {
-    type.bits = name == element ? bits : type.bits;
+    if (name == element) {
+      type.bits = bits;
+    }
   }
   type.is_float = base::has_word("half float double", element);
   type.is_signed = type.bits != 0 && words[0] != "unsigned";

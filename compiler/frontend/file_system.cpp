@@ -28,7 +28,9 @@ class SnapshotFile : public llvm::vfs::File {
 }  // namespace
 
 std::error_code SnapshotFileSystem::keep_problem() {
-  problem_ = problem_ ? problem_ : std::current_exception();
+  if (!problem_) {
+    problem_ = std::current_exception();
+  }
   return std::make_error_code(std::errc::io_error);
 }
 

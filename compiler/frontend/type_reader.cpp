@@ -177,7 +177,9 @@ TypePointer TypeReader::read_tag(const clang::TagDecl& tag, const clang::NamedDe
     read_fields(*llvm::cast<clang::RecordDecl>(definition), 0, result);
     std::ranges::stable_sort(result.fields, {}, &Field::offset);
   }
-  return tags_[tag.getCanonicalDecl()] = finish_type(std::move(result));
+  auto finished = finish_type(std::move(result));
+  tags_[tag.getCanonicalDecl()] = finished;
+  return finished;
 }
 
 void TypeReader::read_fields(const clang::RecordDecl& record, std::uint64_t base, Type& result) {

@@ -183,7 +183,8 @@ class BufferTracer {
         found = !found || found == assigned ? assigned : ParameterSet{};
       }
     }
-    return traced_[holder] = found.value_or(ParameterSet{});
+    traced_[holder] = found.value_or(ParameterSet{});
+    return traced_[holder];
   }
 
   Origins passed_to(Holder holder) {

@@ -23,7 +23,8 @@ std::uint64_t measure(const llvm::Function& function, std::uint64_t too_many,
       size += measure(*call->getCalledFunction(), too_many, sizes);
     }
   }
-  return sizes[&function] = std::min(size, too_many);
+  sizes[&function] = std::min(size, too_many);
+  return sizes[&function];
 }
 
 }  // namespace

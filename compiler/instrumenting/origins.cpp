@@ -96,8 +96,9 @@ llvm::ConstantInt* Origins::number_of(Value* start) {
     }
   } else if (auto* shared = llvm::dyn_cast<llvm::GlobalVariable>(start)) {
     object.size = layout.getTypeAllocSize(shared->getValueType());
-    object.kind =
-        shared->getAddressSpace() == local_space ? Object::Kind::local_variable : object.kind;
+    if (shared->getAddressSpace() == local_space) {
+      object.kind = Object::Kind::local_variable;
+    }
     shared->setAlignment(std::max(layout.getPreferredAlign(shared), variables_alignment));
   } else {
     return llvm::isa<llvm::ConstantPointerNull, llvm::UndefValue>(start)
@@ -106,7 +107,8 @@ llvm::ConstantInt* Origins::number_of(Value* start) {
   }
   std::vector<Object>& objects = kernel_.plan().objects;
   objects.push_back(std::move(object));
-  return numbers_[start] = number(static_cast<unsigned>(objects.size() - 1));
+  numbers_[start] = number(static_cast<unsigned>(objects.size() - 1));
+  return numbers_[start];
 }
 
 Origin Origins::of(Value* pointer) {
@@ -257,8 +259,11 @@ Value* Origins::from_extent(llvm::IRBuilder<>& builder, Value* object, std::size
     return load(builder);
   }
   Value*& loaded = loaded_[{object, member}];
-  llvm::IRBuilder<> at_start{&kernel_.function().getEntryBlock().front()};
-  return loaded = loaded != nullptr ? loaded : load(at_start);
+  if (loaded == nullptr) {
+    llvm::IRBuilder<> at_start{&kernel_.function().getEntryBlock().front()};
+    loaded = load(at_start);
+  }
+  return loaded;
 }
 
 }  // namespace clpc::compiler::instrumenting

@@ -113,7 +113,9 @@ Severity chosen_severity(std::string_view name, Severity usual,
       severity = std::min(for_warnings, warning);
     } else {
       on = !option.starts_with("-Wno-");
-      severity = option.starts_with("-Werror=") ? error : severity;
+      if (option.starts_with("-Werror=")) {
+        severity = error;
+      }
     }
   }
   return on ? severity : ignored;

@@ -30,7 +30,9 @@ std::vector<WorkSize> choose_work_items(const Code& code, WorkSize& size) {
   std::vector<WorkSize> ids{{0, 0, 0}};
   for (std::size_t axis = 0; axis < size.size(); ++axis) {
     const bool has_last = size[axis] != 0 || asks(code, "get_local_size", axis);
-    size[axis] = size[axis] != 0 ? size[axis] : axis == long_axis ? usual_side : 1;
+    if (size[axis] == 0) {
+      size[axis] = axis == long_axis ? usual_side : 1;
+    }
     std::set<std::size_t> places{1};
     if (has_last) {
       places.insert(size[axis] - 1);

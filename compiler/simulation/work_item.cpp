@@ -219,7 +219,9 @@ class WorkItem {
   /// A private variable is one symbol, which takes in all that is stored in it.
   void touch(const instrumenting::Access& access, Term& result) {
     Term address = term_of(access.pointer());
-    address = access.offset != nullptr ? plus(address, term_of(access.offset), 1) : address;
+    if (access.offset != nullptr) {
+      address = plus(address, term_of(access.offset), 1);
+    }
     const bool is_store = llvm::isa<llvm::StoreInst>(access.instruction);
     Doubt doubt = Doubt::none;
     for (const auto& [end, own] : guesses_) {

@@ -4,23 +4,18 @@
 
 #include <algorithm>
 
+#include "base/rounding.hpp"
 #include "base/text.hpp"
 #include "devices/fit.hpp"
 
 namespace clpc::compiler {
 namespace {
 
+using base::divided_up;
+using base::rounded_up;
 using Number = std::uint64_t;
 
 constexpr Number usual_group_size = 256;
-
-Number divided_up(Number value, Number unit) {
-  return (value + unit - 1) / unit;
-}
-
-Number rounded_up(Number value, Number unit) {
-  return divided_up(value, unit) * unit;
-}
 
 /// The first of the lowest bounds names the limit.
 Occupancy lowest(Number most, Number group_size,

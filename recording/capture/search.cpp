@@ -246,7 +246,9 @@ class Search {
       return false;
     }
     const std::vector<Directive>*& directives = scanned_[file];
-    directives = directives != nullptr ? directives : &add_text(disk_.read(real));
+    if (directives == nullptr) {
+      directives = &add_text(disk_.read(real));
+    }
     const Folder own{folder_of(stored), real.substr(0, real.rfind('/'))};
     if (visited_.emplace(own.stored, disk_.at(own.real + "/.").number, file).second) {
       visits_.push_back({directives, own});

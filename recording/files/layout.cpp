@@ -94,7 +94,8 @@ std::string Layout::add_root(const std::string& name) {
   }
   place += name == "." ? "" : name;
   fs::create_directories(base::native_path(folder_ + place));
-  return roots_[name] = place;
+  roots_[name] = place;
+  return place;
 }
 
 void Layout::add_file(const std::string& path, const File& file) const {

@@ -61,8 +61,8 @@ std::string line_difference(const std::string& name, const std::string& wanted,
 
 std::string text_difference(const Unit& wanted, const Unit& recorded) {
   if (wanted.text != recorded.text) {
-    return wanted.is_spirv ? "its SPIR-V differs"
-                           : line_difference("its source", wanted.text, recorded.text);
+    return wanted.is_spirv ? "this build's SPIR-V differs"
+                           : line_difference("this build's source", wanted.text, recorded.text);
   }
   for (std::size_t i = 0; i < std::min(wanted.headers.size(), recorded.headers.size()); ++i) {
     if (const Header& header = wanted.headers[i]; header.text != recorded.headers[i].text) {
@@ -73,7 +73,7 @@ std::string text_difference(const Unit& wanted, const Unit& recorded) {
     const std::string name = "'" + wanted.with_paths(path) + "'";
     const auto other = recorded.files.find(path);
     if (other == recorded.files.end()) {
-      return "it can include " + name + ", which was not there";
+      return "this build can include " + name + ", which was not there";
     }
     if (file.text != other->second.text) {
       return line_difference(name, file.text, other->second.text);
@@ -84,7 +84,8 @@ std::string text_difference(const Unit& wanted, const Unit& recorded) {
       return "'" + wanted.with_paths(path) + "' is gone";
     }
   }
-  return wanted.constants != recorded.constants ? "its specialisation constants differ" : "";
+  return wanted.constants != recorded.constants ? "this build's specialisation constants differ"
+                                                : "";
 }
 
 std::string difference(const Recipe& wanted, const Recipe& recorded) {
@@ -94,16 +95,17 @@ std::string difference(const Recipe& wanted, const Recipe& recorded) {
     return "'" + wanted.units[0].with_paths(base::join(words, " ")) + "'";
   };
   if (!added.empty() || !dropped.empty()) {
-    return dropped.empty() ? "it also has " + listed(added)
-           : added.empty() ? "it lacks " + listed(dropped)
-                           : "it has " + listed(added) + " in the place of " + listed(dropped);
+    return dropped.empty() ? "this build also has " + listed(added)
+           : added.empty()
+               ? "this build lacks " + listed(dropped)
+               : "this build has " + listed(added) + " in the place of " + listed(dropped);
   }
   for (std::size_t i = 0; i < std::min(wanted.units.size(), recorded.units.size()); ++i) {
     if (std::string found = text_difference(wanted.units[i], recorded.units[i]); !found.empty()) {
       return found;
     }
   }
-  return "its options are in another order or spaced otherwise, or it has other headers or units";
+  return "this build has other headers or units, or its options in another order or spacing";
 }
 
 }  // namespace

@@ -311,7 +311,9 @@ class Flattener {
     const std::string& number = directive.words[0].text;
     if (std::from_chars(number.data(), number.data() + number.size(), line).ec == std::errc{}) {
       position.shift = line - position.line;
-      position.name = directive.words.size() > 1 ? directive.words[1].text : position.name;
+      if (directive.words.size() > 1) {
+        position.name = directive.words[1].text;
+      }
     }
   }
 

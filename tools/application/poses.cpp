@@ -111,7 +111,9 @@ int run_as_each(const std::vector<Description>& poses, std::ostream& log,
     const auto file = process::SharedFile::in_memory(base::pack(device));
     base::set_environment(layer::variable::pose, file.path());
     const int status = run();
-    first_failure = first_failure != 0 ? first_failure : status;
+    if (first_failure == 0) {
+      first_failure = status;
+    }
   }
   return first_failure;
 }

@@ -61,7 +61,9 @@ std::vector<Profile> profiles_of(const recording::Recorded& program) {
 Report with_stored_paths(Report report, const RecordedInputs& recorded) {
   const auto rename = [&](std::string& path) {
     const std::string stored = recorded.stored_path(path);
-    path = stored.empty() ? path : stored;
+    if (!stored.empty()) {
+      path = stored;
+    }
   };
   std::ranges::for_each(report.files, rename);
   for (checks::KernelUse& kernel : report.kernels) {
@@ -85,7 +87,11 @@ auto known_local_sizes(const std::vector<LocalSize>& declared, const recording::
     for (const recording::Range& range : ranges) {
       bundle::WorkSize size{1, 1, 1};
       for (std::size_t i = 0; i < range.global.size(); ++i) {
-        size.at(i) = !range.local.empty() ? range.local[i] : range.global[i] == 1 ? 1 : 0;
+        if (!range.local.empty()) {
+          size.at(i) = range.local[i];
+        } else if (range.global[i] != 1) {
+          size.at(i) = 0;  // The driver chooses.
+        }
       }
       sizes[kernel].insert(size);
     }

@@ -114,7 +114,9 @@ base::Status compile(const Arguments& arguments, std::ostream& log) {
 
   std::vector<std::string> files;
   for (Output& output : outputs) {
-    output.tools = builder ? builder->tools() : output.tools;
+    if (builder) {
+      output.tools = builder->tools();
+    }
     files.push_back(output.inputs[0]);
   }
   const auto work = [&](std::size_t task, std::ostream& file_log) {

@@ -188,8 +188,10 @@ void print_variant(const bundle::Variant& variant, std::ostream& out) {
   for (const bundle::Setting& need : variant.needs) {
     out << fmt::format("  {}: {}\n", need.name, need.value);
   }
-  out << "\nKernels\n";
-  for (const Signature& kernel : read_interface(variant).kernels) {
+  // A recorded program's bundle has no signatures.
+  const std::vector<Signature> kernels = read_interface(variant).kernels;
+  out << (kernels.empty() ? "" : "\nKernels\n");
+  for (const Signature& kernel : kernels) {
     out << "  " << kernel.declaration() << (kernel.optional ? "  (optional)" : "") << '\n';
     if (kernel.required_size != bundle::WorkSize{}) {
       out << "      in work-groups of " << bundle::size_text(kernel.required_size) << '\n';
@@ -216,8 +218,8 @@ void print_variant(const bundle::Variant& variant, std::ostream& out) {
 }
 
 void print_bundle(const bundle::Contents& contents, std::ostream& out) {
-  out << fmt::format("Program {}, built with {}\n", contents.name,
-                     contents.variants.front().options);
+  const std::string& options = contents.variants.front().options;
+  out << "Program " << contents.name << (options.empty() ? "" : ", built with " + options) << '\n';
   for (const bundle::Variant& variant : contents.variants) {
     if (contents.variants.size() > 1) {
       out << '\n' << variant_title(variant, contents) << '\n';

@@ -172,7 +172,9 @@ Description read_profile(const json& object, const std::string& name, Descriptio
   }
   device.limits.work_item_sizes = fields.numbers("max_work_item_sizes");
   for (const auto& [key, member] : optional_lists) {
-    device.*member = object.contains(key) ? fields.words(key) : device.*member;
+    if (object.contains(key)) {
+      device.*member = fields.words(key);
+    }
   }
   return device;
 }
@@ -204,9 +206,13 @@ Description read_listed(json object, const json& platform, const std::string& na
     listed.vendor_id = maker->gpu_id;
   }
   Description device = completed_by_profile(listed);
-  device.macros = object.contains("macros") ? listed.macros : device.macros;
+  if (object.contains("macros")) {
+    device.macros = listed.macros;
+  }
   for (const auto& [key, member] : optional_lists) {
-    device.*member = object.contains(key) ? listed.*member : device.*member;
+    if (object.contains(key)) {
+      device.*member = listed.*member;
+    }
   }
   return device;
 }

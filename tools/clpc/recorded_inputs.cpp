@@ -29,7 +29,9 @@ void require_one_meaning(const recording::Unit& unit, const recording::Location&
   }
   std::string name = unit.ambiguous_name();
   for (const recording::Header& header : unit.headers) {
-    name = header.name.starts_with('/') || base::contains(header.name, "..") ? header.name : name;
+    if (header.name.starts_with('/') || base::contains(header.name, "..")) {
+      name = header.name;
+    }
   }
   if (!name.empty()) {
     throw base::kernel_failure("drivers differ in which file they take for '" + name + "' in '" +

@@ -47,7 +47,9 @@ Lines quoted_lines(const std::string& text, const std::string& name) {
   for_each_line(text, [&](std::string line) {
     if (line.starts_with(directive)) {
       number = static_cast<unsigned>(std::strtoul(&line[directive.size()], nullptr, 10));
-      is_within = base::contains(line, "\"") ? base::contains(line, '"' + name + '"') : is_within;
+      if (base::contains(line, "\"")) {
+        is_within = base::contains(line, '"' + name + '"');
+      }
     } else if (const unsigned own = number++; is_within && lines[own].empty()) {
       lines[own] = std::move(line);
     }

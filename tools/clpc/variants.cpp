@@ -31,7 +31,9 @@ std::vector<std::string> split_values(const std::string& text, char separator) {
     if (quote != 0 && letter == '\\' && i + 1 < text.size()) {
       values.back() += text[++i];
     } else if (quote != 0) {
-      quote = letter == quote ? '\0' : quote;
+      if (letter == quote) {
+        quote = '\0';
+      }
     } else if (letter == '"' || letter == '\'') {
       quote = letter;
     } else {

@@ -185,6 +185,7 @@ void describe_devices(CLI::App& app, Arguments& arguments) {
 void describe_inspect(CLI::App& app, Arguments& arguments) {
   app.add_option("bundle", arguments.inputs,
                  "A .clpb file, a program or library with bundles inside, or a recording")
+      ->type_name("FILE")
       ->required()
       ->expected(1);
   CLI::Option* json =
@@ -195,7 +196,9 @@ void describe_inspect(CLI::App& app, Arguments& arguments) {
 }
 
 void describe_merge(CLI::App& app, Arguments& arguments) {
-  app.add_option("bundles", arguments.inputs, "The .clpb files, or recordings")->required();
+  app.add_option("bundles", arguments.inputs, "The .clpb files, or recordings")
+      ->type_name("FILE")
+      ->required();
   app.add_option("-o", arguments.output, "The bundle or the recording to write")
       ->type_name("FILE")
       ->required();

@@ -62,7 +62,7 @@ std::string binary_target(const devices::Description& device) {
   }
   if (devices::is_gpu_of(device, devices::nvidia_platform) && device.architecture == 0) {
     throw base::setup_failure("the architecture of '" + device.name +
-                              "' is not known; set CLPC_TARGET to the like of nvidia:sm_90");
+                              "' is not known; set CLPC_TARGET to a target such as nvidia:sm_90");
   }
   const std::string gpu = devices::gpu_target_for(device);
   return gpu.empty() ? "native:name=" + device.name : gpu;

@@ -64,7 +64,11 @@ Fact result_of_builtin(std::string_view function, const Fact& arguments,
       effects, [&](const Effect& each) { return function.starts_with(each.prefix); });
   if (effect != std::end(effects)) {
     result.spread = std::clamp(result.spread, effect->least, effect->most);
-    result.origin = result.spread == none ? Site{} : effect->least != none ? call : result.origin;
+    if (result.spread == none) {
+      result.origin = {};
+    } else if (effect->least != none) {
+      result.origin = call;
+    }
   }
   for (const auto& [name, identity] : identities) {
     if (function == name && first) {
