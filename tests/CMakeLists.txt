@@ -38,7 +38,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(clpc_tests ${sources})
 clpc_test_part(clpc_tests)
 clpc_compile_by_folder(clpc_tests)
-target_link_libraries(clpc_tests PRIVATE clpc_test_support)
+target_link_libraries(clpc_tests PRIVATE clpc_test_support clpc_compressor)
 target_precompile_headers(clpc_tests PRIVATE <filesystem> <gmock/gmock.h> <nlohmann/json.hpp>)
 add_dependencies(clpc_tests square reduce faults broken_driver pixel_library clpc_c)
 # The suites for other platforms, build systems and packages, and those that need the runtime built
@@ -53,7 +53,7 @@ gtest_discover_tests(clpc_tests TEST_FILTER "${slow}" DISCOVERY_MODE PRE_TEST NO
 
 # Files named *_on_device.cpp do, and run once for each driver.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_on_device.cpp)
-add_executable(clpc_device_tests ${sources} drivers/c_launchers.c)
+add_executable(clpc_device_tests ${sources} runtime/launch/c_launchers.c)
 clpc_test_part(clpc_device_tests)
 clpc_compile_by_folder(clpc_device_tests)
 clpc_link_static_cxx_library(clpc_device_tests)
@@ -61,10 +61,11 @@ target_link_libraries(clpc_device_tests PRIVATE clpc_test_support OpenCL::OpenCL
 target_precompile_headers(clpc_device_tests PRIVATE
                           "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
 set_target_properties(clpc_device_tests PROPERTIES C_STANDARD 99)
-set(kernels drivers/kernels)
+set(kernels runtime/launch/kernels)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl TARGETS spirv ${CLPC_TEST_NVIDIA}
                   OPTIONS --local-size declared=6)
-add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl LANGUAGE C)
+add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/typed.cl ${kernels}/sampled.cl LANGUAGE C)
+add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/sampled.cl)
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/pictures.cl ${kernels}/partner.cl
                   ${kernels}/conditional.cl TARGETS spirv ${CLPC_TEST_NVIDIA})
 add_opencl_kernel(clpc_device_tests SOURCES ${kernels}/classes.clcpp TARGETS spirv)
@@ -92,7 +93,7 @@ endforeach()
 set_tests_properties(on_device.intel on_device.pocl7 PROPERTIES LABELS slow)
 
 # A folder that needs targets of its own has a CMakeLists.txt.
-file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt compiler/*/CMakeLists.txt)
 foreach(part IN LISTS parts)
   cmake_path(GET part PARENT_PATH folder)
   add_subdirectory("${folder}")

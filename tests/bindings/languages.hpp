@@ -60,7 +60,7 @@ class BindingsTest : public ConsumerTest {
 
   /// The programs that both languages' tests call.
   void generate(const std::string& extension) const {
-    const std::string kernels = checked_in("tests/drivers/kernels/");
+    const std::string kernels = checked_in("tests/runtime/launch/kernels/");
     for (Words words : {Words{"Typed", kernels + "typed.cl"},
                         Words{"Pictures", checked_in("tests/bindings/pictures.cl")},
                         Words{"Names", checked_in("tests/bindings/names.cl")},

@@ -156,7 +156,7 @@ TEST_F(HostCode, LayoutsHoldForEveryCompilerAndOn32Bits) {
   generate(
       "#include \"typed.cl\"\nstruct D { char c; double d; long l[2]; }; kernel void more(global "
       "struct D* d) {}",
-      "k", {"-I" + checked_in("tests/drivers/kernels")});
+      "k", {"-I" + checked_in("tests/runtime/launch/kernels")});
   write("a.cpp",
         "#include \"k.hpp\"\nstatic_assert(sizeof(kernels::k::Wide) == 16 && sizeof(kernels::k::D) "
         "== 32);\n"

@@ -288,5 +288,11 @@ TEST_F(Programs, Utf16IsNamedInAHeaderAndWithoutAByteOrderMark) {
   }
 }
 
+TEST_F(Programs, ABinaryFileIsRefusedInOneLine) {
+  const test::Run result = clpc({"/bin/sh", "-o", "out.clpb"});
+  EXPECT_THAT(result, FailsWith(1, "'/bin/sh' is a binary file, not source text"));
+  EXPECT_EQ(std::count(result.err.begin(), result.err.end(), '\n'), 1);
+}
+
 }  // namespace
 }  // namespace clpc::test

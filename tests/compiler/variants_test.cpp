@@ -42,7 +42,7 @@ class UnevenVariants : public CommandTest {
 
   /// The definitions of the variant that a program would load on AMD's GPU of that name.
   std::string loaded_on(const std::string& gpu, const Words& options = {}) const {
-    write("vendors/gpu.icd", built("tests/gpu/libstand_in_gpu.so") + "\n");
+    write("vendors/gpu.icd", built("tests/compiler/gpu/libstand_in_gpu.so") + "\n");
     Words command{"load", "k.clpb", "--json"};
     command.insert(command.end(), options.begin(), options.end());
     const json report =

@@ -164,7 +164,7 @@ TEST_F(OnAarch64, TheReleaseGivesTheSamePtxForTheBuiltIns) {
   for (const std::string name :
        {"atomics", "conversions", "groups", "halves", "images", "shuffles", "work_items"}) {
     Words words{
-        checked_in("tests/gpu/kernels/" + name + ".cl"),
+        checked_in("tests/compiler/gpu/kernels/" + name + ".cl"),
         "-t",
         "nvidia:sm_90",
         "-cl-std=CL3.1",

@@ -52,7 +52,7 @@ TEST_F(OwnProgram, ThePreprocessorIsTheDrivers) {
   write("lib/later.h", "");
   EXPECT_THAT(missed({"run", "k.cl", "-Ilib", "1"}), StartsWith("0\nno program with"));
   EXPECT_EQ(report()["misses"][0]["difference"],
-            "it can include 'lib/later.h', which was not there");
+            "this build can include 'lib/later.h', which was not there");
 }
 
 TEST_F(OwnProgram, LinksAndPathsThatClimbAreLaidOutAgain) {

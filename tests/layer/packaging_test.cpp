@@ -95,12 +95,13 @@ TEST_F(Packaging, AMissNamesItsKernelsAndWhatDiffers) {
   prepare({"rebuild", "-DVALUE=1"});
   const test::Run result =
       under({"replay", "kept"}, application({"run", "k.cl", "-DVALUE=8", "1"}));
-  EXPECT_THAT(result.err, AllOf(HasSubstr("  k: its text is"),
-                                HasSubstr("but it has '-DVALUE=8' in the place of '-DVALUE=7'")));
+  EXPECT_THAT(result.err,
+              AllOf(HasSubstr("  k: its text is"),
+                    HasSubstr("but this build has '-DVALUE=8' in the place of '-DVALUE=7'")));
   write("k.cl", "// New.\n" + std::string{value_kernel});
   missed(seven);
   EXPECT_THAT(report()["misses"][0]["difference"].get<std::string>(),
-              StartsWith("line 1 of its source is '// New.', and was 'kernel void k("));
+              StartsWith("line 1 of this build's source is '// New.', and was 'kernel void k("));
   served({"rebuild", "-DVALUE=1"});
   EXPECT_THAT(report()["hits"][0]["kernels"], testing::UnorderedElementsAre("k", "another"));
   EXPECT_TRUE(report()["hits"][0]["seconds_saved"].is_number());

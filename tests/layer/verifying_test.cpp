@@ -91,11 +91,15 @@ TEST_F(Verifying, TheApplicationSeesOneRunEvenOfWhatCannotBeCompared) {
 }
 
 TEST_F(Verifying, ImagesSubBuffersAndLinkedProgramsAreCompared) {
-  for (const Words& arguments : {Words{"pictures"}, Words{"link", ""}}) {
-    prepare(arguments);
-    const test::Run result = verify(application(arguments));
-    EXPECT_THAT(result, SucceedsSaying("the same"));
-    EXPECT_EQ(result.out, run(application(arguments), variables).out);
+  for (const char* driver : {"intel", "pocl"}) {
+    use(driver);
+    for (const Words& arguments : {Words{"pictures"}, Words{"link", ""}}) {
+      SCOPED_TRACE(driver);
+      prepare(arguments);
+      const test::Run result = verify(application(arguments));
+      EXPECT_THAT(result, SucceedsSaying("the same"));
+      EXPECT_EQ(result.out, run(application(arguments), variables).out);
+    }
   }
 }
 

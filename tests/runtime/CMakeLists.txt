@@ -24,5 +24,3 @@ target_link_libraries(host_plug_in PRIVATE host_objects)
 
 add_dependencies(clpc_tests disk_faults host host_plug_in)
 add_dependencies(clpc_device_tests host)
-
-target_link_libraries(clpc_tests PRIVATE clpc_compressor)

@@ -72,15 +72,25 @@ TEST(Geometry, EarlierRangesHaveNoEffect) {
     bool rounds_up = false;
     for (int launch = 0; launch < 50; ++launch) {
       // Mostly the same form again, which is when a choice is reused.
-      dimensions = chance(8) ? one_of({1, 2, 3}) : dimensions;
-      given = chance(8) ? (chance(2) ? local_size() : bundle::WorkSize{}) : given;
+      if (chance(8)) {
+        dimensions = one_of({1, 2, 3});
+      }
+      if (chance(8)) {
+        given = (chance(2) ? local_size() : bundle::WorkSize{});
+      }
       rounds_up = rounds_up != chance(8);
       Range range = dimensions == 1   ? Range{extent()}
                     : dimensions == 2 ? Range{extent(), extent()}
                                       : Range{extent(), extent(), extent()};
-      range = given[0] != 0 ? range.local(given[0], given[1], given[2]) : range;
-      range = chance(8) ? range.offset(1, one_of({0, 1}), one_of({0, 1})) : range;
-      range = rounds_up ? range.round_up() : range;
+      if (given[0] != 0) {
+        range = range.local(given[0], given[1], given[2]);
+      }
+      if (chance(8)) {
+        range = range.offset(1, one_of({0, 1}), one_of({0, 1}));
+      }
+      if (rounds_up) {
+        range = range.round_up();
+      }
       Geometry fresh{kernel, own};
       ASSERT_EQ(outcome(used, range), outcome(fresh, range)) << round << ", " << launch;
     }

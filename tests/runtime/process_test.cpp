@@ -106,7 +106,7 @@ TEST_F(Sanitized, FuzzerFindsNothingInTheBundleReader) {
   write("large.cl", "#define UNUSED " + std::string(4000, 'x') + "\n" + fill_kernel);
   ASSERT_THAT(clpc({"large.cl", "-t", "source", "-o", "corpus/compressed", "--emit", "clpb"}),
               Succeeds());
-  write("corpus/old", base::read_file(checked_in("tests/runtime/format_1/scale.clpb")));
+  write("corpus/old", base::read_file(checked_in("tests/bundle/format_1/scale.clpb")));
   EXPECT_THAT(run({built("tests/sanitized/bundle_fuzzer"), "-seed=1", "-runs=3000", "corpus"}),
               SucceedsSaying("Done 3000 runs"));
 }

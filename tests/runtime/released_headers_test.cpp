@@ -1,4 +1,4 @@
-// Headers that the first release generated, with today's runtime.
+// Headers that were generated for bundles of format 1 still work with the runtime.
 #include "support/drivers.hpp"
 
 namespace clpc::test {
@@ -9,7 +9,7 @@ class ReleasedHeaders : public CommandTest {
   void expect_to_run(const std::string& compiler, const std::string& file) const {
     REQUIRE_DRIVER("intel");
     ASSERT_THAT(run({compiler, "-Wall", "-Wextra", "-Werror", public_headers(), "-I",
-                     checked_in("tests/runtime/format_1"), "-c", file, "-o", "main.o"}),
+                     checked_in("tests/bundle/format_1"), "-c", file, "-o", "main.o"}),
                 SucceedsSilently());
     ASSERT_THAT(run({"g++", "main.o", built("runtime/libclpc.a"), "-static-libstdc++", "-lOpenCL",
                      "-o", "main"}),

@@ -14,9 +14,12 @@ bool has_own_cache() {
   return Driver::current().name != "intel" && Driver::current().name != "oclgrind";
 }
 
+/// Without its threads' caches, glibc notices a write to freed memory.
+const Variables::value_type strict_heap{"GLIBC_TUNABLES", "glibc.malloc.tcache_count=0"};
+
 class Runtime : public HostTest {
  protected:
-  const std::string portable = Driver::current().takes_spirv ? "spirv:1.4" : "source";
+  const std::string portable = Driver::current().first_of_portable();
 };
 
 TEST_F(Runtime, SecondRunStartsFromTheCacheUnlessTheDriverHasItsOwn) {
@@ -37,12 +40,13 @@ TEST_F(Runtime, GlobalsExitCleanly) {
   const test::Run result = host({"globals"});
   EXPECT_THAT(result, SucceedsSilently());
   EXPECT_EQ(result.out, portable + " 7\n");
+  EXPECT_THAT(host({"statics"}, {strict_heap}), SucceedsSilently());
   EXPECT_THAT(host({"exit-while-loading"}), SucceedsSilently());
 }
 
 TEST_F(Runtime, TraceHasLoadsAndLaunchesWithDeviceTimes) {
   compile();
-  ASSERT_THAT(host({"load", "put.clpb", "", ""}, {{"CLPC_TRACE", "my trace.json"}}),
+  ASSERT_THAT(host({"load", "put.clpb", "", ""}, {{"CLPC_TRACE", "my trace.json"}, strict_heap}),
               SucceedsSilently());
   std::map<std::string, std::vector<nlohmann::json>> spans;
   for (const nlohmann::json& event : nlohmann::json::parse(read("my trace.json"))) {
@@ -81,11 +85,12 @@ class Loading : public DeviceTest {
 
 TEST_F(Loading, ReadsOnlyTheHeaderTheIndexAndOneImage) {
   const auto file = std::make_shared<WatchedFile>();
-  file->whole = bundle::Storage::file(checked_in("tests/runtime/format_1/scale.clpb"));
+  file->whole = bundle::Storage::file(checked_in("tests/bundle/format_1/scale.clpb"));
   const bundle::Variant variant = bundle::read_contents(file).variants[0];
   detail::load_best(
       "scale", {variant, {}, queue.context(), detail::LiveDevice::of(queue.device().native())});
-  const bundle::Image& image = variant.images.at(Driver::current().takes_spirv ? 0 : 2);
+  const bundle::Image& image =
+      variant.images.at(Driver::current().first_of_portable() == "source" ? 2 : 0);
   EXPECT_THAT(file->offsets, ElementsAre(0, 32, image.payload.offset));
 }
 
@@ -127,7 +132,7 @@ class FormatOne : public ImageTest {};
 
 TEST_P(FormatOne, StillRuns) {
   const auto program =
-      load<AnyProgram>(Bundle::open(checked_in("tests/runtime/format_1/scale.clpb")));
+      load<AnyProgram>(Bundle::open(checked_in("tests/bundle/format_1/scale.clpb")));
   const Buffer<int> values{queue, std::vector{1, 2, 3, 4}};
   EXPECT_GT(program.run("scale", 4, values, 10).seconds(), 0);
   EXPECT_THAT(values.read(queue), ElementsAre(215, 225, 235, 245));

@@ -1,8 +1,8 @@
 // An OpenCL program that knows nothing of clpc.
-//   sanitized_host all FILE OPTIONS        launches each kernel, as bugs.cl describes, and prints
-//   `out` sanitized_host all-cleared FILE OPTIONS   the same, but `out` starts as zeros
-//   sanitized_host random FILE...          launches each as tests/random/generator.hpp describes
-//   sanitized_host SCENARIO wrong|right    makes one mistake of the host's, or does not
+//   sanitized_host all FILE OPTIONS          launches each kernel of bugs.cl, and prints `out`
+//   sanitized_host all-cleared FILE OPTIONS  the same, but `out` starts as zeros
+//   sanitized_host random FILE...            launches each of these random programs
+//   sanitized_host SCENARIO wrong|right      makes one mistake of the host's, or does not
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
@@ -127,7 +127,9 @@ struct Scene {
 
   void use_program(cl_program other) {
     kernel = clCreateKernel(other, "add", nullptr);
-    out = is_wrong ? counting(255) : out;
+    if (is_wrong) {
+      out = counting(255);
+    }
     set_all();
   }
 };
@@ -206,7 +208,9 @@ const std::map<std::string, std::function<void(Scene&)>> scenarios{
      [](Scene& s) { s.is_wrong ? set(s.kernel, 3, s.in) : set(s.kernel, 1, s.in); }},
     {"never-set",
      [](Scene& s) {
-       s.kernel = s.is_wrong ? clCreateKernel(s.program, "add", nullptr) : s.kernel;
+       if (s.is_wrong) {
+         s.kernel = clCreateKernel(s.program, "add", nullptr);
+       }
      }},
     {"released", [](Scene& s) { s.is_wrong ? clReleaseMemObject(s.in) : clRetainMemObject(s.in); }},
     {"released-first",

@@ -5,7 +5,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/this_process.hpp"
-#include "random/generator.hpp"
+#include "compiler/random/generator.hpp"
 #include "sanitizing.hpp"
 
 namespace clpc::test {

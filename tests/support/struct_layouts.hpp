@@ -128,7 +128,9 @@ class TypeGenerator {
       } else {
         text += member(owner);
       }
-      kept = i == 0 || !is_union ? owner.leaves.size() : kept;
+      if (i == 0 || !is_union) {
+        kept = owner.leaves.size();
+      }
     }
     owner.leaves.resize(kept);
     return text;

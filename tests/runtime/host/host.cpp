@@ -144,6 +144,15 @@ void globals(const Words& /*arguments*/) {
   report(program, queue);
 }
 
+/// These are younger than the driver, and so are destroyed before it cleans up.
+void statics(const Words& /*arguments*/) {
+  static const Queue queue;
+  static const Program program{queue};
+  static Buffer<int> buffer{queue, 1};
+  static const clpc::Event event = program.put(queue, 1, buffer, 0, 1);
+  report(program, queue);
+}
+
 void exit_while_loading(const Words& /*arguments*/) {
   const Queue queue;
   for (int i = 0; i < 16; ++i) {
@@ -261,6 +270,7 @@ int main(int argc, char** argv) try {
       {"threads", threads},
       {"devices", devices},
       {"globals", globals},
+      {"statics", statics},
       {"background", background},
       {"plug-in", plug_in},
       {"exit-while-loading", exit_while_loading},
