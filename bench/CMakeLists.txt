@@ -15,9 +15,10 @@ function(add_benchmark path)
 endfunction()
 
 foreach(path batch_cost start_up kernel_speed check/check_speed compiling/compiling
-             embedding/embedding)
+             embedding/embedding replay/from_spirv)
   add_benchmark(${path})
 endforeach()
+target_link_libraries(from_spirv PRIVATE clpc_recording_files)
 foreach(sample blur matmul reduce square)
   add_opencl_kernel(kernel_speed SOURCES ../kernels/${sample}/${sample}.cl
                     TARGETS spirv ${BENCH_TARGETS})

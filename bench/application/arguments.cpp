@@ -22,8 +22,7 @@ std::size_t buffer_bytes(std::size_t side) {
 }
 
 std::string text_of(cl_kernel kernel, cl_uint index, cl_kernel_arg_info property) {
-  const std::string text = detail::query_bytes(clGetKernelArgInfo, kernel, index, property);
-  return text.substr(0, text.find('\0'));
+  return detail::query_text(clGetKernelArgInfo, kernel, index, property);
 }
 
 template <class T>

@@ -1,7 +1,8 @@
 """Records, precompiles and replays Debian's own OpenCL applications, and prints a table.
 
-Usage: applications.py BUILD_FOLDER [APPLICATION...], with one driver in OCL_ICD_VENDORS.
+Usage: applications.py BUILD_FOLDER [--verify] [APPLICATION...], with one driver in OCL_ICD_VENDORS.
 The name `layer` measures what the layer itself costs. darktable runs only if it is named.
+With --verify, the table compares each kernel with the driver's build of its source.
 """
 import json
 import os
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,14 +77,30 @@ def first_run(command: str, clpc: list[str], stopwatch: bool = False, settings: 
         return run(command, home, clpc, stopwatch)
 
 
+def precompile(command: str, recording: str) -> None:
+    first_run(command, [CLPC, "record", recording, "--"])
+    subprocess.run([CLPC, "precompile", recording], check=True)
+
+
+def verify(name: str, folder: str) -> str:
+    """clpc's own table goes to stderr, and it fails if any value differs."""
+    command, recording, report = APPLICATIONS[name], folder + "/recording", Path(folder, "report")
+    precompile(command, recording)
+    first_run(command, [CLPC, "replay", recording, "--strict", "--verify", "--tolerance", "0",
+                        "--report", str(report), "--"])
+    kernels = json.loads(report.read_text())["kernels"]
+    compared = [each for each in kernels if each["launches"] > each["unrepeatable"]]
+    unrepeatable = sum(each["unrepeatable"] > 0 for each in kernels)
+    return f"| {name} | {len(kernels)} | {len(compared)} | {unrepeatable} |"
+
+
 def measure(name: str, folder: str) -> str:
     command = APPLICATIONS[name]
     recording, home = folder + "/recording", folder + "/home"
     replay = [CLPC, "replay", recording, "--strict", "--report", folder + "/report", "--"]
     os.mkdir(home)
     cold = run(command, home, [], stopwatch=True)
-    first_run(command, [CLPC, "record", recording, "--"])
-    subprocess.run([CLPC, "precompile", recording], check=True)
+    precompile(command, recording)
     # darktable's first start makes a database of presets there, which a warm run is spared.
     settings = home + "/.config"
     warm, replayed, timed = zip(*[
@@ -104,8 +122,7 @@ def layer_cost(recording: str) -> str:
     """Only the value 1 is recorded."""
     command = f"'{BUILD}/bench/replay/plain_calls' "
     replay = [CLPC, "replay", recording, "--report", recording + "/report", "--"]
-    first_run(command + "1", [CLPC, "record", recording, "--"])
-    subprocess.run([CLPC, "precompile", recording], check=True)
+    precompile(command + "1", recording)
 
     def ratio(value: str, figure: int) -> float:
         return statistics.median(
@@ -115,10 +132,18 @@ def layer_cost(recording: str) -> str:
     return f"Under the layer, a launch takes {ratio('1', 1):.3f}×, and a miss {ratio('2', 0):.3f}×."
 
 
+def print_rows(row_of: Callable[[str, str], str], names: list[str], heading: str) -> None:
+    print(heading + "\n" + "|---" * (heading.count("|") - 1) + "|")
+    for name in names:
+        with tempfile.TemporaryDirectory() as scratch:
+            print(layer_cost(scratch) if name == "layer" else row_of(name, scratch), flush=True)
+
+
 DEVICE = device_name()
-print("| application | builds | plain | warm | replayed | compiling, plain | replayed | less |")
-print("|---" * 8 + "|")
-for application in sys.argv[2:] or [*list(APPLICATIONS)[:-1], "layer"]:
-    with tempfile.TemporaryDirectory() as scratch:
-        row = layer_cost(scratch) if application == "layer" else measure(application, scratch)
-        print(row, flush=True)
+USUAL = [name for name in APPLICATIONS if name != "darktable"]
+if sys.argv[2:3] == ["--verify"]:
+    print_rows(verify, sys.argv[3:] or USUAL, "| application | kernels | the same | unrepeatable |")
+else:
+    print_rows(measure, sys.argv[2:] or [*USUAL, "layer"],
+               "| application | builds | plain | warm | replayed | compiling, plain | replayed "
+               "| less |")

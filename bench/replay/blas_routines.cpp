@@ -1,8 +1,11 @@
-// CLBlast's routines of all three levels, on matrices that are large enough to time on a GPU.
+// Usage: blas_routines [SIDE]
+// CLBlast's routines of all three levels, on matrices of a SIDE of 500 or more. The default is
+// large enough to time on a GPU.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <clblast.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <vector>
 
 namespace {
@@ -10,11 +13,9 @@ namespace {
 using clblast::Layout;
 using clblast::Transpose;
 
-constexpr std::size_t side = 4096;
-constexpr std::size_t count = side * side;
-
 template <class Number>
-bool run_routines(cl_context context, cl_command_queue queue) {
+bool run_routines(cl_context context, cl_command_queue queue, std::size_t side) {
+  const std::size_t count = side * side;
   std::vector<Number> values(count);
   for (std::size_t i = 0; i < count; ++i) {
     values[i] = static_cast<Number>(i % 7);
@@ -55,12 +56,15 @@ bool run_routines(cl_context context, cl_command_queue queue) {
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+  const std::size_t side = argc > 1 ? std::strtoul(argv[1], nullptr, 10) : 4096;
   cl_platform_id platform = nullptr;
   cl_device_id device = nullptr;
   clGetPlatformIDs(1, &platform, nullptr);
   clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr);
   cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
   cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
-  return run_routines<float>(context, queue) && run_routines<double>(context, queue) ? 0 : 1;
+  return run_routines<float>(context, queue, side) && run_routines<double>(context, queue, side)
+             ? 0
+             : 1;
 }

@@ -6,7 +6,6 @@ PTX and from clpc's. If it prints a speed, as `hashcat -b --machine-readable` do
 too, and otherwise the time of the whole process.
 """
 import json
-import math
 import os
 import re
 import shutil
@@ -18,16 +17,20 @@ import time
 from pathlib import Path
 from typing import Any, Optional
 
+from ratios import mean_ratio, print_kernels, timed_kernels
+
 CLPC = sys.argv[1]
 FOLDER = Path(sys.argv[2]).resolve()
-SHORTEST_SECONDS = 50e-6
 
 
-def run(command: str, clpc: list[str], is_warm: bool = True) -> Optional[float]:
-    """The application's own cache is always empty. Gives the speed, if any."""
+def run(command: str, clpc: list[str], cache: str = "driver") -> Optional[float]:
+    """The application's own cache is always empty, and so is the driver's if `cache` is.
+
+    Gives the speed, if any.
+    """
     with tempfile.TemporaryDirectory() as home:
         variables = {**os.environ, "HOME": home, "XDG_CACHE_HOME": home,
-                     "CUDA_CACHE_PATH": str(FOLDER / "driver") if is_warm else home}
+                     "CUDA_CACHE_PATH": str(FOLDER / cache) if cache else home}
         result = subprocess.run([*clpc, "sh", "-c", command], cwd=home, env=variables,
                                 stdout=subprocess.PIPE, text=True, check=False)
     speeds = re.findall(r"^\d+:\d+:.*:(\d+)$", result.stdout, re.MULTILINE)
@@ -41,15 +44,23 @@ def replay(command: str, recording: Path, *options: str) -> tuple[Optional[float
     return speed, json.loads(report.read_text())
 
 
-def first_run_ratio(command: str, recording: Path) -> float:
-    """A replayed run with the driver's cache empty, over a plain one with it warm."""
-    def seconds(clpc: list[str]) -> float:
+def first_run_ratios(command: str, recording: Path) -> list[str]:
+    """A replayed run over a plain one with the driver's cache warm.
+
+    For the first ratio, that cache holds only what the driver compiles for itself with any
+    context. For the second it is empty.
+    """
+    def seconds(clpc: list[str], cache: str) -> float:
         start = time.monotonic()
-        run(command, clpc, is_warm=not clpc)
+        run(command, clpc, cache)
         return time.monotonic() - start
 
-    return statistics.median(seconds([CLPC, "replay", str(recording), "--"]) / seconds([])
-                             for _ in range(5))
+    replaying = [CLPC, "replay", str(recording), "--"]
+    run(command, replaying, "drivers-own")
+    plain, *replayed = [statistics.median(times) for times in zip(*[
+        (seconds([], "driver"), seconds(replaying, "drivers-own"), seconds(replaying, ""))
+        for _ in range(5)])]
+    return [f"{each / plain:.2f}" for each in replayed]
 
 
 def measure(name: str, command: str) -> list[Any]:
@@ -64,28 +75,15 @@ def measure(name: str, command: str) -> list[Any]:
         speed, report = replay(command, recording)
         is_served = not report["missed"]
         cells.append(f"{speed / plain:.2f}" if speed and plain and is_served else "failed")
-    kernels = replay(command, own, "--verify")[1]["kernels"]
-    kernels = [each for each in kernels if each["time_ratio"] is not None
-               and each["source_seconds"] / each["launches"] >= SHORTEST_SECONDS]
-    cells += [mean_ratio(kernels), ""] if plain else [
-        "", "", mean_ratio(kernels), f"{first_run_ratio(command, drivers):.2f}"]
+    kernels = timed_kernels(name, replay(command, own, "--verify")[1])
+    cells += [mean_ratio(kernels), "", ""] if plain else [
+        "", "", mean_ratio(kernels), *first_run_ratios(command, drivers)]
     print("|", " | ".join(cells), "|", flush=True)
-    return [{**each, "application": name} for each in kernels]
-
-
-def mean_ratio(kernels: list[Any]) -> str:
-    logarithms = [math.log(each["time_ratio"]) for each in kernels]
-    return f"{math.exp(sum(logarithms) / len(logarithms)):.2f}" if kernels else "none"
+    return kernels
 
 
 print("| application | speed from the driver's PTX | from clpc's | kernels' time from clpc's "
-      "| first run |")
-print("|---" * 5 + "|")
-KERNELS = [each for word in sys.argv[3:] for each in measure(*word.split("=", 1))]
-print("\n| application | kernel | time from clpc's PTX over the driver's | launches that differ |")
-print("|---" * 4 + "|")
-for kernel in sorted(KERNELS, key=lambda each: -float(each["time_ratio"])):
-    print(f"| {kernel['application']} | `{kernel['name']}` | {kernel['time_ratio']:.2f} "
-          f"| {kernel['differing']} |")
-print(f"\nThe geometric mean over {len(KERNELS)} kernels of 50 µs or more is",
-      f"{mean_ratio(KERNELS)}.")
+      "| first run | with no driver's cache |")
+print("|---" * 6 + "|")
+print_kernels([each for word in sys.argv[3:] for each in measure(*word.split("=", 1))],
+              "clpc's PTX")
