@@ -9,7 +9,6 @@
 #include "runtime/loading/contractions.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <set>
 #include <vector>
@@ -56,7 +55,7 @@ using Instructions = std::vector<Instruction>;
 
 Words words_of(std::string_view bytes, std::size_t count) {
   Words words(count);
-  std::memcpy(words.data(), bytes.data(), std::min(bytes.size(), count * sizeof(Word)));
+  bytes.copy(reinterpret_cast<char*>(words.data()), count * sizeof(Word));
   return words;
 }
 
