@@ -135,9 +135,9 @@ struct Contents {
 /// launchers.
 inline constexpr const char* no_launchers_macro = "__CLPC_NO_LAUNCHERS";
 
-/// In a SPIR-V image, the name of each `mad` that stands for `a * b + c`, and not for `mad(a, b,
-/// c)`.
-inline constexpr const char* contraction_name = "fma";
+/// In a SPIR-V image, the name of each `mad` that the source did not call by that name. No variable
+/// can have it.
+inline constexpr const char* contraction_name = "a*b+c";
 
 /// Whether its payloads come to more than `max_bundle_size`. Equal ones count once. Reads none.
 bool is_too_large(const Contents& contents);

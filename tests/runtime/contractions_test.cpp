@@ -56,7 +56,7 @@ TEST_F(Contractions, StayAsTheyAreForOtherDriversAndForGpus) {
 
 TEST_F(Contractions, AreNotTheCallsOfMadThatAKernelMakes) {
   const std::string module =
-      module_of("kernel void k(global float* fma) { *fma = mad(fma[1], fma[2], fma[3]); }");
+      module_of("kernel void k(global float* p) { *p = mad(p[1], p[2], p[3]); }");
   EXPECT_EQ(given_to(module, pocl, "cpu"), module);
 }
 
