@@ -42,8 +42,7 @@ enum class Quirk : std::uint8_t {
   /// From valid SPIR-V it gets a few kernels wrong, and makes others slower than from source. It
   /// builds the source almost as quickly.
   is_better_with_source,
-  /// It compiles SPIR-V's `mad` as a call of `mad()`, which can be slower than `a * b + c`, or
-  /// round
+  /// It compiles SPIR-V's `mad` as a call of `mad()`. That can be slower than `a * b + c`, or round
   /// another way.
   takes_mad_for_a_call,
   /// It takes settings from a file in the current folder, as well as from variables.
