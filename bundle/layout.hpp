@@ -64,8 +64,8 @@ enum : std::uint8_t {
   usage,
   proven,
   answers,
-  // 10 is not used.
-  is_default = 11,
+  has_loops,
+  is_default,
 };
 }
 namespace usage_tag {
