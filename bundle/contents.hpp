@@ -88,8 +88,6 @@ struct Image {
   std::vector<KernelUsage> usage;
   /// The one driver that it is for has loaded it and created its kernels.
   bool proven = false;
-  /// For SPIR-V. One driver is better given the source of such a program.
-  bool has_loops = false;
   /// In a recording's bundles, what the driver says of the program when it builds the source.
   std::string answers = {};
   /// Its variant is the default on the devices that take it.
@@ -136,6 +134,10 @@ struct Contents {
 /// Defined in a source image, this turns off the checks that the kernels have the signatures of the
 /// launchers.
 inline constexpr const char* no_launchers_macro = "__CLPC_NO_LAUNCHERS";
+
+/// In a SPIR-V image, the name of each `mad` that the source did not call by that name. No variable
+/// can have it.
+inline constexpr const char* contraction_name = "a*b+c";
 
 /// Whether its payloads come to more than `max_bundle_size`. Equal ones count once. Reads none.
 bool is_too_large(const Contents& contents);

@@ -64,8 +64,8 @@ enum : std::uint8_t {
   usage,
   proven,
   answers,
-  has_loops,
-  is_default,
+  // 10 is not used.
+  is_default = 11,
 };
 }
 namespace usage_tag {

@@ -11,10 +11,10 @@ struct PackedImage {
 
   template <class Self, class Visit>
   static void with_fields(Self& self, Visit visit) {
-    auto& [name, kind, preference, options, conditions, payload, usage, proven, has_loops, answers,
+    auto& [name, kind, preference, options, conditions, payload, usage, proven, answers,
            is_default] = self.image;
-    visit(name, kind, preference, options, conditions, self.bytes, usage, proven, has_loops,
-          answers, is_default);
+    visit(name, kind, preference, options, conditions, self.bytes, usage, proven, answers,
+          is_default);
   }
 };
 

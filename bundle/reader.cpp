@@ -71,7 +71,6 @@ Image read_image(const Record& record, const PayloadArea& area) {
   image.conditions = read_list(record, image_tag::condition, read_setting);
   image.payload = area.locate(record.record(image_tag::payload));
   image.proven = record.number(image_tag::proven) != 0;
-  image.has_loops = record.number(image_tag::has_loops) != 0;
   image.is_default = record.number(image_tag::is_default) != 0;
   image.answers = record.text(image_tag::answers);
   if (area.purpose == Purpose::everything) {

@@ -95,9 +95,6 @@ RecordWriter image_record(const Image& image, std::uint64_t kind, PayloadWriter&
   if (image.proven) {
     record.number(image_tag::proven, 1);
   }
-  if (image.has_loops) {
-    record.number(image_tag::has_loops, 1);
-  }
   if (image.is_default) {
     record.number(image_tag::is_default, 1);
   }

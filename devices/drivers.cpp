@@ -31,7 +31,8 @@ constexpr Driver drivers[] = {
      false,
      bits_of({Quirk::caches_by_itself, Quirk::compiles_at_launch, Quirk::needs_image_macro,
               Quirk::lists_root_devices, Quirk::frees_samplers_early,
-              Quirk::links_with_argument_info, Quirk::miscompiles_spirv}),
+              Quirk::links_with_argument_info, Quirk::is_better_with_source,
+              Quirk::takes_mad_for_a_call}),
      {"POCL_BITCODE_FINALIZER POCL_EXTRA_BUILD_FLAGS POCL_FORCE_PARALLEL_OUTER_LOOP "
       "POCL_FULL_REPLICATION_THRESHOLD POCL_IGNORE_CL_STD POCL_KERNELLIB_NAME POCL_LLVM_ "
       "POCL_OFFLINE_COMPILE POCL_PREGION_ POCL_VECTORIZER_FORCE POCL_VECTORIZER_PREFER "
@@ -40,7 +41,7 @@ constexpr Driver drivers[] = {
     {"Intel(R) OpenCL", true, bits_of({Quirk::reads_intel_keys}), intel_variables},
     {"Intel", false,
      bits_of({Quirk::skips_equal_rebuild, Quirk::mixes_steps, Quirk::needs_real_working_folder,
-              Quirk::miscompiles_spirv_loops}),
+              Quirk::is_better_with_source, Quirk::takes_mad_for_a_call}),
      intel_variables},
     {"Oclgrind",
      false,

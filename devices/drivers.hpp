@@ -39,10 +39,12 @@ enum class Quirk : std::uint8_t {
   mixes_steps,
   /// It loses its own headers if PWD leads through a link.
   needs_real_working_folder,
-  /// Its vectoriser gets some loops wrong from valid SPIR-V that it gets right from source.
-  miscompiles_spirv_loops,
-  /// Likewise for some kernels with no loop. It also samples images more slowly from SPIR-V.
-  miscompiles_spirv,
+  /// From valid SPIR-V it gets a few kernels wrong, and makes others slower than from source. It
+  /// builds the source almost as quickly.
+  is_better_with_source,
+  /// It compiles SPIR-V's `mad` as a call of `mad()`. That can be slower than `a * b + c`, or round
+  /// another way.
+  takes_mad_for_a_call,
   /// It takes settings from a file in the current folder, as well as from variables.
   reads_intel_keys,
   /// Its findings have the line number that `#line` gives, and quote that line of the whole text.

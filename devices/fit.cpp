@@ -180,8 +180,7 @@ std::string objection_to(const bundle::Image& image, const Description& device,
 
 bool comes_after_source(const bundle::Image& image, const Description& device) {
   return image.kind == bundle::ImageKind::spirv && !device.spirv_versions.empty() &&
-         (has_quirk(device, Quirk::miscompiles_spirv) ||
-          (image.has_loops && has_quirk(device, Quirk::miscompiles_spirv_loops)));
+         has_quirk(device, Quirk::is_better_with_source);
 }
 
 }  // namespace clpc::devices

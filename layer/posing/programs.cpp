@@ -207,9 +207,9 @@ cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
 }
 
 cl_int create_kernels(cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* count) {
-  return create_noted_kernels(
-      real, in_place_of(program), room, kernels, count,
-      [&](cl_kernel kernel) { noted(kernel, in_place_of(program) != program); });
+  cl_program built = in_place_of(program);
+  return create_noted_kernels(real, built, room, kernels, count,
+                              [&](cl_kernel kernel) { noted(kernel, built != program); });
 }
 
 cl_int get_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info property,

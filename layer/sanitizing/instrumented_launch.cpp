@@ -7,6 +7,7 @@
 #include "layer/sanitizing/observations.hpp"
 #include "layer/sanitizing/race_tables.hpp"
 #include "layer/sanitizing/reports.hpp"
+#include "runtime/loading/contractions.hpp"
 #include "runtime/loading/driver_options.hpp"
 #include "runtime/recording/building.hpp"
 
@@ -26,7 +27,8 @@ void load(Instrumented& code, const std::string& name, const Launch& launch) {
   const std::string options = detail::driver_options(image, {}, device);
   const Handle<cl_program> program =
       code.is_spirv
-          ? detail::build_unit({true, code.code, ""}, options, launch.context(), device.native())
+          ? detail::build_unit({true, detail::with_contractions(code.code, device), ""}, options,
+                               launch.context(), device.native())
           : detail::load_binaries(launch.context(), {device.native()}, {code.code}, options);
   const std::vector<Record> none(code.plan.sites.size() + 1);
   code.records = launch.create_buffer(none.size() * sizeof(Record), none.data());

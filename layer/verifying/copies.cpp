@@ -107,21 +107,19 @@ void Copies::restore() const {
   }
 }
 
-std::string Copies::read(cl_mem copy) const {
+void Copies::read(cl_mem copy, std::string& bytes) const {
   if (type_of(copy) == CL_MEM_OBJECT_BUFFER) {
-    std::string bytes(about<std::size_t>(copy, CL_MEM_SIZE), '\0');
+    bytes.resize(about<std::size_t>(copy, CL_MEM_SIZE));
     check(next.clEnqueueReadBuffer(queue_, copy, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr,
                                    nullptr),
           "read a copy");
-    return bytes;
+    return;
   }
   const Region region = region_of(copy);
-  std::string bytes(region[0] * region[1] * region[2] * about_image(copy, CL_IMAGE_ELEMENT_SIZE),
-                    '\0');
+  bytes.resize(region[0] * region[1] * region[2] * about_image(copy, CL_IMAGE_ELEMENT_SIZE));
   check(next.clEnqueueReadImage(queue_, copy, CL_TRUE, origin.data(), region.data(), 0, 0,
                                 bytes.data(), 0, nullptr, nullptr),
         "read a copy");
-  return bytes;
 }
 
 std::optional<Elements> pixels_of(cl_mem memory) {

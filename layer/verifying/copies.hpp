@@ -21,7 +21,7 @@ class Copies {
   /// Gives each copy its original's contents.
   void restore() const;
 
-  std::string read(cl_mem copy) const;
+  void read(cl_mem copy, std::string& bytes) const;
 
  private:
   Handle<cl_mem> make_copy(cl_mem original);

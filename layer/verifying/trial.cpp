@@ -1,7 +1,6 @@
 #include "layer/verifying/trial.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "base/text.hpp"
 #include "clpc/error.hpp"
@@ -19,7 +18,8 @@ constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30;
 
 /// A short kernel is timed until this has passed, or until the last round.
 constexpr std::uint64_t enough_nanoseconds = 20'000'000;
-constexpr int most_rounds = 10;
+constexpr int most_rounds = 11;
+constexpr int fewest_rounds = 3;
 
 /// Before a difference is believed, the source must give the same this many more times.
 constexpr int further_repeats = 4;
@@ -31,6 +31,23 @@ struct Output {
 };
 
 using Results = std::vector<std::string>;
+
+/// The nanoseconds of two runs that followed each other.
+struct Round {
+  std::uint64_t source;
+  std::uint64_t image;
+};
+
+/// The one whose ratio is the median. A change in the machine's load spoils only a round or two,
+/// whereas each side's shortest time could come from a quiet moment that the other missed.
+Round typical(std::vector<Round> rounds) {
+  const auto ratio = [](const Round& round) {
+    return static_cast<double>(round.image + 1) / static_cast<double>(round.source + 1);
+  };
+  std::sort(rounds.begin(), rounds.end(),
+            [&](const Round& left, const Round& right) { return ratio(left) < ratio(right); });
+  return rounds[rounds.size() / 2];
+}
 
 Handle<cl_command_queue> profiling_queue(cl_command_queue like) {
   cl_int status = CL_SUCCESS;
@@ -72,12 +89,11 @@ class Trial {
     Event outcome{comparison.difference.empty() ? EventKind::same : EventKind::different, "",
                   comparison.difference};
     outcome.largest_ulp = comparison.largest;
-    outcome.source_nanoseconds = outcome.image_nanoseconds =
-        std::numeric_limits<std::uint64_t>::max();
     const int repeats = outcome.kind == EventKind::different ? 1 + further_repeats : 1;
+    std::vector<Round> rounds;
     std::uint64_t spent = 0;
-    for (int round = 0;
-         round < std::max(repeats, 2) || (round < most_rounds && spent < enough_nanoseconds);
+    for (int round = 0; round < std::max(repeats, fewest_rounds) ||
+                        (round < most_rounds && spent < enough_nanoseconds);
          ++round) {
       const std::uint64_t taken = time(source_);
       if (round < repeats && outcome.kind != EventKind::unrepeatable &&
@@ -86,9 +102,11 @@ class Trial {
         outcome.detail.clear();
       }
       spent += taken;
-      outcome.source_nanoseconds = std::min(outcome.source_nanoseconds, taken);
-      outcome.image_nanoseconds = std::min(outcome.image_nanoseconds, time(image_));
+      rounds.push_back({taken, time(image_)});
     }
+    const Round chosen = typical(rounds);
+    outcome.source_nanoseconds = chosen.source;
+    outcome.image_nanoseconds = chosen.image;
     return outcome;
   }
 
@@ -143,18 +161,19 @@ class Trial {
   Results results() const {
     Results all;
     for (const Output& output : outputs_) {
-      all.push_back(copies_.read(output.copy));
+      copies_.read(output.copy, all.emplace_back());
     }
     return all;
   }
 
   /// What the last run wrote.
-  Comparison compare_with(const Results& expected) const {
+  Comparison compare_with(const Results& expected) {
     Comparison all;
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
       const Output& output = outputs_[i];
-      const Comparison one = compare(expected[i], copies_.read(output.copy), output.elements,
-                                     settings().tolerance.value_or(0));
+      copies_.read(output.copy, last_read_);
+      const Comparison one =
+          compare(expected[i], last_read_, output.elements, settings().tolerance.value_or(0));
       all.largest = std::max(all.largest, one.largest);
       if (all.difference.empty() && !one.difference.empty()) {
         all.difference = "'" + output.name + "' differs " + one.difference;
@@ -169,6 +188,8 @@ class Trial {
   Handle<cl_kernel> source_;
   Handle<cl_kernel> image_;
   std::vector<Output> outputs_;
+  /// It is used again, since getting new pages takes longer than reading a buffer into them.
+  std::string last_read_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "bundle/record.hpp"
 #include "clpc/error.hpp"
 #include "devices/drivers.hpp"
+#include "runtime/loading/contractions.hpp"
 #include "runtime/loading/driver_options.hpp"
 #include "runtime/loading/source_lines.hpp"
 #include "source/image_text.hpp"
@@ -40,7 +41,8 @@ cl_program create_from_source(std::string_view image, const Request& request, cl
 }
 
 cl_program create_from_spirv(std::string_view image, const Request& request, cl_int* status) {
-  return spirv_creator(request.device)(request.context, image.data(), image.size(), status);
+  const std::string module = with_contractions(image, request.device);
+  return spirv_creator(request.device)(request.context, module.data(), module.size(), status);
 }
 
 /// Takes over a program that has just been created.

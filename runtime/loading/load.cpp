@@ -78,7 +78,7 @@ class Loader {
     }
     for (const bundle::Image& image : request_.variant.images) {
       if (only_.empty() && devices::comes_after_source(image, request_.device)) {
-        say(image.name + " comes after any source, since this driver gets some SPIR-V wrong");
+        say(image.name + " comes after any source, since this driver makes better code from that");
       }
     }
     bool cache_was_tried = is_sanitized();

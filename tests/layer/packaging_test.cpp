@@ -204,10 +204,9 @@ TEST_P(OnIntelsGpuDriver, WhatWasRecordedAsItIsServed) {
   EXPECT_EQ(replayed(shuffle)["served"], 0);
 }
 
-TEST_P(OnIntelsGpuDriver, ItIsGivenSpirvOlderThanItLists) {
+TEST_P(OnIntelsGpuDriver, ItIsGivenSpirvBeforeTheSourceEvenIfOlderThanItLists) {
   use_model(GetParam());
-  ASSERT_THAT(clpc({"k.cl", "-DVALUE=1", "-t", "spirv:1.0", "--no-source", "-o", "k.clpb"}),
-              Succeeds());
+  ASSERT_THAT(clpc({"k.cl", "-DVALUE=1", "-t", "spirv:1.0", "-o", "k.clpb"}), Succeeds());
   EXPECT_THAT(clpc_device({"load", "k.clpb"}, variables).out, HasSubstr("loaded spirv:1.0"));
 }
 

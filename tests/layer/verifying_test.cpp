@@ -104,8 +104,8 @@ TEST_F(Verifying, ImagesSubBuffersAndLinkedProgramsAreCompared) {
 }
 
 TEST_F(Verifying, SoIsAProgramThatUsesLaunchers) {
-  const test::Run result =
-      under({"replay", "--verify", "--report", "report"}, {built("kernels/square")});
+  const test::Run result = under({"replay", "--verify", "--report", "report"},
+                                 {built("kernels/square")}, {{"CLPC_IMAGE", "spirv"}});
   EXPECT_THAT(result, SucceedsSaying("the same"));
   EXPECT_EQ(kernel()["name"], "square");
 }

@@ -125,7 +125,7 @@ TEST_F(MachineCache, ServesOnceTheDriverHasChangedSinceTheBuild) {
 
 TEST_F(MachineCache, EmptyProgramFromSpirvFallsBackToSource) {
   REQUIRE_DRIVER("intel");
-  const test::Run result = load(with_fault("empty program", "intel"));
+  const test::Run result = load(with_fault("empty SPIR-V", "intel"));
   EXPECT_THAT(result, SucceedsSaying("passed over spirv:1.0: the driver built it, but could not"));
   EXPECT_EQ(result.out, "source 7\n");
 }

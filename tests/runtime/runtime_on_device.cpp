@@ -17,15 +17,12 @@ bool has_own_cache() {
 /// Without its threads' caches, glibc notices a write to freed memory.
 const Variables::value_type strict_heap{"GLIBC_TUNABLES", "glibc.malloc.tcache_count=0"};
 
-class Runtime : public HostTest {
- protected:
-  const std::string portable = Driver::current().first_of_portable();
-};
+using Runtime = HostTest;
 
 TEST_F(Runtime, SecondRunStartsFromTheCacheUnlessTheDriverHasItsOwn) {
   compile();
   const Words command{"load", "put.clpb", "", "-DFACTOR=2"};
-  const std::string built = portable + " 7\nsource 14\n";
+  const std::string built = "source 7\nsource 14\n";
   EXPECT_EQ(host(command).out, built);
   EXPECT_EQ(host(command).out, has_own_cache() ? built : "cache 7\ncache 14\n");
   EXPECT_EQ(cache_files().size(), has_own_cache() ? 0 : 2);
@@ -33,13 +30,13 @@ TEST_F(Runtime, SecondRunStartsFromTheCacheUnlessTheDriverHasItsOwn) {
 
 TEST_F(Runtime, BackgroundLoadKeepsItsErrorForTheFirstUse) {
   EXPECT_EQ(host({"background", "-DFACTOR=2", "-DFACTOR=nonsense", ""}).out,
-            "source 14\nerror -11\n" + portable + " 7\n");
+            "source 14\nerror -11\nsource 7\n");
 }
 
 TEST_F(Runtime, GlobalsExitCleanly) {
   const test::Run result = host({"globals"});
   EXPECT_THAT(result, SucceedsSilently());
-  EXPECT_EQ(result.out, portable + " 7\n");
+  EXPECT_EQ(result.out, "source 7\n");
   EXPECT_THAT(host({"statics"}, {strict_heap}), SucceedsSilently());
   EXPECT_THAT(host({"exit-while-loading"}), SucceedsSilently());
 }
@@ -59,7 +56,7 @@ TEST_F(Runtime, TraceHasLoadsAndLaunchesWithDeviceTimes) {
   for (const char* category : {"load", "launch", "kernel"}) {
     ASSERT_EQ(spans[category].size(), 2) << category;
   }
-  EXPECT_EQ(spans["load"][0]["args"]["image"], portable);
+  EXPECT_EQ(spans["load"][0]["args"]["image"], "source");
   EXPECT_EQ(spans["kernel"][0]["args"]["global"], "1");
   EXPECT_NE(spans["kernel"][0]["tid"], spans["launch"][0]["tid"]);
   EXPECT_GE(spans["kernel"][0]["ts"], spans["launch"][0]["ts"]);
@@ -89,8 +86,7 @@ TEST_F(Loading, ReadsOnlyTheHeaderTheIndexAndOneImage) {
   const bundle::Variant variant = bundle::read_contents(file).variants[0];
   detail::load_best(
       "scale", {variant, {}, queue.context(), detail::LiveDevice::of(queue.device().native())});
-  const bundle::Image& image =
-      variant.images.at(Driver::current().first_of_portable() == "source" ? 2 : 0);
+  const bundle::Image& image = variant.images.at(2);
   EXPECT_THAT(file->offsets, ElementsAre(0, 32, image.payload.offset));
 }
 

@@ -84,6 +84,17 @@ TEST_P(KernelBugs, NothingIsFoundOnceTheyAreMendedAndTheValuesAreThePlainRuns) {
   EXPECT_EQ(printed, run(cleared, variables).out);
 }
 
+TEST_P(KernelBugs, AProductAndASumRoundAsInThePlainRun) {
+  write("k.cl", R"(kernel void k(global int* out, global int* in, local int* tile, int n) {
+    const float x = 1 + in[get_global_id(0)] * 0x1p-12f;
+    out[get_global_id(0)] = as_int(x * x - 1);
+  })");
+  const Words command = host({"all-cleared", "k.cl", ""});
+  EXPECT_THAT(findings_of(command), IsEmpty());
+  EXPECT_THAT(report["not_checked"], IsEmpty());
+  EXPECT_EQ(printed, run(command, variables).out);
+}
+
 using AgainstOclgrind = SanitizingTest;
 
 /// The tests above show that the sanitizer finds what the comments say.

@@ -39,6 +39,16 @@ static cl_program empty_program(cl_context context, cl_int* status) {
   return real.clCreateProgramWithSource(context, 1, &nothing, NULL, status);
 }
 
+/* Only a driver that clpc does not know gets SPIR-V before the source. */
+static cl_int get_platform_info(cl_platform_id platform, cl_platform_info property, size_t room,
+                                void* value, size_t* size) {
+  const cl_int status = real.clGetPlatformInfo(platform, property, room, value, size);
+  if (value != NULL && property == CL_PLATFORM_NAME && fault_is("empty SPIR-V")) {
+    *(char*)value = '9';
+  }
+  return status;
+}
+
 static cl_int get_device_info(cl_device_id device, cl_device_info property, size_t room,
                               void* value, size_t* size) {
   const cl_int status = real.clGetDeviceInfo(device, property, room, value, size);
@@ -80,8 +90,8 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
 
 static cl_program create_from_il(cl_context context, const void* il, size_t size, cl_int* status) {
   show(il, size);
-  return fault_is("empty program") ? empty_program(context, status)
-                                   : real.clCreateProgramWithIL(context, il, size, status);
+  return fault_is("empty SPIR-V") ? empty_program(context, status)
+                                  : real.clCreateProgramWithIL(context, il, size, status);
 }
 
 static cl_program create_from_source(cl_context context, cl_uint count, const char** texts,
@@ -201,6 +211,7 @@ static void take_over(cl_icd_dispatch* table) {
     abort();
   }
   real = *table;
+  table->clGetPlatformInfo = get_platform_info;
   table->clGetDeviceInfo = get_device_info;
   table->clGetExtensionFunctionAddressForPlatform = find_function;
   table->clCreateProgramWithBinary = create_from_binary;
@@ -233,11 +244,6 @@ static cl_int get_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* co
     take_over(*(cl_icd_dispatch**)platforms[0]);
   }
   return status;
-}
-
-static cl_int get_platform_info(cl_platform_id platform, cl_platform_info property, size_t room,
-                                void* value, size_t* size) {
-  return real.clGetPlatformInfo(platform, property, room, value, size);
 }
 
 void* clGetExtensionFunctionAddress(const char* name) {

@@ -24,10 +24,6 @@ struct Driver {
   Variables alone() const;
   /// The names of all images that it takes.
   Words images() const;
-  /// What it is given of a program with no loop that has the source and this SPIR-V.
-  std::string first_of_portable(const std::string& spirv = "spirv:1.4") const {
-    return takes_spirv && name != "pocl7" ? spirv : "source";
-  }
 };
 
 /// Skips the test, with the reason, if the driver is not installed.

@@ -66,7 +66,6 @@ class Spirv : public Target {
     image.name = name();
     image.kind = bundle::ImageKind::spirv;
     image.preference = minor_;
-    image.has_loops = module.has_loops;
     image.options = job.variant.options;
     image.conditions = {{devices::condition::spirv, fmt::format("1.{}", minor_)},
                         {devices::condition::address_bits, std::to_string(address_bits_)}};

@@ -1,6 +1,6 @@
 #include "compiler/targets/spirv/translation.hpp"
 
-#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/Module.h>
 
 #include "base/failure.hpp"
 #include "compiler/frontend/code_generation.hpp"
@@ -11,33 +11,25 @@
 namespace clpc::compiler::spirv {
 namespace {
 
-bool has_loop(const llvm::Function& function) {
-  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
-  if (!function.isDeclaration()) {
-    llvm::FindFunctionBackedges(function, back_edges);
-  }
-  return !back_edges.empty();
-}
-
 Written write_program(const Input& input, const Job& job, unsigned minor, std::ostream& log) {
   llvm::LLVMContext context;
   std::vector<std::string> options = job.rewrite ? with_lines() : std::vector<std::string>{};
   options.emplace_back("-relaxed-aliasing");  // SPIR-V has no place for what types may alias.
+  if (input.options.has_opencl_option("-cl-fast-relaxed-math")) {
+    // As drivers' own Clang does. A `mad` cannot be marked as free to reorder, and a sum can.
+    options.emplace_back("-ffp-contract=fast-honor-pragmas");
+  }
   const auto program = generate_ir(input, job.environment, options, context, log);
   if (job.rewrite) {
     job.rewrite(*program);
   }
   simplify(*program);
-  // Unrolled loops count too, since nothing shows that Intel's vectoriser gets those right.
-  const bool had_loops = llvm::any_of(*program, has_loop);
   // Instrumented code is many times larger, and would take the driver too long.
   if (!job.rewrite) {
     unroll_loops(*program);
   }
   lower(*program, minor);
-  Written written = write_module(*program, read_interface(job.variant), input.options, minor);
-  written.has_loops = had_loops || llvm::any_of(*program, has_loop);
-  return written;
+  return write_module(*program, read_interface(job.variant), input.options, minor);
 }
 
 }  // namespace

@@ -127,7 +127,9 @@ TEST_F(SpirvModule, MathsOptionsKeepTheirMeaning) {
               AllOf(HasSubstr("OpFDiv"), Not(HasSubstr("ContractionOff"))));
   EXPECT_THAT(text(source, {"-cl-finite-math-only"}), HasSubstr("FPFastMathMode NotNaN|NotInf\n"));
   EXPECT_THAT(text(source, {"-cl-no-signed-zeros"}), HasSubstr("FPFastMathMode NSZ\n"));
-  EXPECT_THAT(text(source, {"-cl-fast-relaxed-math"}), ContainsRegex("FPFastMathMode [^\n]*Fast"));
+  EXPECT_THAT(text(source, {"-cl-fast-relaxed-math"}),
+              AllOf(ContainsRegex("FPFastMathMode [^\n]*Fast"), HasSubstr("OpFAdd"),
+                    Not(HasSubstr(" mad "))));
 }
 
 TEST_F(SpirvModule, AnImageNeedsOnlyWhatItUses) {

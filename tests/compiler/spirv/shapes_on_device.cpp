@@ -26,17 +26,12 @@ class Shapes : public ImageTest {
 
 class SpirvShapes : public Shapes {};
 
-TEST_P(SpirvShapes, WithLoopsComeAfterTheSourceOnTheCpusDrivers) {
-  const auto chosen = [&](const std::string& statements, Words options = {}) {
-    options.push_back("-t" + GetParam());
-    return Program{compile("kernel void k(global int* p) {" + statements + "}", options), queue}
-        .image();
+TEST_P(SpirvShapes, ComeAfterTheSourceOnTheCpusDrivers) {
+  const auto chosen = [&](const Words& options) {
+    return Program{compile("kernel void k(global int* p) { *p = 1; }", options), queue}.image();
   };
-  const char* loop = "while (*p) ++p; *p = 1;";
-  EXPECT_EQ(chosen(loop), "source");
-  EXPECT_EQ(chosen("_Pragma(\"unroll\") for (int i = 0; i < 2; ++i) p[i] = i;"), "source");
-  EXPECT_EQ(chosen(loop, {"--no-source"}), GetParam());
-  EXPECT_EQ(chosen("if (*p) p[1] = 2;"), Driver::current().first_of_portable(GetParam()));
+  EXPECT_EQ(chosen({"-t" + GetParam()}), "source");
+  EXPECT_EQ(chosen({"-t" + GetParam(), "--no-source"}), GetParam());
 }
 
 TEST_P(SpirvShapes, ComeAfterTheSourceOnPoclWhichWouldMoveTheseStoresPastTheLoads) {
@@ -52,11 +47,39 @@ TEST_P(SpirvShapes, ComeAfterTheSourceOnPoclWhichWouldMoveTheseStoresPastTheLoad
   })",
                                 {"-t" + GetParam()});
   const AnyProgram program{bundle, queue};
-  EXPECT_EQ(program.image(), Driver::current().first_of_portable(GetParam()));
+  EXPECT_EQ(program.image(), "source");
   const Buffer<unsigned> out{queue, std::vector<unsigned>(80)};
   program.run("k", Range{8}.local(8), out,
               Buffer<unsigned>{queue, std::vector{1U, 10U, 100U, 1000U}});
   EXPECT_EQ(out.read(queue)[78], 7 * 1021);
+}
+
+TEST_P(SpirvShapes, ProductsAndSumsRoundAsTheyDoFromSource) {
+  // `x * x - y` is 2^-24 if it is fused, and else 0.
+  const Bundle bundle = compile(R"(
+    float unfused(float x, float y) {
+      #pragma OPENCL FP_CONTRACT OFF
+      return x * x - y;
+    }
+    kernel void k(global float* out, global const float* in) {
+      const float x = in[0], y = in[1];
+      out[0] = x * x - y;
+      vstore3(y - (float3)x * x, 0, out + 1);
+      vstore8((float8)x * x - y, 0, out + 4);
+      out[12] = mad(in[2], in[2], -y);
+      out[13] = unfused(in[3], y);
+    })",
+                                {"-t" + GetParam()});
+  const auto results_of = [&](const std::string& image) {
+    const float x = 1 + 0x1p-12F;
+    const Buffer<float> out{queue, std::vector<float>(14, 1)};
+    AnyProgram{bundle, queue, Options{}.image(image)}.run(
+        "k", 1, out, Buffer<float>{queue, std::vector{x, 1 + 0x1p-11F, x, x}});
+    return out.read(queue);
+  };
+  const std::vector<float> results = results_of(GetParam());
+  EXPECT_EQ(results, results_of("source"));
+  EXPECT_EQ(results[13], 0);
 }
 
 TEST_P(SpirvShapes, UnrolledLoopsKeepEveryWayOut) {

@@ -1,6 +1,7 @@
 // LLVM's intrinsics that SPIR-V has an instruction for. lowering/ has replaced the others.
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "bundle/contents.hpp"
 #include "compiler/targets/spirv/builtins/call.hpp"
 
 namespace clpc::compiler::spirv {
@@ -92,7 +93,11 @@ std::optional<Value> translate_intrinsic(Call& call) {
     for (unsigned i = 0; i < rule->operands; ++i) {
       operands.push_back(call.builder.splat(call[i], call.type).id);
     }
-    return call.opencl(rule->name, operands);
+    const Value result = call.opencl(rule->name, operands);
+    if (id == intrinsic::fmuladd) {
+      call.builder.module.name(result.id, bundle::contraction_name);
+    }
+    return result;
   }
   if (const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&call.instruction)) {
     write_copy(call, *copy);

@@ -79,12 +79,6 @@ class Expansion : private llvm::IRBuilder<> {
     return name_ == "clamp" ? limited(limited(argument(0), 1, false), 2, true) : nullptr;
   }
 
-  /// PoCL never fuses `mad`, but does fuse a product and a sum that allow it.
-  Operand relaxed_product_and_sum() {
-    const Operand product = CreateFMulFMF(argument(0), argument(1), &call_);
-    return CreateFAddFMF(product, argument(2), &call_);
-  }
-
   Operand conversion() {
     if (!type_->isIntOrIntVectorTy()) {
       return nullptr;
@@ -172,8 +166,6 @@ class Expansion : private llvm::IRBuilder<> {
       case llvm::Intrinsic::fshl:
       case llvm::Intrinsic::fshr:
         return funnel_shift(call_.getIntrinsicID() == llvm::Intrinsic::fshl);
-      case llvm::Intrinsic::fmuladd:
-        return call_.isFast() ? relaxed_product_and_sum() : nullptr;
       case llvm::Intrinsic::is_fpclass:
         return classification();
       default:

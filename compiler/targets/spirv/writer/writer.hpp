@@ -17,7 +17,6 @@ struct Written {
   Words words;
   /// A device must have one of each entry's extensions or features, which spaces separate.
   std::set<std::string> needs;
-  bool has_loops = false;
 };
 
 /// Writes SPIR-V 1.`minor`. Throws `Untranslatable` for anything that has no rule.
