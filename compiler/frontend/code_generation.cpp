@@ -2,9 +2,11 @@
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
 
 #include "base/failure.hpp"
 #include "compiler/frontend/built_in.hpp"
@@ -51,6 +53,19 @@ class UseReporter : public clang::DynamicRecursiveASTVisitor {
   clang::DiagnosticsEngine& diagnostics_;
 };
 
+/// For Clang, `FP_CONTRACT ON` fuses only within a statement. For NVIDIA's compiler it is the same
+/// as the default, which fuses across statements.
+void take_contraction_on_for_default(clang::Preprocessor& preprocessor) {
+  preprocessor.setTokenWatcher([](const clang::Token& token) {
+    if (token.is(clang::tok::annot_pragma_fp_contract) &&
+        reinterpret_cast<std::uintptr_t>(token.getAnnotationValue()) == clang::tok::OOS_ON) {
+      // This is the parser's own token, and Clang has no other hook between pragma and parser.
+      const_cast<clang::Token&>(token).setAnnotationValue(
+          reinterpret_cast<void*>(clang::tok::OOS_DEFAULT));
+    }
+  });
+}
+
 /// Nothing is linked to a program later, so what it lacks now would fail on the user's machine.
 class WholeProgramAction : public clang::EmitLLVMOnlyAction {
  public:
@@ -58,6 +73,9 @@ class WholeProgramAction : public clang::EmitLLVMOnlyAction {
 
  protected:
   void ExecuteAction() override {
+    if (getCompilerInstance().getTarget().getTriple().isNVPTX()) {
+      take_contraction_on_for_default(getCompilerInstance().getPreprocessor());
+    }
     EmitLLVMOnlyAction::ExecuteAction();
     clang::DiagnosticsEngine& diagnostics = getCompilerInstance().getDiagnostics();
     const Undefined undefined = diagnostics.hasErrorOccurred() ? Undefined{} : find_undefined();

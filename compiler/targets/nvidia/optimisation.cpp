@@ -11,6 +11,7 @@
 
 #include "compiler/backend/ir_steps.hpp"
 #include "compiler/backend/loop_analyses.hpp"
+#include "compiler/targets/nvidia/instructions.hpp"
 #include "compiler/targets/nvidia/large_copies.hpp"
 #include "compiler/targets/nvidia/tables.hpp"
 
@@ -69,6 +70,14 @@ bool only_reads(const llvm::Loop& loop) {
   return reads;
 }
 
+/// ptxas saves registers so that many work-groups fit at once. A stream of reads gains more from
+/// having reads under way in those registers. ptxas takes this hint only with a required size.
+void spend_registers_on_reads(llvm::Function& function) {
+  if (function.hasFnAttribute("nvvm.reqntid")) {
+    function.addFnAttr("nvvm.minctasm", "1");
+  }
+}
+
 void choose_unrolling(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
   constexpr std::size_t most_for_an_array = 2000;
   constexpr std::size_t most_in_a_short_loop = 40;
@@ -86,6 +95,7 @@ void choose_unrolling(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
     // ptxas leaves this one. LLVM can count its rounds if it may assume that the loop ends.
     llvm::addStringMetadataToLoop(&loop, "llvm.loop.mustprogress", 1);
     llvm::addStringMetadataToLoop(&loop, unroll_count, 4);
+    spend_registers_on_reads(*loop.getHeader()->getParent());
   }
 }
 
@@ -136,13 +146,26 @@ void mark_unchanging_reads(llvm::Function& kernel) {
   }
 }
 
+/// A block that does little but read many values from global memory.
+bool is_stream_of_reads(const llvm::BasicBlock& block) {
+  constexpr std::size_t fewest_reads = 32;
+  constexpr std::size_t most_instructions_for_each = 12;
+  const std::size_t reads = llvm::count_if(block, [](const llvm::Instruction& instruction) {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    return load != nullptr && load->getPointerAddressSpace() == llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL;
+  });
+  return reads >= fewest_reads && block.size() <= reads * most_instructions_for_each;
+}
+
 }  // namespace
 
 void optimise(gpu::Compilation& compilation) {
   set_thresholds();
-  // Far enough for loops to know their lengths and their arrays.
+  // Far enough for loops to know their lengths and their arrays. `a || x > b` must lose its branch
+  // before instcombine moves the read of `x` behind it.
   compilation.run(
-      "nvvm-reflect,always-inline,function(sroa,instcombine<no-verify-fixpoint>,simplifycfg),"
+      "nvvm-reflect,always-inline,function(sroa,simplifycfg,instcombine<no-verify-fixpoint>,"
+      "simplifycfg),"
       "cgscc(inline,function(sroa,instcombine<no-verify-fixpoint>,simplifycfg)),globaldce,"
       "function(loop-mssa(loop-rotate,licm))");
   for (llvm::Function& function : compilation.module()) {
@@ -161,8 +184,12 @@ void optimise(gpu::Compilation& compilation) {
     if (!function.isDeclaration()) {
       branch_back_on_true(function);
     }
+    choose_instructions(function);
     if (is_kernel(function)) {
       mark_unchanging_reads(function);
+    }
+    if (llvm::any_of(function, is_stream_of_reads)) {
+      spend_registers_on_reads(function);
     }
   }
 }

@@ -148,6 +148,7 @@ void define_arithmetic(gpu::Compilation& compilation, bool has_libdevice) {
   translate_clang_maths(compilation);
   expand_integer_builtins(module);
   define_halves(module);
+  define_formulas(module);
   define_maths(compilation, has_libdevice);
   define_conversions(module);
 }

@@ -106,8 +106,66 @@ TEST_F(NvidiaCode, ProductsAreFusedAcrossExpressionsUnlessThePragmaForbidsIt) {
   const std::string source =
       "kernel void k(global float* x) { float product = x[0] * x[1]; x[0] = product + x[2]; }";
   EXPECT_THAT(ptx_of(source), HasSubstr("fma.rn.f32"));
+  EXPECT_THAT(ptx_of("#pragma OPENCL FP_CONTRACT ON\n" + source), HasSubstr("fma.rn.f32"));
   EXPECT_THAT(ptx_of("#pragma OPENCL FP_CONTRACT OFF\n" + source),
               AllOf(HasSubstr("mul.rn.f32"), HasSubstr("add.rn.f32")));
+}
+
+TEST_F(NvidiaCode, OfTwoProductsTheFirstIsFused) {
+  for (const std::string sum : {"x[0] * 3 + x[1] * 5", "x[0] * -3 + x[1] * 5"}) {
+    const std::string ptx = ptx_of("kernel void k(global float* x) { x[0] = " + sum + "; }");
+    EXPECT_THAT(ptx, testing::ContainsRegex("mul[.]f32[^;]*0f40A00000;")) << sum;
+    EXPECT_THAT(ptx, testing::ContainsRegex("fma[.]rn[.]f32[^;]*0f[4C]0400000,")) << sum;
+  }
+}
+
+TEST_F(NvidiaCode, AProductThatIsAlsoNeededByItselfIsNotFused) {
+  EXPECT_THAT(ptx_of(R"(kernel void k(global float2* x) {
+                const float2 weight = x[0] * x[1];
+                x[2] += weight;
+                x[3] /= weight;
+              })"),
+              AllOf(HasSubstr("mul.f32"), HasSubstr("add.f32"), Not(HasSubstr("fma"))));
+}
+
+TEST_F(NvidiaCode, AFloatBecomesAByteInOneInstructionThatSaturates) {
+  for (const std::string name : {"convert_uchar4_sat_rte", "convert_uchar4_rte"}) {
+    EXPECT_THAT(
+        ptx_of("kernel void k(global uchar4* out, float4 x) { *out = " + name + "(x); }"),
+        AllOf(HasSubstr("cvt.rni.sat.u8.f32"), Not(HasSubstr("max")), Not(HasSubstr("selp"))));
+  }
+}
+
+TEST_F(NvidiaCode, Mad24MultipliesAllItsBits) {
+  EXPECT_THAT(ptx_of("kernel void k(global int* x) { *x = mad24(0x1000001, 3, 4); }"),
+              HasSubstr(std::to_string(0x3000007)));
+}
+
+TEST_F(NvidiaCode, AVectorOfThreeIsReadAtOnceOnlyIfItIsPadded) {
+  EXPECT_THAT(ptx_of("kernel void k(global int* x, local int3* v) { *x = v->x * v->y + v->z; }"),
+              HasSubstr("ld.shared.v4"));
+  EXPECT_THAT(ptx_of("kernel void k(global int3* x, local int* v) { *x = vload3(0, v); }"),
+              AllOf(HasSubstr("ld.shared"), Not(HasSubstr("ld.shared.v"))));
+}
+
+TEST_F(NvidiaCode, ReadsDoNotMoveBehindTheBranchesOfAnOr) {
+  const std::string ptx = ptx_of(R"(kernel void k(global int* out, local float* in, float limit) {
+    int exceeds = 0;
+    for (int i = 0; i < 5; ++i) { const float x = in[3 * i]; exceeds = exceeds || x > limit; }
+    *out = exceeds;
+  })");
+  EXPECT_THAT(ptx, AllOf(HasSubstr("ld.shared"), Not(HasSubstr("bra"))));
+}
+
+TEST_F(NvidiaCode, OnlyAStreamOfReadsGetsMoreRegisters) {
+  const std::string source = R"(__attribute__((reqd_work_group_size(128, 1, 1)))
+    kernel void k(global float* x, int step) {
+      float sum = 0;
+      for (int i = 0; i < READS; ++i) { sum += x[i * step]; }
+      *x = sum;
+    })";
+  EXPECT_THAT(ptx_of("#define READS 64\n" + source), HasSubstr(".minnctapersm 1"));
+  EXPECT_THAT(ptx_of("#define READS 4\n" + source), Not(HasSubstr(".minnctapersm")));
 }
 
 TEST_F(NvidiaCode, InlinePtxGetsTheNewestVersionIfNoAssemblerCanTell) {

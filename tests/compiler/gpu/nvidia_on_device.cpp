@@ -125,6 +125,30 @@ TEST_P(NvidiaBuiltins, MacrosAndInlinePtxAreAsInTheDriversCompiler) {
   EXPECT_EQ(found, out.read(queue));
 }
 
+TEST_P(NvidiaBuiltins, WhatOpenClLeavesOpenIsAsFromSource) {
+  constexpr std::size_t items = 512;
+  std::vector<float> numbers(4 * items);
+  std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed)
+  std::generate(numbers.begin(), numbers.end(),
+                [&] { return std::uniform_real_distribution<float>{-400, 400}(random); });
+  for (const std::string expression :
+       {"mad24(as_int(a), as_int(b), as_int(c))", "mul24(as_int(a), as_int(b))", "convert_uchar(a)",
+        "convert_char_rte(a)", "as_int(mix(a, b, c))", "as_int(a * b + c * d)",
+        "as_int(a * -3 + b * 5)", "as_int(product + c)", "as_int((product + c) / product)"}) {
+    const auto bits_from = [&](const AnyProgram& program) {
+      const Buffer<int> out{queue, items};
+      program.run("k", items, out, Buffer<float>{queue, numbers});
+      return out.read(queue);
+    };
+    const std::vector<int> found = bits_from(load(R"(#pragma OPENCL FP_CONTRACT ON
+      kernel void k(global int* out, global float* in) {
+        in += 4 * get_global_id(0);
+        const float a = in[0], b = in[1], c = in[2], d = in[3], product = a * d;
+        out[get_global_id(0)] = )" + expression + "; }"));
+    EXPECT_EQ(found, bits_from(from_source())) << expression;
+  }
+}
+
 TEST_P(NvidiaBuiltins, VectorsOfHalvesAreStoredAtTheirStride) {
   const Buffer<std::uint16_t> out{queue, std::vector<std::uint16_t>(12)};
   load(R"(kernel void k(global half* out, float tiny) {

@@ -17,6 +17,9 @@ void define_sub_groups(gpu::Compilation& compilation);
 
 void define_atomics(llvm::Module& module);
 
+/// `mad24` and `mix`.
+void define_formulas(llvm::Module& module);
+
 void define_conversions(llvm::Module& module);
 
 /// Makes Clang's `__builtin_` maths calls of OpenCL's functions.

@@ -90,7 +90,8 @@ Value* define_conversion(Body& body) {
   if (body.size() == 0 || !body[0]->getType()->isFPOrFPVectorTy()) {
     return nullptr;
   }
-  if (name.starts_with("convert_") && name.contains("_sat")) {
+  // The driver saturates unasked. For wider integers, so does the plain instruction.
+  if (name.starts_with("convert_") && (name.contains("_sat") || name.contains("char"))) {
     return saturate(body);
   }
   return name.starts_with("vstore") && rounding != nullptr ? store_halves(body, *rounding)

@@ -17,7 +17,7 @@ using llvm::Value;
 constexpr const char* flushing = "erfc exp exp2 fmod ldexp remainder remquo rootn";
 
 /// As with the driver, relaxed maths makes these their `native_` forms.
-constexpr const char* relaxable = "cos exp exp10 log log10 log2 sin tan";
+constexpr const char* relaxable = "cos divide exp exp10 log log10 log2 powr recip sin sincos tan";
 
 struct Settings {
   bool has_libdevice;
@@ -38,6 +38,7 @@ class Approximations {
     const std::map<std::string, std::function<Value*()>> functions{
         {"cos", [&] { return run("cos", x); }},
         {"sin", [&] { return run("sin", x); }},
+        {"sincos", [&] { return sine_and_cosine(x[0], x[1]); }},
         {"sqrt", [&] { return run("sqrt", x); }},
         {"rsqrt", [&] { return run("rsqrt", x); }},
         {"recip", [&] { return run("rcp", x); }},
@@ -61,6 +62,11 @@ class Approximations {
                       fmt::format("{}.approx{} $0, $1{};", operation, suffix_,
                                   operands.size() == 2 ? ", $2" : ""),
                       operands);
+  }
+
+  Value* sine_and_cosine(Value* x, Value* cosine) {
+    builder_.CreateStore(run("cos", {x}), cosine);
+    return run("sin", {x});
   }
 
   Value* times(Value* x, double factor) {

@@ -12,12 +12,26 @@ using llvm::Value;
 /// In double precision, libclc gives +0 for -0.
 constexpr const char* losing_sign = "asin asinpi atan atanpi erf expm1 sin sincos tan";
 
+Value* is_even(llvm::IRBuilder<>& builder, Value* x) {
+  Value* half = builder.CreateFMul(x, llvm::ConstantFP::get(x->getType(), 0.5));
+  return builder.CreateFCmpOEQ(half, builder.CreateUnaryIntrinsic(llvm::Intrinsic::trunc, half));
+}
+
 /// The sign of `tanpi` of a whole number.
 Value* sign_of_tangent(llvm::IRBuilder<>& builder, Value* x) {
-  Value* turns = builder.CreateFMul(x, llvm::ConstantFP::get(x->getType(), 0.5));
-  Value* is_even =
-      builder.CreateFCmpOEQ(turns, builder.CreateUnaryIntrinsic(llvm::Intrinsic::trunc, turns));
-  return builder.CreateSelect(is_even, x, builder.CreateFNeg(x));
+  Value* keeps_sign = is_even(builder, x);
+  return builder.CreateSelect(keeps_sign, x, builder.CreateFNeg(x));
+}
+
+/// Gamma is negative between an odd negative integer and the next. At its poles the sign is 0.
+Value* sign_of_gamma(llvm::IRBuilder<>& builder, Value* x) {
+  llvm::Type* integers = x->getType()->getWithNewType(builder.getInt32Ty());
+  const auto number = [&](int value) { return llvm::ConstantInt::getSigned(integers, value); };
+  Value* whole = builder.CreateUnaryIntrinsic(llvm::Intrinsic::floor, x);
+  Value* alternating = builder.CreateSelect(is_even(builder, whole), number(1), number(-1));
+  Value* up_to_zero = builder.CreateSelect(builder.CreateFCmpUEQ(whole, x), number(0), alternating);
+  Value* is_positive = builder.CreateFCmpOGT(x, llvm::ConstantFP::getZero(x->getType()));
+  return builder.CreateSelect(is_positive, number(1), up_to_zero);
 }
 
 Value* mend_function(Body& body) {
@@ -40,7 +54,14 @@ Value* mend_function(Body& body) {
     return where(llvm::fcZero | llvm::fcInf, builder.CreateCopySign(zero, x));
   }
   if (name == "lgamma" || name == "lgamma_r") {
-    return where(llvm::fcInf, llvm::ConstantFP::getInfinity(x->getType()));
+    if (name == "lgamma_r") {
+      builder.CreateStore(sign_of_gamma(builder, x), body[1]);
+    }
+    Value* result = for_each_element(builder, body.type(), {x}, [&](const Values& one, unsigned) {
+      return body.call(one[0]->getType(), scalar_symbol("lgamma", one), one);
+    });
+    return builder.CreateSelect(builder.createIsFPClass(x, llvm::fcInf),
+                                llvm::ConstantFP::getInfinity(x->getType()), result);
   }
   if (base::has_word("cospi sinpi tanpi", name)) {
     Value* sign = name == "cospi" ? zero : name == "sinpi" ? x : sign_of_tangent(builder, x);

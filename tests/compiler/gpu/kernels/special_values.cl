@@ -73,5 +73,8 @@ kernel void special(global int* out, T one) {
   IS(maxmag(-two, one), -2) IS(minmag(-one, one), -1) IS(sign(-zero), -0.0) IS(fabs(sign(nan_)), 0.0)
   IS(remainder(-two, one), -0.0) IS(remainder(one, inf), 1) IS(fmod(one, inf), 1) IS(fma(inf, zero, one), NAN)
   IS(sincos(-zero, &real), -0.0) IS(lgamma_r(-inf, &whole), INFINITY) IS(rsqrt((double)-zero), -INFINITY)
+  IS((lgamma_r(half_, &whole), whole), 1) IS((lgamma_r(-half_, &whole), whole), -1)
+  IS((lgamma_r(-one - half_, &whole), whole), 1) IS((lgamma_r(-two, &whole), whole), 0)
+  IS((lgamma_r(zero, &whole), whole), 0)
   IS(remquo(inf, one, &whole), NAN) IS((remquo(one, zero, &whole), whole), 0)
 }
