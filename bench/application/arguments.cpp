@@ -15,6 +15,7 @@ constexpr Triple origin{};
 constexpr std::size_t constant_bytes = std::size_t{16} * 1024;
 constexpr std::size_t local_bytes = std::size_t{8} * 1024;
 constexpr std::size_t compared_rows = 16;
+constexpr std::size_t repeats_of_values = 16;
 
 /// Twice a picture, for kernels that read past its edges.
 std::size_t buffer_bytes(std::size_t side) {
@@ -50,13 +51,21 @@ void set_number(cl_kernel kernel, cl_uint index, const std::string& type, int in
 }  // namespace
 
 Arguments::Arguments(Queue queue, std::size_t side) : queue_{std::move(queue)}, side_{side} {
-  const std::size_t count = buffer_bytes(side) / sizeof(float);
-  std::vector<float> values(2 * count);
+  const std::size_t half = buffer_bytes(side);
+  std::vector<float> values(half / sizeof(float) / repeats_of_values);
   std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): the same in every run.
-  std::generate_n(values.data() + count, count,
-                  [&] { return std::uniform_real_distribution<float>{}(random); });
-  pristine_ = clCreateBuffer(queue_.context(), CL_MEM_COPY_HOST_PTR, 2 * buffer_bytes(side),
-                             values.data(), nullptr);
+  std::generate(values.begin(), values.end(),
+                [&] { return std::uniform_real_distribution<float>{}(random); });
+  pristine_ = clCreateBuffer(queue_.context(), CL_MEM_READ_WRITE, 2 * half, nullptr, nullptr);
+  const int zero = 0;
+  check(clEnqueueFillBuffer(queue_.native(), pristine_, &zero, sizeof zero, 0, half, 0, nullptr,
+                            nullptr),
+        "fill a buffer");
+  for (std::size_t at = half; at < 2 * half; at += half / repeats_of_values) {
+    check(clEnqueueWriteBuffer(queue_.native(), pristine_, CL_TRUE, at, half / repeats_of_values,
+                               values.data(), 0, nullptr, nullptr),
+          "fill a buffer");
+  }
   sampler_ = clCreateSampler(queue_.context(), CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE,
                              CL_FILTER_NEAREST, nullptr);
 }
