@@ -1,9 +1,9 @@
 """Compares replayed kernels' speed on an NVIDIA GPU with a plain run's, and prints two tables.
 
 Usage: gpu_kernels.py CLPC FOLDER NAME=COMMAND..., with only NVIDIA's driver in OCL_ICD_VENDORS.
-Each command is recorded into FOLDER. It is then replayed from the driver's own
-PTX and from clpc's. If it prints a speed, as `hashcat -b --machine-readable` does, that is compared
-too, and otherwise the time of the whole process.
+Each command is recorded into FOLDER. It is then replayed from the driver's own PTX and from clpc's.
+If it prints a speed, as `hashcat -b --machine-readable` does, that is compared. Otherwise each
+kernel's time is, and that of the whole process.
 """
 import json
 import os
@@ -44,6 +44,11 @@ def replay(command: str, recording: Path, *options: str) -> tuple[Optional[float
     return speed, json.loads(report.read_text())
 
 
+def speed_ratio(command: str, recording: Path, plain: float) -> str:
+    speed, report = replay(command, recording)
+    return f"{speed / plain:.2f}" if speed and not report["missed"] else "failed"
+
+
 def first_run_ratios(command: str, recording: Path) -> list[str]:
     """A replayed run over a plain one with the driver's cache warm.
 
@@ -70,14 +75,12 @@ def measure(name: str, command: str) -> list[Any]:
     shutil.copytree(drivers, own)
     subprocess.run([CLPC, "precompile", drivers, "-t", "recorded"], check=False)
     subprocess.run([CLPC, "precompile", own, "-t", "recorded", "--recompile"], check=False)
-    cells = [name]
-    for recording in [drivers, own] if plain else []:
-        speed, report = replay(command, recording)
-        is_served = not report["missed"]
-        cells.append(f"{speed / plain:.2f}" if speed and plain and is_served else "failed")
-    kernels = timed_kernels(name, replay(command, own, "--verify")[1])
-    cells += [mean_ratio(kernels), "", ""] if plain else [
-        "", "", mean_ratio(kernels), *first_run_ratios(command, drivers)]
+    if plain:
+        kernels = []
+        cells = [name, *[speed_ratio(command, each, plain) for each in (drivers, own)], "", "", ""]
+    else:
+        kernels = timed_kernels(name, replay(command, own, "--verify")[1])
+        cells = [name, "", "", mean_ratio(kernels), *first_run_ratios(command, drivers)]
     print("|", " | ".join(cells), "|", flush=True)
     return kernels
 
