@@ -61,7 +61,7 @@ void take_contraction_on_for_default(clang::Preprocessor& preprocessor) {
         reinterpret_cast<std::uintptr_t>(token.getAnnotationValue()) == clang::tok::OOS_ON) {
       // This is the parser's own token, and Clang has no other hook between pragma and parser.
       const_cast<clang::Token&>(token).setAnnotationValue(
-          reinterpret_cast<void*>(clang::tok::OOS_DEFAULT));
+          reinterpret_cast<void*>(clang::tok::OOS_DEFAULT));  // NOLINT(performance-no-int-to-ptr)
     }
   });
 }

@@ -1,5 +1,5 @@
-// Where libdevice is installed, it gives the driver's own results. libclc has the rest, but not
-// the hardware's fast approximations, and some of its functions need mending.
+// Most functions come from libdevice, where that is installed. libclc has the rest, but not the
+// hardware's fast approximations, and some of its functions need mending.
 #include <fmt/core.h>
 
 #include "base/text.hpp"
