@@ -264,6 +264,10 @@ TEST_F(Recordings, RecordedGpuGetsItsCodeUnderItsOwnMacros) {
   write(kept(".json")[0], notes.dump());
   ASSERT_THAT(clpc(command, without_cuda), SucceedsSaying("1 built"));
   EXPECT_THAT(read(kept(".clpb")[0]), HasSubstr("from the driver"));
+  ASSERT_THAT(clpc({"precompile", "kept", "-t", "recorded", "--recompile"}, without_cuda),
+              SucceedsSaying("1 built"));
+  EXPECT_THAT(clpc({"inspect", kept(".clpb")[0], "--disassemble", "nvidia:sm_86"}).out,
+              AllOf(HasSubstr("12345"), Not(HasSubstr("from the driver"))));
 
   notes["format"] = 3;
   write(kept(".json")[0], notes.dump());
