@@ -257,17 +257,24 @@ TEST_F(Recordings, RecordedGpuGetsItsCodeUnderItsOwnMacros) {
   EXPECT_EQ(missed({"run", "k.cl", "-cl-mad-enable", "1"}),
             "54321\nnvidia:sm_86:ptx: it is for NVIDIA's driver");
 
-  // PTX from the GPU's own driver takes the place of clpc's.
-  const std::string ptx = ".version 7.1\n.target sm_86\n// from the driver\n";
-  write("kept/files/" + base::digest(ptx) + ".ptx", ptx);
-  notes["devices"][0]["ptx"] = base::digest(ptx) + ".ptx";
-  write(kept(".json")[0], notes.dump());
-  ASSERT_THAT(clpc(command, without_cuda), SucceedsSaying("1 built"));
-  EXPECT_THAT(read(kept(".clpb")[0]), HasSubstr("from the driver"));
-  ASSERT_THAT(clpc({"precompile", "kept", "-t", "recorded", "--recompile"}, without_cuda),
-              SucceedsSaying("1 built"));
-  EXPECT_THAT(clpc({"inspect", kept(".clpb")[0], "--disassemble", "nvidia:sm_86"}).out,
-              AllOf(HasSubstr("12345"), Not(HasSubstr("from the driver"))));
+  // PTX from the GPU's own driver is loaded before clpc's.
+  const auto record_ptx = [&](const std::string& comment) {
+    const std::string ptx = ".version 7.1\n.target sm_86\n// " + comment + "\n";
+    write("kept/files/" + base::digest(ptx) + ".ptx", ptx);
+    notes["devices"][0]["ptx"] = base::digest(ptx) + ".ptx";
+    write(kept(".json")[0], notes.dump());
+  };
+  const Words recompile{"precompile", "kept", "-t", "recorded", "--recompile"};
+  for (const char* next : {"from the driver", "from the driver's next release"}) {
+    record_ptx("from the driver");
+    ASSERT_THAT(clpc(command, without_cuda), SucceedsSaying("1 built"));
+    EXPECT_THAT(read(kept(".clpb")[0]), HasSubstr("from the driver"));
+    record_ptx(next);
+    ASSERT_THAT(clpc(recompile, without_cuda), SucceedsSaying("1 built"));
+    EXPECT_THAT(clpc({"inspect", kept(".clpb")[0], "--disassemble", "nvidia:sm_86"}).out,
+                AllOf(HasSubstr("12345"), Not(HasSubstr("from the driver"))));
+    EXPECT_THAT(clpc(recompile, without_cuda), SucceedsSaying("1 up to date"));
+  }
 
   notes["format"] = 3;
   write(kept(".json")[0], notes.dump());

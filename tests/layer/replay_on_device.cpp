@@ -12,8 +12,9 @@ using testing::EndsWith;
 class Replay : public RecordingTest {};
 
 TEST_F(Replay, EveryQueryCallbackAndRebuildGivesTheSame) {
-  // From its cache, PoCL gives the log of another run.
+  // From their caches, drivers give another log.
   variables["POCL_KERNEL_CACHE"] = "0";
+  variables["CUDA_CACHE_DISABLE"] = "1";
   EXPECT_THAT(same_transcript({"ask"}),
               testing::AllOf(HasSubstr("picture"), EndsWith("values 2 2\n")));
   EXPECT_EQ(report()["served"], 2);

@@ -80,9 +80,9 @@ class GpuPrecompiler {
       Plan plan;
       plan.targets = {job.planned};
       plan.with_source = false;
-      const std::string ptx = job.device != nullptr ? job.device->ptx : "";
-      const bool has_ptx = !ptx.empty() && !arguments_.recordings.recompiles;
-      const std::string stamp = base::digest(stamp_of(plan) + (has_ptx ? ptx : ""));
+      const bool recompiles = arguments_.recordings.recompiles;
+      const bool has_ptx = !recompiles && job.device != nullptr && !job.device->ptx.empty();
+      const std::string stamp = base::digest(stamp_of(plan) + (has_ptx ? job.device->ptx : ""));
       if (!present.has(stamp, arguments_.format)) {
         std::vector<bundle::Image> images =
             has_ptx ? assemble_recorded(program.recipe, *job.device, arguments_.tools)
@@ -92,14 +92,10 @@ class GpuPrecompiler {
               {recording::read_answers(image.answers).answers, program.recipe.unit_keys(), stamp});
         }
         recordings::store_images(location, images, arguments_.format);
-        if (!ptx.empty()) {
-          // The other compiler's images can have other conditions, and would then still be loaded.
-          const std::string other = base::digest(stamp_of(plan) + (has_ptx ? "" : ptx));
-          recording::drop_images(location, [&](const bundle::Image& image) {
-            return recording::read_answers(image.answers).stamp == other;
-          });
-        }
         has_built = true;
+      }
+      if (recompiles) {
+        has_built |= drop_assembled(location, job.planned.target->name());
       }
     }
     return has_built;

@@ -8,6 +8,7 @@
 #include "devices/fit.hpp"
 #include "devices/gpu_rules.hpp"
 #include "devices/tools/ptxas.hpp"
+#include "recording/files/images.hpp"
 #include "source/directives.hpp"
 #include "source/reading.hpp"
 #include "tools/clpc/recorded_inputs.hpp"
@@ -18,6 +19,9 @@ namespace {
 using bundle::Image;
 using recording::Answers;
 using recording::RecordedDevice;
+
+/// Before clpc's own code for any architecture.
+constexpr std::uint64_t assembled_preference = 1000;
 
 /// A variant also lists the kernels that only other targets have.
 bool has_kernel(const Image& image, const std::string& name) {
@@ -105,8 +109,7 @@ std::vector<Image> assemble_recorded(const recording::Recipe& recipe, const Reco
     Image image;
     image.name = gpu_target_for(device.description) + suffix;
     image.kind = bundle::ImageKind::machine_code;
-    // Before clpc's own code for any architecture.
-    image.preference = 1000 + capability;
+    image.preference = assembled_preference + capability;
     image.options = recipe.binary_options();
     image.conditions = assumptions_of(recipe, device.description);
     image.conditions.insert(image.conditions.begin(), {condition, std::to_string(capability)});
@@ -126,6 +129,13 @@ std::vector<Image> assemble_recorded(const recording::Recipe& recipe, const Reco
   Image cubin = image_of(":cubin", devices::condition::nvidia_cubin, std::move(assembled.bytes));
   cubin.usage = std::move(assembled.usage);
   return {cubin, ptx};
+}
+
+bool drop_assembled(const recording::Location& location, const std::string& target) {
+  const auto is_assembled = [&](const Image& image) {
+    return is_named_under(image.name, target) && image.preference >= assembled_preference;
+  };
+  return recording::drop_images(location, is_assembled) != 0;
 }
 
 }  // namespace clpc::tools

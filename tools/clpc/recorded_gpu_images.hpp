@@ -18,4 +18,8 @@ std::vector<bundle::Image> assemble_recorded(const recording::Recipe& recipe,
                                              const recording::RecordedDevice& device,
                                              const compiler::ToolSettings& settings);
 
+/// Takes such images for the target out of the bundle, since they would be loaded before any
+/// compiled ones. False if there were none.
+bool drop_assembled(const recording::Location& location, const std::string& target);
+
 }  // namespace clpc::tools

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/targets/nvidia/builtins/body.hpp"
+#include "compiler/targets/nvidia/builtins/roundings.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -28,18 +29,15 @@ Value* saturating_conversion(llvm::Instruction& instruction) {
     return nullptr;
   }
   Value* from = instruction.getOperand(0);
-  const char* rounding = "rzi";
-  for (const auto& [function, in_ptx] : {std::pair{intrinsic::rint, "rni"},
-                                         {intrinsic::trunc, "rzi"},
-                                         {intrinsic::ceil, "rpi"},
-                                         {intrinsic::floor, "rmi"}}) {
-    if (intrinsic_of(from) == function) {
+  const char* rounding = "rz";
+  for (const Rounding& each : roundings) {
+    if (intrinsic_of(from) == each.to_integer) {
       from = llvm::cast<llvm::Instruction>(from)->getOperand(0);
-      rounding = in_ptx;
+      rounding = each.in_ptx;
       break;
     }
   }
-  const std::string text = fmt::format("cvt.{}.sat.{}{}.f32 $0, $1;", rounding,
+  const std::string text = fmt::format("cvt.{}i.sat.{}{}.f32 $0, $1;", rounding,
                                        id == intrinsic::fptosi_sat ? 's' : 'u', bits);
   llvm::IRBuilder<> builder{&instruction};
   return for_each_element(builder, instruction.getType(), {from}, [&](const Values& x, unsigned) {

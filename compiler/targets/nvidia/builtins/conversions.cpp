@@ -4,24 +4,12 @@
 
 #include "compiler/targets/nvidia/builtins/body.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/builtins/roundings.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
 
 using llvm::Value;
-
-struct Rounding {
-  const char* suffix;
-  llvm::Intrinsic::ID to_integer;
-  const char* in_ptx;
-};
-
-constexpr Rounding roundings[] = {
-    {"_rte", llvm::Intrinsic::rint, "rn"},
-    {"_rtz", llvm::Intrinsic::trunc, "rz"},
-    {"_rtp", llvm::Intrinsic::ceil, "rp"},
-    {"_rtn", llvm::Intrinsic::floor, "rm"},
-};
 
 /// Null if the name has none.
 const Rounding* rounding_of(const Body& body) {
