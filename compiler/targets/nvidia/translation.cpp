@@ -10,6 +10,7 @@
 #include "compiler/targets/nvidia/initialisers.hpp"
 #include "compiler/targets/nvidia/inline_ptx.hpp"
 #include "compiler/targets/nvidia/optimisation.hpp"
+#include "compiler/targets/nvidia/private_memory.hpp"
 #include "compiler/targets/nvidia/shared_ptx.hpp"
 #include "compiler/targets/nvidia/tables.hpp"
 #include "interface/encoding.hpp"
@@ -138,7 +139,7 @@ std::string generate_ptx(gpu::Compilation& compilation, const Job& job,
   const unsigned version = std::max(ptx_version(job, architecture), ptx_version_for_warps(module));
   compilation.set_processor({architecture.name(), "+ptx" + std::to_string(version)});
   const std::string ptx = compilation.finish(llvm::CodeGenFileType::AssemblyFile, optimise);
-  return with_tables_read_by_register(declare_images(ptx, images));
+  return with_private_memory_named(with_tables_read_by_register(declare_images(ptx, images)));
 }
 
 }  // namespace

@@ -48,6 +48,11 @@ TEST_F(NvidiaCode, ArraysStayInRegistersThroughCallsAndLongLoops) {
   EXPECT_THAT(ptx, AllOf(HasSubstr("st.global"), Not(HasSubstr("call")), Not(HasSubstr(".local"))));
 }
 
+TEST_F(NvidiaCode, PrivateVariablesAreNotReachedThroughGenericAddresses) {
+  EXPECT_THAT(ptx_of(gpu_kernel("sort_four.cl")),
+              AllOf(HasSubstr("ld.local"), Not(testing::ContainsRegex("\t(ld|st)[.][bv][0-9]"))));
+}
+
 TEST_F(NvidiaCode, ATableIsReadFromGlobalMemoryWhereWorkItemsDiffer) {
   const std::string table = "constant int primes[] = {2, 3, 5, 7, 11, 13, 17, 19};\n";
   EXPECT_THAT(ptx_of(table + "kernel void k(global int* x, int i) { *x = primes[i]; }"),

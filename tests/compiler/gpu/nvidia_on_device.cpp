@@ -32,6 +32,12 @@ TEST_P(NvidiaBuiltins, ATableIsReadBesideAConstantArgument) {
   EXPECT_THAT(out.read(queue), ElementsAre(5, 1, 4, 1, 5, 9, 2, 6, 15, 1, 4, 1, 5, 9, 2, 6));
 }
 
+TEST_P(NvidiaBuiltins, APrivateArrayIsSorted) {
+  const Buffer<int> out{queue, std::vector<int>{10, 0, 30, 20}};
+  load_file("sort_four.cl").run("k", 1, out);
+  EXPECT_THAT(out.read(queue), ElementsAre(30, 20, 10, 0));
+}
+
 TEST_P(NvidiaBuiltins, WorkItemsKnowTheirPlaceInARangeThatTheDriverSplits) {
   // The hardware's grid has at most 65,535 groups in y and in z.
   const std::array<std::uint64_t, 3> size{6, 140'000, 4};
