@@ -146,6 +146,18 @@ void mark_unchanging_reads(llvm::Function& kernel) {
   }
 }
 
+/// Being volatile has kept the optimiser from making atomics into plain accesses. It would also
+/// keep the back end from working out which memory a generic address is in.
+void let_atomics_find_their_memory(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
+      update->setVolatile(false);
+    } else if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
+      exchange->setVolatile(false);
+    }
+  }
+}
+
 /// A block that does little but read many values from global memory.
 bool is_stream_of_reads(const llvm::BasicBlock& block) {
   constexpr std::size_t fewest_reads = 32;
@@ -185,6 +197,7 @@ void optimise(gpu::Compilation& compilation) {
       branch_back_on_true(function);
     }
     choose_instructions(function);
+    let_atomics_find_their_memory(function);
     if (is_kernel(function)) {
       mark_unchanging_reads(function);
     }

@@ -129,6 +129,7 @@ std::string generate_ptx(gpu::Compilation& compilation, const Job& job,
   define_arithmetic(compilation, !toolkit.libdevice.empty());
   define_atomics(module);
   define_work_items(module);
+  define_fences(module);
   compilation.link(toolkit.libclc);
   define_work_items(module);  // libclc calls them too.
   if (!toolkit.libdevice.empty()) {

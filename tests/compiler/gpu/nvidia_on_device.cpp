@@ -86,6 +86,13 @@ TEST_P(NvidiaBuiltins, SixtyFourBitAtomicsAreAtomic) {
                                            65'536 * high - 1, 256 * high, 65'536 * high, 768));
 }
 
+TEST_P(NvidiaBuiltins, LocksGuardPlainVariables) {
+  const Buffer<int> total{queue, std::vector{0}};
+  const Buffer<int> lock{queue, std::vector{0}};
+  load_file("locks.cl", {"-cl-std=CL2.0"}).run("count", Range{131'072}.local(256), total, lock);
+  EXPECT_THAT(total.read(queue), ElementsAre(131'072 / 32));
+}
+
 TEST_P(NvidiaBuiltins, PrintfTakesVectorsAndChosenStrings) {
   const AnyProgram program = load(R"(
       kernel void k(global int* out, constant int* in) {

@@ -2,6 +2,7 @@
 // and it works on the architectures that have no ordered instructions.
 #include "compiler/targets/nvidia/builtins/body.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/builtins/fences.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -10,6 +11,11 @@ using llvm::AtomicRMWInst;
 using llvm::Value;
 
 constexpr auto relaxed = llvm::AtomicOrdering::Monotonic;
+
+/// Clang's values of `memory_order`. The relaxed one is 0.
+constexpr unsigned acquire_order = 2;
+constexpr unsigned release_order = 3;
+constexpr unsigned sequential_order = 5;
 
 struct Update {
   const char* name;
@@ -32,13 +38,13 @@ constexpr Update updates[] = {
     {"max", AtomicRMWInst::Max, AtomicRMWInst::FMax, AtomicRMWInst::UMax},
 };
 
-llvm::SyncScope::ID device_scope(Body& body) {
+llvm::SyncScope::ID whole_device(Body& body) {
   return body.builder.getContext().getOrInsertSyncScopeID("device");
 }
 
 Value* update(Body& body, AtomicRMWInst::BinOp operation, Value* operand) {
   AtomicRMWInst* result =
-      body.builder.CreateAtomicRMW(operation, body[0], operand, {}, relaxed, device_scope(body));
+      body.builder.CreateAtomicRMW(operation, body[0], operand, {}, relaxed, whole_device(body));
   result->setVolatile(true);
   return result;
 }
@@ -50,7 +56,7 @@ Value* compare_exchange(Body& body, Value* expected, Value* desired) {
   expected = builder.CreateBitCast(expected, bits);
   llvm::AtomicCmpXchgInst* result =
       builder.CreateAtomicCmpXchg(body[0], expected, builder.CreateBitCast(desired, bits), {},
-                                  relaxed, relaxed, device_scope(body));
+                                  relaxed, relaxed, whole_device(body));
   result->setVolatile(true);
   return result;
 }
@@ -94,16 +100,40 @@ Value* perform(Body& body, llvm::StringRef operation) {
   return nullptr;
 }
 
-/// The order is the parameter after the operands. With none, it is sequential consistency.
-Value* is_ordered(Body& body, llvm::StringRef operation) {
-  if (!body.name.ends_with("_explicit")) {
-    return body.builder.getTrue();
+struct Ordering {
+  /// A comparison has a second one, for when it fails.
+  Values orders;
+  Value* scope;
+};
+
+/// The orders follow the operands, and the scope follows those. Either may be left out.
+Ordering ordering_of(Body& body, llvm::StringRef operation) {
+  llvm::IRBuilder<>& builder = body.builder;
+  Ordering ordering{{builder.getInt32(sequential_order)}, builder.getInt32(device_scope)};
+  if (body.name.ends_with("_explicit")) {
+    const bool compares = operation.starts_with("compare_exchange_");
+    const unsigned last_of_one = operation == "load" || operation.starts_with("flag_") ? 1 : 2;
+    const unsigned last = compares ? 4 : last_of_one;
+    ordering.orders = compares ? Values{body[3], body[4]} : Values{body[last]};
+    ordering.scope = body.size() > last + 1 ? body[last + 1] : ordering.scope;
   }
-  if (operation.starts_with("compare_exchange_")) {
-    return body.builder.CreateIsNotNull(body.builder.CreateOr(body[3], body[4]));
+  Value* address = builder.CreateAddrSpaceCast(body[0], builder.getPtrTy());
+  Value* is_local = body.call(builder.getInt1Ty(), "llvm.nvvm.isspacep.shared", address);
+  ordering.scope =
+      builder.CreateSelect(is_local, builder.getInt32(work_group_scope), ordering.scope);
+  return ordering;
+}
+
+/// No fence is needed if each order is relaxed, or is the one that binds only the other side.
+void fence_one_side(Body& body, const Ordering& ordering, unsigned order_of_other_side) {
+  llvm::IRBuilder<>& builder = body.builder;
+  Value* is_needed = builder.getFalse();
+  for (Value* order : ordering.orders) {
+    Value* binds_this_side = builder.CreateICmpNE(order, builder.getInt32(order_of_other_side));
+    is_needed = builder.CreateOr(
+        is_needed, builder.CreateAnd(builder.CreateIsNotNull(order), binds_this_side));
   }
-  return body.builder.CreateIsNotNull(
-      body[operation == "load" || operation.starts_with("flag_") ? 1 : 2]);
+  body.when(is_needed, [&] { insert_fence(body, ordering.scope); });
 }
 
 Value* define_atomic(Body& body) {
@@ -119,11 +149,10 @@ Value* define_atomic(Body& body) {
   }
   operation.consume_front("fetch_");
   operation.consume_back("_explicit");
-  Value* ordered = is_ordered(body, operation);
-  const auto fence = [&] { body.call(body.builder.getVoidTy(), "llvm.nvvm.membar.gl"); };
-  body.when(ordered, fence);
+  const Ordering ordering = ordering_of(body, operation);
+  fence_one_side(body, ordering, acquire_order);
   Value* result = perform(body, operation);
-  body.when(ordered, fence);
+  fence_one_side(body, ordering, release_order);
   return result;
 }
 

@@ -8,8 +8,10 @@
 
 namespace clpc::compiler::nvidia {
 
-/// With the barriers, the fences and the tests for address spaces.
+/// With the barriers and the tests for address spaces.
 void define_work_items(llvm::Module& module);
+
+void define_fences(llvm::Module& module);
 
 void define_work_groups(llvm::Module& module);
 

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "compiler/backend/ir_steps.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/builtins/fences.hpp"
 #include "compiler/targets/nvidia/builtins/lanes.hpp"
 
 namespace clpc::compiler::nvidia {
@@ -60,11 +61,10 @@ Value* rotate(Body& body, const Lanes& lanes) {
 
 /// The warp's barrier orders memory only among its work-items.
 Value* sub_group_barrier(Body& body, const Lanes& lanes) {
-  constexpr unsigned sub_group_scope = 4;
   llvm::IRBuilder<>& builder = body.builder;
   if (body.size() == 2) {
     body.when(builder.CreateICmpNE(body[1], builder.getInt32(sub_group_scope)),
-              [&] { body.call(body.type(), "llvm.nvvm.membar.gl"); });
+              [&] { insert_fence(body, body[1]); });
   }
   return body.call(body.type(), "llvm.nvvm.bar.warp.sync", lanes.members());
 }

@@ -4,6 +4,7 @@
 //   %envreg3..5  the first global id of this launch %envreg9     the number of dimensions
 #include "compiler/targets/nvidia/builtins/body.hpp"
 #include "compiler/targets/nvidia/builtins/builtins.hpp"
+#include "compiler/targets/nvidia/builtins/fences.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -105,24 +106,12 @@ Value* linear_id(Body& body, Query id, Query size) {
   return result;
 }
 
-constexpr unsigned local_fence = 1;
-constexpr unsigned global_fence = 2;
-
-Value* fence(Body& body) {
-  llvm::IRBuilder<>& builder = body.builder;
-  Value* only_local = builder.CreateICmpEQ(body[0], builder.getInt32(local_fence));
-  body.when(only_local, [&] { body.call(body.type(), "llvm.nvvm.membar.cta"); });
-  body.when(builder.CreateNot(only_local), [&] { body.call(body.type(), "llvm.nvvm.membar.gl"); });
-  return only_local;
-}
-
 /// `bar.sync` orders all memory within the work-group. A wider scope needs a fence as well.
 Value* barrier(Body& body) {
-  constexpr unsigned work_group_scope = 1;
   llvm::IRBuilder<>& builder = body.builder;
   if (body.size() == 2) {
     body.when(builder.CreateICmpUGT(body[1], builder.getInt32(work_group_scope)),
-              [&] { fence(body); });
+              [&] { insert_fence(body, body[1]); });
   }
   return body.call(body.type(), "llvm.nvvm.barrier.cta.sync.aligned.all", builder.getInt32(0));
 }
@@ -157,9 +146,6 @@ Value* define_work_item_function(Body& body) {
   }
   if (name == "barrier" || name == "work_group_barrier") {
     return barrier(body);
-  }
-  if (name.ends_with("mem_fence") || name == "atomic_work_item_fence") {
-    return fence(body);
   }
   if (name == "get_fence") {
     return builder.CreateSelect(is_in(body, "shared"), builder.getInt32(local_fence),
