@@ -32,7 +32,8 @@ def run(command: str, clpc: list[str], cache: str = "driver") -> Optional[float]
         variables = {**os.environ, "HOME": home, "XDG_CACHE_HOME": home,
                      "CUDA_CACHE_PATH": str(FOLDER / cache) if cache else home}
         result = subprocess.run([*clpc, "sh", "-c", command], cwd=home, env=variables,
-                                stdout=subprocess.PIPE, text=True, check=False)
+                                stdout=subprocess.PIPE, text=True,
+                                check="--verify" not in clpc)  # It fails if last bits differ.
     speeds = re.findall(r"^\d+:\d+:.*:(\d+)$", result.stdout, re.MULTILINE)
     return float(speeds[-1]) if speeds else None
 
