@@ -1,11 +1,11 @@
 // Adds to plain variables under locks: first within each work-group, and then across them.
-#define LOCKED(lock, scope, statement)                                          \
-  for (bool done = false; !done;) {                                             \
+#define LOCKED(lock, scope, statement)                                         \
+  for (bool done = false; !done;) {                                            \
     if (atomic_exchange_explicit(lock, 1, memory_order_acquire, scope) == 0) { \
-      statement;                                                                \
-      atomic_store_explicit(lock, 0, memory_order_release, scope);              \
-      done = true;                                                              \
-    }                                                                           \
+      statement;                                                               \
+      atomic_store_explicit(lock, 0, memory_order_release, scope);             \
+      done = true;                                                             \
+    }                                                                          \
   }
 
 kernel void count(global int* total, global atomic_int* total_lock) {
