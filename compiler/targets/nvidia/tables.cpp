@@ -1,12 +1,12 @@
 #include "compiler/targets/nvidia/tables.hpp"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
-#include <llvm/Support/Regex.h>
+
+#include "compiler/targets/nvidia/ptx_lines.hpp"
 
 namespace clpc::compiler::nvidia {
 namespace {
@@ -103,15 +103,8 @@ std::string with_tables_read_by_register(const std::string& ptx) {
   if (!llvm::StringRef{ptx}.contains(".ptr .const")) {
     return ptx;
   }
-  const llvm::Regex direct_read{R"(^.(ld\.const[^[]*)\[([^]%+]+)([^]]*)\];$)"};
-  std::vector<std::string> lines;
-  for (const llvm::StringRef line : llvm::split(ptx, '\n')) {
-    lines.push_back(
-        line.starts_with("\tld.const")
-            ? direct_read.sub(R"(\t{ .reg .b64 %at; mov.b64 %at, \2; \1[%at\3]; })", line)
-            : line.str());
-  }
-  return llvm::join(lines, "\n");
+  return replace_in_lines(ptx, "\tld.const", "^\t(ld\\.const[^[]*)\\[([^]%+]+)([^]]*)\\];$",
+                          R"(\t{ .reg .b64 %at; mov.b64 %at, \2; \1[%at\3]; })");
 }
 
 }  // namespace clpc::compiler::nvidia

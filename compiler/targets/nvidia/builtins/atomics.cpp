@@ -117,8 +117,7 @@ Ordering ordering_of(Body& body, llvm::StringRef operation) {
     ordering.orders = compares ? Values{body[3], body[4]} : Values{body[last]};
     ordering.scope = body.size() > last + 1 ? body[last + 1] : ordering.scope;
   }
-  Value* address = builder.CreateAddrSpaceCast(body[0], builder.getPtrTy());
-  Value* is_local = body.call(builder.getInt1Ty(), "llvm.nvvm.isspacep.shared", address);
+  Value* is_local = is_in(body, "shared");
   ordering.scope =
       builder.CreateSelect(is_local, builder.getInt32(work_group_scope), ordering.scope);
   return ordering;

@@ -103,6 +103,11 @@ llvm::CallInst* call_by_name(llvm::IRBuilder<>& builder, llvm::Type* result,
       arguments);
 }
 
+llvm::Value* is_in(Body& body, const std::string& space) {
+  llvm::Value* generic = body.builder.CreateAddrSpaceCast(body[0], body.builder.getPtrTy());
+  return body.call(body.builder.getInt1Ty(), "llvm.nvvm.isspacep." + space, generic);
+}
+
 void define_functions(llvm::Module& module, llvm::function_ref<llvm::Value*(Body&)> define) {
   std::vector<llvm::Function*> declared;
   for (llvm::Function& function : module) {

@@ -52,6 +52,10 @@ class Body {
   llvm::Function& function_;
 };
 
+/// Whether the first operand points into that space. PTX calls local memory "shared", and private
+/// memory "local".
+llvm::Value* is_in(Body& body, const std::string& space);
+
 /// Calls `define` for each function that has no body. That gives the result, or for a `void`
 /// function any value. For a function that it does not know, it gives null.
 void define_functions(llvm::Module& module, llvm::function_ref<llvm::Value*(Body&)> define);

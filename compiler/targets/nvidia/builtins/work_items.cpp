@@ -116,11 +116,6 @@ Value* barrier(Body& body) {
   return body.call(body.type(), "llvm.nvvm.barrier.cta.sync.aligned.all", builder.getInt32(0));
 }
 
-/// PTX calls local memory "shared", and private memory "local".
-Value* is_in(Body& body, const std::string& space) {
-  return body.call(body.builder.getInt1Ty(), "llvm.nvvm.isspacep." + space, body[0]);
-}
-
 Value* narrow_pointer(Body& body, const std::string& space) {
   Value* fits = is_in(body, space);
   return body.builder.CreateSelect(fits, body.builder.CreateAddrSpaceCast(body[0], body.type()),
